@@ -1,0 +1,1 @@
+"""Socially informed news timelines."""

@@ -1,0 +1,29 @@
+"""What comes in and goes out, validated at the edge."""
+
+from socialtl.records.codec import Kind, Record, dump_record, parse_record
+from socialtl.records.control import Decision, Event, Kept
+from socialtl.records.desk import DayNotes, Overview, RunnerUp, Volume
+from socialtl.records.entries import Entry, ShownComment, ShownSentence, Subject, Thread
+from socialtl.records.items import Article, Comment, Notice
+
+__all__ = [
+    "Article",
+    "Comment",
+    "DayNotes",
+    "Decision",
+    "Entry",
+    "Event",
+    "Kept",
+    "Kind",
+    "Notice",
+    "Overview",
+    "Record",
+    "RunnerUp",
+    "ShownComment",
+    "ShownSentence",
+    "Subject",
+    "Thread",
+    "Volume",
+    "dump_record",
+    "parse_record",
+]

@@ -1,0 +1,104 @@
+"""Event definitions and editors' decisions."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo
+
+from pydantic import Field
+
+from socialtl.records import limits
+from socialtl.records.entries import Entry, Thread
+from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, ZoneName
+from socialtl.records.items import lenient
+from socialtl.records.times import day_of
+
+Action = Literal["pin", "veto", "clear", "freeze", "erase"]
+TARGETS = ("sentence", "comment", "article", "author", "phrase", "day")
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Event:
+    """The definition of a running story."""
+
+    type: Literal["event"] = "event"
+    id: EventId
+    title: Line | None = None
+    keywords: Annotated[tuple[Id, ...], Field(max_length=limits.KEYWORDS), LISTED] = ()
+    seeds: Annotated[tuple[Body, ...], Field(max_length=limits.SEEDS), LISTED] = ()
+    timezone: ZoneName = "UTC"
+    start: Time | None = None
+    end: Time | None = None
+    comments: Annotated[Literal["auto", "picked", "off"], ANY_CASE] = "auto"
+    archived: bool = False
+    updated: Time | None = None
+
+    def __post_init__(self) -> None:
+        if self.start and self.end and not self.covers(day_of(self.start, self.zone)):
+            raise ValueError("`end` is before `start`")
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    def covers(self, day: date) -> bool:
+        """Whether the day lies between `start` and `end`, both included."""
+        if self.start and day < day_of(self.start, self.zone):
+            return False
+        return not self.end or day <= day_of(self.end, self.zone)
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Kept:
+    """What a freeze keeps of an entry: each sentence's id with its thread's, each comment's with its sentence's."""
+
+    sentences: tuple[tuple[Id, Id], ...] = ()
+    comments: tuple[tuple[Id, Id | None], ...] = ()
+    threads: tuple[Thread, ...] = ()
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Kept":
+        return cls(
+            sentences=tuple((sentence.id, sentence.thread) for sentence in entry.sentences),
+            comments=tuple((comment.id, comment.sentence_id) for comment in entry.comments),
+            threads=entry.threads,
+        )
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Decision:
+    """An editor's decision on one target, or on a whole event. Without `event` it applies to all events."""
+
+    type: Literal["decision"] = "decision"
+    action: Annotated[Action, ANY_CASE]
+    event: EventId | None = None
+    sentence: Line | None = None
+    comment: Id | None = None
+    article: Id | None = None
+    author: Id | None = None
+    phrase: Id | None = None
+    day: date | None = None
+    keeps: Kept | None = None
+    by: Line | None = None
+    reason: Line | None = None
+    updated: Time | None = None
+
+    def __post_init__(self) -> None:
+        named = [name for name in TARGETS if getattr(self, name)]
+        if len(named) > 1:
+            raise ValueError(f"a decision takes one target, and this has {' and '.join(named)}")
+        if not named and not self.event:
+            raise ValueError(f"a decision needs a target: {', '.join(TARGETS)} or event")
+        if self.action == "freeze" and (not self.event or named not in ([], ["day"])):
+            raise ValueError("a freeze needs an event, and takes no other target than a day")
+        if self.action == "freeze" and self.day and self.keeps is None:
+            raise ValueError("a freeze of a day needs `keeps`, the ids of what it keeps")
+
+    @property
+    def target(self) -> tuple[str, str]:
+        """The kind of target and its value, such as ("comment", "c17")."""
+        name = next((name for name in TARGETS if getattr(self, name)), "event")
+        return name, str(getattr(self, name))

@@ -1,0 +1,87 @@
+"""Articles, comments, and notices that change their status."""
+
+from dataclasses import dataclass
+from hashlib import blake2b
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, StringConstraints, with_config
+
+from socialtl.records import limits
+from socialtl.records.fields import ANY_CASE, Body, Id, Line, Tags, Time, Version, Votes
+
+ArticleStatus = Literal["usable", "withheld", "canceled"]
+CommentStatus = Literal["approved", "pending", "rejected", "deleted"]
+HIDING = frozenset({"withheld", "canceled", "pending", "rejected", "deleted"})
+FINAL = frozenset({"canceled", "deleted"})
+
+lenient = with_config(ConfigDict(coerce_numbers_to_str=True))
+_AUTHOR_KEY_PREFIX = "blake2b:"
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Article:
+    """One copy of an article. It needs `text`, `html` or `title`."""
+
+    type: Literal["article"] = "article"
+    id: Id
+    published: Time
+    title: Line | None = None
+    text: Body | None = None
+    abstract: Body | None = None
+    url: Line | None = None
+    source: Line | None = None
+    language: Line | None = None
+    genre: Annotated[Literal["news", "opinion", "sponsored"], ANY_CASE] | None = None
+    correction: Line | None = None
+    events: Tags = ()
+    updated: Time | None = None
+    version: Version | None = None
+    embargoed: Time | None = None
+    status: Annotated[ArticleStatus, ANY_CASE] | None = None
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Comment:
+    """One copy of a reader's comment."""
+
+    type: Literal["comment"] = "comment"
+    id: Id
+    published: Time
+    text: Annotated[str, StringConstraints(max_length=limits.COMMENT_CHARACTERS)]
+    article_id: Id | None = None
+    events: Tags = ()
+    parent_id: Id | None = None
+    author: Line | None = None
+    author_id: Id | None = None
+    upvotes: Votes | None = None
+    downvotes: Votes | None = None
+    editors_pick: bool | None = None
+    updated: Time | None = None
+    version: Version | None = None
+    status: Annotated[CommentStatus, ANY_CASE] | None = None
+
+    @property
+    def writer(self) -> str | None:
+        """Who wrote it, for comparing with other comments. Never output."""
+        return self.author_id or (self.author or "").strip() or None
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Notice:
+    """A change of status that carries no text: a removal, or the lifting of one."""
+
+    type: Literal["article", "comment"]
+    id: Id
+    status: Annotated[ArticleStatus | CommentStatus, ANY_CASE]
+    updated: Time | None = None
+    version: Version | None = None
+
+
+def author_key(writer: str) -> str:
+    """A stand-in for an author, so that an erasure can be kept without the name. A key maps to itself."""
+    if writer.startswith(_AUTHOR_KEY_PREFIX):
+        return writer
+    return _AUTHOR_KEY_PREFIX + blake2b(writer.encode(), digest_size=12).hexdigest()

@@ -1,0 +1,24 @@
+"""The choices that shape a timeline. With the records, the model and the clock, they decide every entry."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Variant = Literal["basic", "thread", "opt-tfidf", "opt-wordnet", "opt-wordvec"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    words: int = Field(100, ge=10, le=1000, description="Most words in a day's summary.")
+    featured: int = Field(5, ge=0, le=50, description="Most comments in an entry.")
+    variant: Variant = Field("opt-tfidf", description="Which system of Wang et al. to run.")
+    settle_days: int = Field(7, ge=0, le=60, description="How long later articles and comments can improve a day.")
+    shortlist: int = Field(16, ge=0, description="Sentences, and comments, parsed for each day. 0 parses everything.")
+    source_priority: tuple[str, ...] = Field((), description="Sources to prefer among duplicates, best first.")
+    unquoted_sources: tuple[str, ...] = Field((), description="Sources that inform the ranking but are never quoted.")
+    novelty: Literal["figures", "paper"] = Field("figures", description="`paper` drops a repeat with a new figure too.")
+    cohesion: Literal["recent", "paper"] = Field("recent", description="`paper` compares with every day of a thread.")
+    window: Literal["margin", "paper"] = Field("margin", description="`paper` tracks by the leave-one-out bound alone.")
+    spacy_model: str | None = Field(None, description="A spaCy pipeline's name or folder, to use with no download.")
+    wordnet: str | None = Field(None, description="WordNet's folder, for the `opt-wordnet` variant.")

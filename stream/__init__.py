@@ -1,0 +1,1 @@
+"""The shell around the library: the Faust worker, Kafka tools, web pages and commands."""

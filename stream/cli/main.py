@@ -1,0 +1,36 @@
+"""The entry point: gathers the commands, and turns errors into one line and an exit status."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from socialtl.errors import SocialtlError, UsageError
+from stream.cli import commands
+from stream.cli.console import say
+from stream.cli.groups import expand_groups
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Timelines of running news stories, from articles and reader comments.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.command()(expand_groups(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)))
+    return app
+
+
+def main() -> None:
+    # The matrices are small: BLAS threads only burn CPU, and their number could change a sum's last bit.
+    os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    try:
+        make_app()(prog_name="socialtl")
+    except SocialtlError as error:
+        say(f"socialtl: {error}")
+        sys.exit(2 if isinstance(error, UsageError) else 1)
