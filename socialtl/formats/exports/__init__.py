@@ -1,0 +1,1 @@
+"""Timelines as documents for readers and for other programs."""

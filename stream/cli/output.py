@@ -1,0 +1,67 @@
+"""The `--format` option, and the printing of entries."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from stream.cli.console import write_json_lines
+
+if TYPE_CHECKING:
+    from socialtl.records.entries import Entry
+    from stream.cli.terminal import Terminal
+
+_HELP = "Text on a terminal and JSON Lines otherwise, unless you say."
+
+
+class LiveFormat(StrEnum):
+    JSONL = "jsonl"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class LiveOutput:
+    """For commands that print entries one at a time, as they change."""
+
+    format: Annotated[LiveFormat | None, Option(envvar="SOCIALTL_FORMAT", help=_HELP, case_sensitive=False)] = None
+
+    def write_entry(self, entry: "Entry", title: str | None = None) -> None:
+        if self._terminal:
+            self._terminal.show(entry, title or entry.event, {thread.id: thread.label for thread in entry.threads})
+        else:
+            write_json_lines([entry])
+
+    def write_withdrawal(self, key: str, title: str | None = None) -> None:
+        """Say that the entry with this key, EVENT/DAY, is gone."""
+        event, _, day = key.rpartition("/")
+        if self._terminal:
+            self._terminal.withdraw(event, date.fromisoformat(day), title or event)
+        else:
+            write_json_lines([{"event": event, "day": day, "status": "withdrawn"}])
+
+    @cached_property
+    def _terminal(self) -> "Terminal | None":
+        from stream.cli.terminal import Terminal
+
+        return Terminal() if (self.format or _default_format()) == "text" else None
+
+
+@dataclass(frozen=True)
+class Output:
+    """For commands that print whole timelines."""
+
+    format: Annotated[LiveFormat | None, Option(envvar="SOCIALTL_FORMAT", help=_HELP, case_sensitive=False)] = None
+
+    def write(self, entries: Sequence["Entry"], titles: Mapping[str, str]) -> None:
+        live = LiveOutput(self.format)
+        for entry in entries:
+            live.write_entry(entry, titles.get(entry.event))
+
+
+def _default_format() -> str:
+    return "text" if sys.stdout.isatty() else "jsonl"

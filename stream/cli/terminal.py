@@ -1,0 +1,78 @@
+"""Entries as text for a terminal: each sentence on its thread's rail, with its comments hanging from it."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
+
+from socialtl.formats.exports import reading
+from socialtl.records.entries import Entry, ShownComment, ShownSentence
+from stream.cli.console import printable
+
+_WIDEST = 100
+_COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")
+
+
+class Terminal:
+    """Prints day after day, keeping each thread's colour and heading each run of one event's days."""
+
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+        self._width = max(20, min(self._console.width, _WIDEST))
+        self._event: str | None = None
+        self._colours: dict[str, str] = {}
+
+    def show(self, entry: Entry, title: str, labels: dict[str, str]) -> None:
+        lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
+        for subject in entry.subjects:
+            lines += self._wrapped(Text(f"New subject: {_clean(subject.label)}", "italic"), "  ◆ ", "    ", "")
+        for sentence, comments in reading.pairs(entry):
+            colour = self._colour(sentence.thread) if sentence else "dim"
+            label = labels.get(sentence.thread, "") if sentence else "More from readers"
+            lines += self._wrapped(Text(_clean(label), f"bold {colour}"), "  ● ", "  │ ", colour)
+            if sentence:
+                lines += self._sentence(sentence, colour)
+            for comment in comments:
+                lines += self._comment(comment, colour, last=comment is comments[-1])
+            lines.append(Text())
+        self._print(lines)
+
+    def withdraw(self, event: str, day: date, title: str) -> None:
+        self._print([*self._heading(event, title), _dateline(day, "withdrawn"), Text()])
+
+    def _heading(self, event: str, title: str) -> Iterator[Text]:
+        if event != self._event:
+            self._event = event
+            yield from (Text(_clean(title), "bold"), Text("━" * self._width, "dim"), Text())
+
+    def _colour(self, thread: str) -> str:
+        return self._colours.setdefault(thread, _COLOURS[len(self._colours) % len(_COLOURS)])
+
+    def _sentence(self, sentence: ShownSentence, colour: str) -> Iterator[Text]:
+        source = (f"— {_clean(reading.credit(sentence))}", Style(dim=True, link=reading.link_of(sentence.url)))
+        yield from self._wrapped(Text.assemble(_clean(reading.wording(sentence)), " ", source), "  │ ", "  │ ", colour)
+        if sentence.correction:
+            note = Text.assemble(("Correction: ", "bold"), _clean(sentence.correction))
+            yield from self._wrapped(note, "  │ ", "  │ ", colour)
+
+    def _comment(self, comment: ShownComment, colour: str, last: bool) -> Iterator[Text]:
+        words = Text.assemble((f"{_clean(reading.byline(comment))}: ", colour), (_clean(comment.text), "italic"))
+        return self._wrapped(words, *(("  ╰─ ", "     ") if last else ("  ├─ ", "  │  ")), colour)
+
+    def _wrapped(self, text: Text, first: str, rest: str, colour: str) -> Iterator[Text]:
+        for number, line in enumerate(text.wrap(self._console, self._width - len(first))):
+            line.rstrip()
+            yield Text.assemble((rest if number else first, colour), line)
+
+    def _print(self, lines: list[Text]) -> None:
+        self._console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def _dateline(day: date, remark: str) -> Text:
+    return Text.assemble((reading.long_date(day), "bold"), (f" · {remark}" if remark else "", "dim"))
+
+
+def _clean(text: str) -> str:
+    return printable(reading.one_line(text))
