@@ -1,0 +1,1 @@
+"""Importers of the formats that newsrooms have, and exporters of timelines."""
