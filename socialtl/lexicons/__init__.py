@@ -1,0 +1,19 @@
+"""Word lists for judging comments. docs/comments.md credits their sources."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+
+@cache
+def lexicon(name: str) -> dict[str, frozenset[str]]:
+    """The lists in one of this package's TOML files, each written as entries between commas."""
+    lists = tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text("utf-8"))
+    return {kind: frozenset(" ".join(entry.split()) for entry in text.split(",")) for kind, text in lists.items()}
+
+
+@cache
+def valences() -> dict[str, float]:
+    """VADER's ratings of words, from -4 (most negative) to 4."""
+    lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
+    return {word: float(valence) for word, valence, *_ in (line.split("\t") for line in lines)}

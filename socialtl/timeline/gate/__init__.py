@@ -1,0 +1,36 @@
+"""The gate: what keeps a comment off the page, however well it scores."""
+
+from socialtl.records import Comment
+from socialtl.timeline.gate.abuse import has_banned_word, is_abusive, is_hateful, is_threat
+from socialtl.timeline.gate.junk import is_foreign, is_junk
+from socialtl.timeline.gate.soliciting import has_contact_details, has_link, is_spam
+from socialtl.timeline.gate.wording import Wording
+
+MOST_CHARACTERS = 2_000  # also bounds the time that any pattern can take
+
+_CHECKS = (
+    ("threat", is_threat),
+    ("hate", is_hateful),
+    ("abuse", is_abusive),
+    ("contact details", has_contact_details),
+    ("spam", is_spam),
+    ("link", has_link),
+    ("not English", is_foreign),
+    ("junk", is_junk),
+)
+
+
+def refusal(comment: Comment) -> str | None:
+    """Why the comment may not be featured, or None if it may."""
+    if len(comment.text) > MOST_CHARACTERS:
+        return "too long"
+    wording = Wording.of(comment.text)
+    if reason := next((reason for reason, fails in _CHECKS if fails(wording)), None):
+        return reason
+    return "unfit name" if comment.author and _is_unfit_name(comment.author) else None
+
+
+def _is_unfit_name(author: str) -> bool:
+    """The name is shown beside the comment, so it is a second place for abuse and advertising."""
+    name = Wording.of_name(author)
+    return any(fails(name) for fails in (is_threat, has_banned_word, has_contact_details, is_spam, has_link))

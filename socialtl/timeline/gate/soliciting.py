@@ -1,0 +1,62 @@
+"""Contact details, links and sales talk."""
+
+from socialtl.timeline.gate.wording import Wording, any_of
+
+_DIGITS = {word: str(digit) for digit, word in enumerate("zero one two three four five six seven eight nine".split())}
+_DIGIT_WORD = any_of(*_DIGITS)
+_ENDINGS = r"(?:com|org|net|edu|gov|info|biz|io|co|uk|ca|ru|cn|xyz|ly|app|example)"
+_AT = r"(?:@| @ | ?[(\[{<] ?(?:at|@) ?[)\]}>] ?)"
+_SPOKEN_DOT = r"(?: dot | ?[(\[{<] ?(?:dot|\.) ?[)\]}>] ?)"
+_MAIL_HOSTS = r"(?:g ?mail|hotmail|yahoo|outlook|proton ?mail|icloud|aol)"
+_APPS = (
+    r"(?:whats ?app|telegram|signal|wechat|snapchat|snap|instagram|insta|ig|kik|skype|discord|viber|cash ?app|venmo)"
+)
+_CONTACT = any_of(
+    rf"\w[\w.+-]{{0,63}}{_AT}[\w-]{{1,63}}(?:\.|{_SPOKEN_DOT}| \. )[a-z]{{2,}}",
+    rf"\w+ at [\w-]+(?:{_SPOKEN_DOT}| \. ){_ENDINGS}|\w+(?:{_AT}){_MAIL_HOSTS}|\w+ at {_MAIL_HOSTS}[ .]+com",
+    r"\(?\d{3}\)?[ .\-–/]{0,3}\d{3}[ .\-–/]{1,3}\d{4}|\+\d(?:[ .\-()]{0,2}\d){7,14}|\(?0\d(?:[ .\-)]{0,2}\d){8,10}",
+    r"\d{10,11}|\d(?:[ .\-]{1,3}\d){6,}(?<!1 2 3 4 5 6 7)|1-8\d\d-[a-z\d-]{7,9}",
+    r"(?:call|text|phone|ring|tel|cell|number)(?: \w+){0,3}:? \d{3}[ .\-]\d{4}",
+    r"\d{3}-\d\d-\d{4}|(?:[3-6]\d{3})(?:[ -]\d{4}){3}",  # social security and card numbers
+    r"(?:lives?|living|resides?|address is|house is|home is|home|house|find (?:him|her|me)) (?:at |on )?\d{1,5}[a-z]? (?:\w+ ){1,3}(?:street|st|avenue|ave|road|rd|lane|ln|drive|dr|court|way|boulevard|blvd|close|place|terrace)",
+    r"\d{1,5} (?:\w+ ){1,3}(?:street|st|avenue|ave|road|rd|lane|drive)[.,]* (?:apt|apartment|flat|unit)",
+    rf"{_APPS}(?: me| id| handle)?(?: is| at| on)?(?::? ?[@+$]\w+|: ?\w+[_\d]\w*)|(?:dm|message|text|add|contact|reach|follow|find) (?:me|him|her|us) (?:on|via|at) (?:{_APPS}|@\w+)",
+)
+_LINK = any_of(
+    r"(?:h[tx]{2}ps?|ftp)://\S+|www\.\S+|t\.me/\S+",
+    rf"[a-z\d][\w-]{{0,62}}(?:\.[a-z]{{2,6}}/\w+|{_SPOKEN_DOT}{_ENDINGS}(?! (?:bubble|boom|bust|crash|era))(?<!the dot com))",
+)
+_DOMAIN = any_of(rf"[a-z][\w-]{{2,62}}\.{_ENDINGS}")
+_SALES_PITCH = any_of(
+    r"click (?:here|below|(?:on )?(?:the|my|this) link)|link in (?:my )?(?:bio|profile)|(?:promo|discount|coupon|referral) code|use (?:my )?code",
+    r"(?:check out|visit|subscribe to|follow|see) (?:my|our) (?:new )?(?:channel|blog|site|website|page|profile|store|shop|podcast)",
+    r"(?:dm|inbox|pm|whatsapp) me|(?:message|contact|text|email) (?:me|him|her|us) (?:now|today|for (?:details|more|info))|ask me how",
+    r"(?:make|makes|making|made|earn|earns|earning|earned|paid)(?: \w+){0,3} [$£€]?\d[\d,.]*k?\+?(?: dollars)?(?: ?/ ?| (?:a|an|per|every|last|in one|in a) )(?:hour|day|week|month)(?: \w+){0,4} (?:online|from home|at home|laptop|computer|internet)",
+    r"(?:double|triple) your (?:money|bitcoin|btc|crypto|investment|income)|guaranteed (?:returns?|profits?)|spell ?caster|love spell",
+    r"recover(?:ed)? (?:all )?(?:my|your) (?:lost |stolen )?(?:crypto|bitcoin|btc|funds)|claim your (?:free|prize|reward|gift)",
+    r"you(?:'ve| have) (?:won|been selected)(?: \w+){0,2} (?:free|prize|gift|iphone)|hot singles|(?:buy|order|shop) now(?= ?[!:])",
+    r"(?:buy|cheap|order) (?:\w+ )?(?:viagra|cialis|followers|essays?)|no prescription (?:needed|required)|(?:bc1|0x)[a-z\d]{25,60}",
+    r"send (?:me|us) your (?:bank|card|password|details)|verify your (?:account|identity|wallet)",
+)
+_SALES_TALK = any_of(
+    r"bitcoin|crypto|forex|binary options|casino|loans? offer|jackpot|giveaway|gift cards?|weight loss|miracle|cbd",
+    r"(?:buy|order|shop|call|act|apply|join|sign up|register|start) (?:now|today)|limited (?:time|offer|stock)|\d\d% off",
+    r"free (?:shipping|trial|gift|quote|bonus|spins)|(?:best|lowest|unbeatable) prices?|special offer|guaranteed|risk.free",
+    r"passive income|financial freedom|no experience|changed my life|easy money|account manager|trading (?:platform|signals|expert)",
+    r"thanks to (?:mr|mrs|dr)|(?:contact|message|reach) (?:him|her|me|us)|whatsapp|telegram|visit|cheap|discounts?|[$£€]\d[\d,]* (?:daily|weekly|profit)",
+)
+
+
+def has_contact_details(wording: Wording) -> bool:
+    return bool(_CONTACT.search(_DIGIT_WORD.sub(lambda word: _DIGITS[word[0]], wording.plain)))
+
+
+def has_link(wording: Wording) -> bool:
+    """Nobody has checked where a link leads. A site's name, as in "Amazon.com", is not one."""
+    return bool(_LINK.search(wording.plain))
+
+
+def is_spam(wording: Wording) -> bool:
+    """An outright pitch, or signs of one: two in a short comment, and more in a longer one."""
+    signs = len(set(_SALES_TALK.findall(wording.plain))) + bool(_DOMAIN.search(wording.plain))
+    return bool(_SALES_PITCH.search(wording.plain)) or signs >= 2 + len(wording.words) // 30

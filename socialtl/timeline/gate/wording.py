@@ -1,0 +1,45 @@
+"""A comment's text in the forms that the checks read, with the usual disguises taken off."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+_LOOKALIKES = str.maketrans("аеорсухіѕјкαεικνορτυ’‘`", "aeopcyxisjkaeikvoptu'''")
+_LEET = str.maketrans("013457@$!", "oieastasi")
+_SPELLED_OUT = re.compile(r"(?<![\w'])[a-z]([ .\-_*])(?:[a-z]\1)+[a-z](?![\w'])")
+_TOKEN = re.compile(r"[\w@$]+(?:['!*#%]+[\w@$]+)*\*{0,9}")
+_LEET_WORD = re.compile(r"[a-z]+[013457@$!]+[a-z$].*|[$5][a-z]{3,}|[a-z]{3,}[03]")
+_NAME_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_|(?<=[a-z])(?=\d+$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    text: str  # as written
+    plain: str  # lower case, without accents, invisible characters or look-alike letters
+    words: tuple[str, ...]  # with "1d10t" and "i d i o t" read as words
+
+    @classmethod
+    def of(cls, text: str) -> "Wording":
+        plain = text.lower()
+        if not plain.isascii():
+            letters = unicodedata.normalize("NFKD", text).lower().translate(_LOOKALIKES)
+            plain = "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))
+        joined = _SPELLED_OUT.sub(lambda match: match[0].replace(match[1], ""), plain).replace("_", " ")
+        return cls(text, plain, tuple(map(_read, _TOKEN.findall(joined))))
+
+    @classmethod
+    def of_name(cls, name: str) -> "Wording":
+        """A display name, whose words may be run together as in "BigJim_77"."""
+        return cls.of(f"{name} {_NAME_JOINT.sub(' ', name)}")
+
+
+def _read(token: str) -> str:
+    is_disguised = not token.isalpha() and _LEET_WORD.fullmatch(
+        token.replace("1", "i", 1) if token[0] == "1" else token
+    )
+    return token.translate(_LEET) if is_disguised else token
+
+
+def any_of(*patterns: str) -> re.Pattern[str]:
+    """One pattern for several, each starting and ending at the edge of a word."""
+    return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
