@@ -1,0 +1,1 @@
+"""Features of sentences, comments and days, and the model that weighs them."""

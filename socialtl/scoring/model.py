@@ -1,0 +1,94 @@
+"""The model file: word statistics and every learned weight, as versioned JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cache, cached_property
+from hashlib import sha256
+from pathlib import Path
+from typing import Annotated, Literal
+
+import numpy as np
+import orjson
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+
+from socialtl.errors import UsageError
+from socialtl.records.codec import describe
+from socialtl.text.matrix import Floats
+from socialtl.text.terms import Idf
+
+SHIPPED = Path(__file__).with_name("model.json")
+
+
+@dataclass(frozen=True)
+class Linear:
+    """A linear scorer over named features. A feature that it does not know counts for nothing."""
+
+    weights: dict[str, FiniteFloat] = field(default_factory=dict)
+    means: dict[str, FiniteFloat] = field(default_factory=dict)
+    bias: FiniteFloat = 0.0
+
+    def contributions(self, names: Sequence[str], features: Floats) -> Floats:
+        """Each feature's share of each row's score. NaN marks a missing value, which counts as the training mean."""
+        weights = np.array([self.weights.get(name, 0.0) for name in names])
+        means = np.array([self.means.get(name, 0.0) for name in names])
+        shares: Floats = np.ascontiguousarray((features - means) * weights)
+        shares[np.isnan(shares)] = 0.0
+        return shares
+
+    def score(self, names: Sequence[str], features: Floats) -> Floats:
+        """Row by row and without BLAS, so that a score does not depend on the rows beside it."""
+        scores: Floats = self.contributions(names, features).sum(axis=-1) + self.bias
+        return scores
+
+
+@dataclass(frozen=True)
+class Model:
+    idf: Idf = field(default_factory=Idf)
+    objective: Mapping[str, float] = field(default_factory=dict)  # the weights of the timeline objective's terms
+    scorers: Mapping[str, Linear] = field(default_factory=dict)
+
+    def scorer(self, name: str) -> Linear:
+        return self.scorers.get(name) or Linear()
+
+    def to_json(self) -> bytes:
+        by_value: dict[str, list[str]] = {}
+        for term, value in sorted(self.idf.items(), key=lambda item: item[::-1]):
+            by_value.setdefault(str(value), []).append(term)
+        stored = {
+            "format": 1,
+            "objective": dict(self.objective),
+            "scorers": {name: asdict(scorer) for name, scorer in self.scorers.items()},
+            "unseen_idf": self.idf.unseen,
+            "idf": {value: " ".join(terms) for value, terms in by_value.items()},
+        }
+        return orjson.dumps(stored, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return sha256(self.to_json()).hexdigest()[:16]
+
+
+_Positive = Annotated[FiniteFloat, Field(gt=0)]
+
+
+class _Stored(BaseModel):
+    model_config = ConfigDict(defer_build=True)
+
+    format: Literal[1]
+    objective: dict[str, FiniteFloat]
+    scorers: dict[str, Linear]
+    unseen_idf: _Positive
+    idf: dict[_Positive, str]
+
+
+@cache
+def load_model(path: Path | None = None) -> Model:
+    """The model in a file from `socialtl train`, or the one that ships with the package."""
+    try:
+        stored = _Stored.model_validate_json((path or SHIPPED).read_bytes())
+    except OSError as error:
+        raise UsageError(f"cannot read the model {path or SHIPPED}: {error.strerror}") from None
+    except ValidationError as error:
+        raise UsageError(f"{path} is not a model that this version can read: {describe(error)}") from None
+    listed = {term: value for value, terms in stored.idf.items() for term in terms.split()}
+    return Model(Idf(listed, stored.unseen_idf), stored.objective, stored.scorers)

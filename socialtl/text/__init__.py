@@ -1,0 +1,1 @@
+"""Sentences, dates, terms, near-duplicates and parsing."""

@@ -1,0 +1,81 @@
+"""Sentence boundaries in news prose."""
+
+import re
+
+# A name or a number follows these, so a capital after them starts no sentence.
+_TITLES = frozenset(
+    """mr mrs ms mx messrs dr drs prof rev fr msgr gov govs sen sens rep reps pres supt gen lt col maj capt cmdr cdr adm
+    brig sgt cpl pvt pfc spc det insp cllr hon amb atty asst sec st ste mt ft v vs e.g i.e cf approx""".split()
+)
+_BEFORE_NUMBERS = frozenset("jan feb mar apr jun jul aug sep sept oct nov dec no nos art vol fig p pp rs ch".split())
+# These can end a sentence, and are taken to when a word follows that usually opens one.
+_ABBREVIATIONS = frozenset(
+    """inc corp co cos ltd plc bros jr sr dept univ assn ave blvd rd hwy etc ph.d ala ariz ark calif colo conn del fla ga
+    kan kans ky md mich minn mo mont neb nev okla ore pa tenn tex va vt wis wyo w.va jan feb aug sep sept oct nov dec
+    """.split()
+)
+_CAPITALISED_ABBREVIATIONS = frozenset("Ill Ind La Mass Miss Wash Mon Tue Tues Wed Thu Thur Thurs Fri".split())
+_OPENERS = frozenset(
+    """A An The This That These Those There It Its He She They We I You His Her Their Our But And Yet So However
+    Meanwhile In On At As By For From With If When While After Before Although Though Since Because Some Many Most Other
+    Others One Two Three No Not Now Then What Why How Who Officials Police Authorities Mr Mrs Ms Dr According Last Earlier
+    Despite Both All More Still Nobody Residents""".split()
+)
+_TIMES = frozenset({"a.m", "p.m"})
+_AFTER_TIMES = re.compile(
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}\b|Eastern|Central|Pacific|Mountain|\(|\d|\w+ time|"
+    r"Jan|Feb|March|April|May\b|June|July|Aug|Sep|Oct|Nov|Dec"
+)
+_SPEECH_TAG = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ){1,3}(?:asked|said|shouted|yelled|wrote|replied|added)[.,]")
+_CANDIDATE = re.compile(r"[.!?…][\"'”’)\]]{0,3} (?=[\"'“‘(\[]{0,3}(?:[^\W_a-z]|[$£€#@]|[a-z][A-Z]))")
+_DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|[A-Z]")
+_LAST_WORD = re.compile(r"(?:[^\W_]|[.'’&])*")
+_NEXT_WORD = re.compile(r"[\"'“‘(\[]*([^\W_]{0,20})(\.?)")
+_REACH = 24
+
+
+def split_sentences(paragraph: str) -> list[str]:
+    """The sentences of a paragraph whose white space is single spaces."""
+    sentences, start = [], 0
+    for found in _CANDIDATE.finditer(paragraph):
+        if _is_boundary(paragraph, start, found.start(), found.end()):
+            sentences.append(paragraph[start : found.end() - 1])
+            start = found.end()
+    return [*sentences, paragraph[start:]]
+
+
+def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:
+    backwards = _LAST_WORD.match(text[max(start, mark - _REACH) : mark][::-1])
+    ahead = _NEXT_WORD.match(text, following)
+    assert backwards and ahead
+    word = backwards[0][::-1].lstrip("'’")
+    is_closed = following - mark > 2
+    opens = (ahead[1] in _OPENERS and not (len(ahead[1]) == 1 and ahead[2])) or text[following] in '"“'
+    if ahead[1][:1].islower() and ahead[1].islower():
+        return False
+    if text[mark] in "!?":
+        return not (is_closed and _SPEECH_TAG.match(text, following)) and (word != "Yahoo" or opens)
+    if text[mark] == "…" or word.endswith(".") or text[mark - 2 : mark] == ". ":
+        return opens and ahead[1] != "I"
+    if is_closed:
+        return opens or text[mark + 1] not in ")]" or not _is_abbreviation(word)
+    if word.isdigit() and len(word) <= 2 and mark - len(word) == start:
+        return False  # the number of a list item
+    return _ends_after(word, text[following : following + _REACH], opens)
+
+
+def _ends_after(word: str, ahead: str, opens: bool) -> bool:
+    folded = word.lower()
+    if folded in _TITLES and word != "V" and (word[0].isupper() or folded in ("v", "vs", "e.g", "i.e", "cf", "approx")):
+        return opens and folded in ("st", "dr")
+    if folded in _BEFORE_NUMBERS and ahead[0].isdigit():
+        return False
+    if folded in _TIMES:
+        return not _AFTER_TIMES.match(ahead)
+    return opens or not _is_abbreviation(word)
+
+
+def _is_abbreviation(word: str) -> bool:
+    if word in _CAPITALISED_ABBREVIATIONS or _DOTTED.fullmatch(word):
+        return True
+    return word.lower() in _ABBREVIATIONS and (word[0].isupper() or word == "etc")
