@@ -42,9 +42,23 @@ class Linear:
 
 
 @dataclass(frozen=True)
+class ObjectiveWeights:
+    """The weights of the timeline objective's terms, beside a weight of 1 for importance."""
+
+    coverage: FiniteFloat = 1.0
+    saturation: FiniteFloat = 5.0  # the paper's alpha, times the size of the pool
+    continuity: FiniteFloat = 0.1
+    connectivity: FiniteFloat = 1.0  # the paper's delta
+    length_exponent: FiniteFloat = 0.3  # the greedy start ranks by gain / words ** this
+    redundancy: FiniteFloat = 1.0  # times the cosine between two chosen sentences
+    staleness: FiniteFloat = 0.3  # times the likeness to earlier entries
+    floor: FiniteFloat = 0.3  # no sentence is shown below this share of the day's best importance
+
+
+@dataclass(frozen=True)
 class Model:
     idf: Idf = field(default_factory=Idf)
-    objective: Mapping[str, float] = field(default_factory=dict)  # the weights of the timeline objective's terms
+    objective: ObjectiveWeights = ObjectiveWeights()
     scorers: Mapping[str, Linear] = field(default_factory=dict)
 
     def scorer(self, name: str) -> Linear:
@@ -56,7 +70,7 @@ class Model:
             by_value.setdefault(str(value), []).append(term)
         stored = {
             "format": 1,
-            "objective": dict(self.objective),
+            "objective": asdict(self.objective),
             "scorers": {name: asdict(scorer) for name, scorer in self.scorers.items()},
             "unseen_idf": self.idf.unseen,
             "idf": {value: " ".join(terms) for value, terms in by_value.items()},
@@ -75,7 +89,7 @@ class _Stored(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
     format: Literal[1]
-    objective: dict[str, FiniteFloat]
+    objective: ObjectiveWeights
     scorers: dict[str, Linear]
     unseen_idf: _Positive
     idf: dict[_Positive, str]
