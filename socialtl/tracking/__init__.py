@@ -1,0 +1,1 @@
+"""Following a story through an untagged feed, after Fukumoto and Suzuki (2002)."""
