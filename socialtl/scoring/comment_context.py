@@ -1,0 +1,101 @@
+"""The features of a comment among the others of its day: what it is about, and how readers took it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC
+from itertools import chain
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from socialtl.records import Comment
+from socialtl.records.times import instant_of
+from socialtl.scoring.comment_features import TEXT_FEATURES, AnalysedComment, net_votes, text_features
+from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.matrix import Floats, count_matrix, idf_array, vocabulary_of
+from socialtl.text.terms import Idf
+
+_MEASURES = ("tf_cosine", "tfidf_cosine", "kl", "js")
+POOL_FEATURES = (
+    *TEXT_FEATURES,
+    *(f"{reference}_{measure}" for reference in ("articles", "comments") for measure in _MEASURES),
+    *("votes_share", "votes_for_age", "disliked", "replies"),
+)
+_FEWEST_COMMENTS = 10  # with fewer, each one mostly resembles itself
+_NEIGHBOURS = 20
+_SMOOTHING = 0.1
+
+
+def pool_features(comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], idf: Idf) -> Floats:
+    """A row for each comment, and a column for each of `POOL_FEATURES`. NaN marks what cannot be known."""
+    if not comments:
+        return np.empty((0, len(POOL_FEATURES)))
+    reception = _reception([item.comment for item in comments])
+    return np.column_stack([text_features(comments), *_topicality(comments, articles, idf), *reception])
+
+
+def _topicality(comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], idf: Idf) -> list[Floats]:
+    documents = [item.terms for item in comments]
+    news = [tuple(chain.from_iterable(article.terms for article in articles))]
+    vocabulary = vocabulary_of(documents + news)
+    counts, weights = count_matrix(documents, vocabulary), idf_array(vocabulary, idf)
+    talk = counts.sum(axis=0) * (len(comments) >= _FEWEST_COMMENTS)
+    references = (count_matrix(news, vocabulary).sum(axis=0), talk)
+    return [column for reference in references for column in _compare(counts, reference, weights)]
+
+
+def _compare(counts: csr_array, reference: Floats, idf: Floats) -> list[Floats]:
+    """Each row's `_MEASURES` against the term counts of a reference text."""
+    if not reference.any():
+        return [np.full(counts.shape[0], np.nan)] * len(_MEASURES)
+
+    def by_row(values: Floats) -> Floats:
+        sums: Floats = csr_array((values, counts.indices, counts.indptr), counts.shape) @ np.ones(len(reference))
+        return sums
+
+    def cosine(weights: Floats) -> Floats:
+        squares = weights * weights
+        lengths = np.sqrt((counts.power(2) @ squares) * (reference * reference * squares).sum())
+        cosines: Floats = counts @ (reference * squares) / np.maximum(lengths, 1e-9)
+        return cosines
+
+    lengths = by_row(counts.data)
+    own = counts.data / np.repeat(lengths, np.diff(counts.indptr))
+    smoothed = (1 - _SMOOTHING) * reference / reference.sum() + _SMOOTHING / len(reference)
+    mixed = own + smoothed[counts.indices]
+    entropy = -by_row(own * np.log(own))
+    kl = -entropy - counts @ np.log(smoothed) / np.maximum(lengths, 1)
+    # A term that the row lacks adds the same to JS whatever it is, so only the row's own terms are visited.
+    js = np.log(2) + (counts.sign() @ (smoothed * np.log(smoothed)) - entropy - by_row(mixed * np.log(mixed))) / 2
+    return [cosine(np.ones(len(idf))), cosine(idf), np.where(lengths > 0, kl, np.nan), js]
+
+
+def _reception(comments: Sequence[Comment]) -> list[Floats]:
+    """Votes and replies. The lack of them costs nothing: a comment that has none scores like an ordinary one."""
+    votes = np.array([net_votes(comment) for comment in comments])
+    liked = np.maximum(votes, 0)
+    share = np.sqrt(np.expm1(liked) / (np.expm1(liked.max()) + _NEIGHBOURS))
+    writers = {comment.id: comment.writer or comment.id for comment in comments}
+    repliers = {(comment.parent_id, writers[comment.id]) for comment in comments if comment.parent_id in writers}
+    replies = Counter(parent for parent, writer in repliers if writer != writers[parent])
+    return [
+        share,
+        np.maximum(liked - _usual_for_age(comments, liked), 0) if liked.any() else liked,
+        liked - votes,
+        np.log1p([replies.get(comment.id, 0) for comment in comments]),
+    ]
+
+
+def _usual_for_age(comments: Sequence[Comment], votes: Floats) -> Floats:
+    """The mean of those posted under the same article just before and after. Early comments are seen by more readers."""
+    keys = [(comment.article_id or "", instant_of(comment.published, UTC), comment.id) for comment in comments]
+    order = sorted(range(len(comments)), key=keys.__getitem__)
+    thread = np.cumsum([keys[this][0] != keys[last][0] for last, this in zip([order[0], *order], order, strict=False)])
+    places = np.arange(len(order))
+    starts = np.maximum(places - _NEIGHBOURS, np.searchsorted(thread, thread, "left"))
+    ends = np.minimum(places + _NEIGHBOURS + 1, np.searchsorted(thread, thread, "right"))
+    running = np.concatenate([[0], np.cumsum(votes[order])])
+    usual = np.empty(len(order))
+    # The comment's own place goes to the day's mean, which stands in when it has few neighbours.
+    usual[order] = (running[ends] - running[starts] - votes[order] + votes.mean()) / (ends - starts)
+    return usual

@@ -1,0 +1,102 @@
+"""What can be counted in a comment's text, in one pass. Every comment goes through here, so it is built for speed.
+
+A token's counts are the 16-bit fields of one integer. Adding up the integers of a text adds up every field at once.
+No field can overflow: a token adds at most its length, and a comment has under 65,536 characters.
+"""
+
+import re
+import string
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from socialtl.lexicons import lexicon, valences
+from socialtl.text.matrix import Floats
+from socialtl.text.terms import STOP_WORDS
+
+COUNTS = (
+    *("words", "sentences", "paragraphs", "names", "syllables", "complex", "capitalised", "shouted", "numbers", "urls"),
+    *("questions", "exclamations", "ellipses", "quotes", "asides", "past"),
+    *("connectives", "hedges", "first_person", "we", "second_person", "experience", "meta"),
+    *("positive", "negative", "neutral", "sentiment", "rude"),
+)
+_ONE = {name: 1 << 16 * place for place, name in enumerate(COUNTS)}
+_BYTES = 2 * len(COUNTS)
+_REMEMBERED_TOKENS = 300_000
+_LONGEST_WORD = 30
+_CLOSERS = "\"'”’)]"
+_PUNCTUATION = string.punctuation + "“”‘’…—–"
+_ENDINGS = {"?": "questions", "!": "exclamations", "…": "ellipses"}
+_TITLES = frozenset({"Mr.", "Mrs.", "Ms.", "Dr.", "Gov.", "Sen.", "Rep.", "St.", "vs.", "U.S.", "e.g.", "i.e."})
+_SYLLABLE = re.compile(r"[aeiouy]+(?!(?<=[^l]e)[sd]?$)")
+# A run of capitalised words inside a sentence. Parsing every comment for its entities would take 200 times as long.
+_NAME = re.compile(r" [A-Z](?<=[a-z,] .)[A-Za-z]+(?: [A-Z][A-Za-z]+)*")
+
+
+def count_text(text: str, tokens: Sequence[str]) -> bytes:
+    """The text's `COUNTS`, packed. `tokens` is the text split at white space."""
+    total = sum(map(_counts_of_token, tokens))
+    total += len(_NAME.findall(text)) * _ONE["names"] + text.strip().count("\n\n") * _ONE["paragraphs"]
+    return total.to_bytes(_BYTES, "little")
+
+
+def unpack_counts(packed: Sequence[bytes]) -> Floats:
+    """A row for each text, and a column for each of `COUNTS`."""
+    return np.frombuffer(b"".join(packed), "<u2").reshape(-1, len(COUNTS)).astype(np.float64)
+
+
+class _CountsByToken(dict[str, int]):
+    def __missing__(self, token: str) -> int:
+        word = token.strip(_PUNCTUATION)
+        counts = _count_word(word) if word == token else self[word] + _count_marks(token)
+        if len(self) >= _REMEMBERED_TOKENS:
+            self.clear()
+        if len(token) <= _LONGEST_WORD:
+            self[token] = counts
+        return counts
+
+
+_counts_of_token = _CountsByToken().__getitem__
+
+
+def _count_marks(token: str) -> int:
+    """The punctuation around a word."""
+    counts = _ONE["quotes"] * (token[0] in '"“') + _ONE["asides"] * (token[0] in "(—–-")
+    bare = token.rstrip(_CLOSERS)
+    ending = "…" if bare.endswith("..") else bare[-1:]
+    if ending in _ENDINGS:
+        return counts + _ONE[_ENDINGS[ending]] + _ONE["sentences"]
+    return counts + _ONE["sentences"] * (ending == "." and bare not in _TITLES)
+
+
+def _count_word(word: str) -> int:
+    if not word:
+        return 0
+    plain = word.lower().replace("’", "'")
+    if "://" in plain or plain.startswith("www."):
+        return _ONE["urls"]
+    syllables = len(_SYLLABLE.findall(plain[:_LONGEST_WORD])) or 1
+    found = (
+        ("words", True),
+        ("complex", syllables >= 3),
+        ("capitalised", word[0].isupper() and plain.partition("'")[0] not in STOP_WORDS),
+        ("shouted", len(word) > 3 and word.isupper()),
+        ("numbers", word[0].isdigit()),
+        ("past", plain.endswith("ed") or plain in ("was", "were", "had")),
+    )
+    return sum([_ONE[name] for name, holds in found if holds], syllables * _ONE["syllables"] + _listed().get(plain, 0))
+
+
+@cache
+def _listed() -> dict[str, int]:
+    """What each word of the lexicons adds."""
+    counts = {
+        word: _ONE["sentiment"] + _ONE["neutral" if abs(valence) < 1 else "positive" if valence > 0 else "negative"]
+        for word, valence in valences().items()
+    }
+    rude = frozenset().union(*(lexicon("abuse")[kind] for kind in ("slurs", "obscenities", "insults", "scorn")))
+    for name, words in (lexicon("style") | {"rude": rude | {word + "s" for word in rude}}).items():
+        for word in words:
+            counts[word] = counts.get(word, 0) + _ONE[name]
+    return counts

@@ -1,0 +1,49 @@
+"""Score comments: each one as it arrives, and again with its day as context."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from socialtl.records import Comment
+from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
+from socialtl.scoring.comment_counts import count_text
+from socialtl.scoring.comment_features import ARRIVAL_FEATURES, AnalysedComment, arrival_features
+from socialtl.scoring.model import Model
+from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.matrix import Floats
+from socialtl.text.terms import Idf, terms_of_tokens
+
+__all__ = ["ARRIVAL_SCORER", "POOL_SCORER", "AnalysedComment", "analyse_comments", "score_comment_pool"]
+
+ARRIVAL_SCORER, POOL_SCORER = "comment_arrival", "comment"
+_CHUNK = 2_000  # keeps the matrix of features small, however many comments come at once
+
+
+def analyse_comments(comments: Sequence[Comment], model: Model) -> list[AnalysedComment]:
+    """Each comment's terms, counts and score, from its own record alone."""
+    analysed = [_analyse(comment, model.idf) for comment in comments]
+    for start in range(0, len(analysed), _CHUNK):
+        chunk = analysed[start : start + _CHUNK]
+        scores = model.scorer(ARRIVAL_SCORER).score(ARRIVAL_FEATURES, arrival_features(chunk))
+        for item, score in zip(chunk, scores.tolist(), strict=True):
+            item.score = score
+    return analysed
+
+
+def score_comment_pool(
+    comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], model: Model
+) -> Floats:
+    """Importances between 0 and 1. The day's average comment gets a half."""
+    if not comments:
+        return np.empty(0)
+    scores = model.scorer(POOL_SCORER).score(POOL_FEATURES, pool_features(comments, articles, model.idf))
+    standard = (scores - scores.mean()) / (scores.std() + 1e-9)
+    importances: Floats = (1 + standard / np.hypot(standard, 2)) / 2
+    return importances
+
+
+def _analyse(comment: Comment, idf: Idf) -> AnalysedComment:
+    tokens = comment.text.split()
+    terms = terms_of_tokens(tokens)
+    variety = (len(set(terms)) + 1) / (len(terms) + 1)
+    return AnalysedComment(comment, terms, count_text(comment.text, tokens), sum(map(idf.__getitem__, terms)), variety)
