@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -16,13 +16,16 @@ from socialtl.text.matrix import Floats, count_matrix, idf_array, vocabulary_of
 from socialtl.text.terms import Idf
 
 _MEASURES = ("tf_cosine", "tfidf_cosine", "kl", "js")
+POOL_VOTES = ("votes_share", "votes_for_age")
 POOL_FEATURES = (
     *TEXT_FEATURES,
     *(f"{reference}_{measure}" for reference in ("articles", "comments") for measure in _MEASURES),
-    *("votes_share", "votes_for_age", "disliked", "replies"),
+    "replies",
+    *POOL_VOTES,
 )
 _FEWEST_COMMENTS = 10  # with fewer, each one mostly resembles itself
 _NEIGHBOURS = 20
+_FEW_VOTES = 20  # so that the first vote of a quiet day is no landslide
 _SMOOTHING = 0.1
 
 
@@ -49,8 +52,8 @@ def _compare(counts: csr_array, reference: Floats, idf: Floats) -> list[Floats]:
     if not reference.any():
         return [np.full(counts.shape[0], np.nan)] * len(_MEASURES)
 
-    def by_row(values: Floats) -> Floats:
-        sums: Floats = csr_array((values, counts.indices, counts.indptr), counts.shape) @ np.ones(len(reference))
+    def by_row(votes: Floats) -> Floats:
+        sums: Floats = csr_array((votes, counts.indices, counts.indptr), counts.shape) @ np.ones(len(reference))
         return sums
 
     def cosine(weights: Floats) -> Floats:
@@ -71,31 +74,34 @@ def _compare(counts: csr_array, reference: Floats, idf: Floats) -> list[Floats]:
 
 
 def _reception(comments: Sequence[Comment]) -> list[Floats]:
-    """Votes and replies. The lack of them costs nothing: a comment that has none scores like an ordinary one."""
+    """Replies and votes. A comment with no votes yet stands with those that have the usual number for their age."""
     votes = np.array([net_votes(comment) for comment in comments])
     liked = np.maximum(votes, 0)
-    share = np.sqrt(np.expm1(liked) / (np.expm1(liked.max()) + _NEIGHBOURS))
+    share = np.sign(votes) * np.sqrt(np.expm1(abs(votes)) / (np.expm1(abs(votes).max()) + _FEW_VOTES))
+    return [_replies(comments), share, _beyond_usual(comments, liked)]
+
+
+def _replies(comments: Sequence[Comment]) -> Floats:
+    """How many other readers answered each comment, on a log scale."""
     writers = {comment.id: comment.writer or comment.id for comment in comments}
-    repliers = {(comment.parent_id, writers[comment.id]) for comment in comments if comment.parent_id in writers}
-    replies = Counter(parent for parent, writer in repliers if writer != writers[parent])
-    return [
-        share,
-        np.maximum(liked - _usual_for_age(comments, liked), 0) if liked.any() else liked,
-        liked - votes,
-        np.log1p([replies.get(comment.id, 0) for comment in comments]),
-    ]
+    answers = {(comment.parent_id, writers[comment.id]) for comment in comments if comment.parent_id in writers}
+    replies = Counter(parent for parent, writer in answers if parent and writer != writers[parent])
+    return np.log1p([replies.get(comment.id, 0) for comment in comments])
 
 
-def _usual_for_age(comments: Sequence[Comment], votes: Floats) -> Floats:
-    """The mean of those posted under the same article just before and after. Early comments are seen by more readers."""
+def _beyond_usual(comments: Sequence[Comment], votes: Floats) -> Floats:
+    """The excess over comments posted just before and after on the same article. Early ones have had more readers."""
+    if not votes.any():
+        return votes
     keys = [(comment.article_id or "", instant_of(comment.published, UTC), comment.id) for comment in comments]
     order = sorted(range(len(comments)), key=keys.__getitem__)
-    thread = np.cumsum([keys[this][0] != keys[last][0] for last, this in zip([order[0], *order], order, strict=False)])
+    thread = np.cumsum([0, *(keys[this][0] != keys[last][0] for last, this in pairwise(order))])
     places = np.arange(len(order))
     starts = np.maximum(places - _NEIGHBOURS, np.searchsorted(thread, thread, "left"))
     ends = np.minimum(places + _NEIGHBOURS + 1, np.searchsorted(thread, thread, "right"))
     running = np.concatenate([[0], np.cumsum(votes[order])])
-    usual = np.empty(len(order))
-    # The comment's own place goes to the day's mean, which stands in when it has few neighbours.
-    usual[order] = (running[ends] - running[starts] - votes[order] + votes.mean()) / (ends - starts)
-    return usual
+    # The day's mean takes the comment's own place in the window, and so stands in when it has few neighbours.
+    totals = running[ends] - running[starts] - votes[order] + votes.mean()
+    usual = np.empty_like(votes)
+    usual[order] = totals / (ends - starts)
+    return np.maximum(votes - usual, 0)

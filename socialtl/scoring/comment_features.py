@@ -25,7 +25,8 @@ TEXT_FEATURES = (
     *("sentence_length", "flesch_kincaid", "gunning_fog", "tfidf_sum", "tfidf_mean", "variety"),
     *("reply", "opens_with_quote", "opens_in_lower_case", "unfinished"),
 )
-ARRIVAL_FEATURES = (*TEXT_FEATURES, "votes", "downvotes")
+ARRIVAL_VOTES = ("votes",)
+ARRIVAL_FEATURES = (*TEXT_FEATURES, *ARRIVAL_VOTES)
 
 
 @dataclass(slots=True)
@@ -42,12 +43,11 @@ class AnalysedComment:
 
 def arrival_features(comments: Sequence[AnalysedComment]) -> Floats:
     """A row for each comment, and a column for each of `ARRIVAL_FEATURES`."""
-    votes = [(net_votes(item.comment), log1p(item.comment.downvotes or 0)) for item in comments]
-    return np.hstack([text_features(comments), np.array(votes).reshape(-1, 2)])
+    return np.column_stack([text_features(comments), [net_votes(item.comment) for item in comments]])
 
 
 def net_votes(comment: Comment) -> float:
-    """On a log scale. No votes yet is zero, whether the feed says so or leaves the field out."""
+    """Up less down, on a log scale. No votes yet is zero, whether the feed says so or leaves the field out."""
     votes = (comment.upvotes or 0) - (comment.downvotes or 0)
     return copysign(log1p(abs(votes)), votes)
 
