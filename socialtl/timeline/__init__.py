@@ -1,0 +1,1 @@
+"""Choosing what a timeline shows. Computing a day is a pure function."""

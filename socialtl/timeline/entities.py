@@ -1,0 +1,93 @@
+"""The people, places and things in a parsed sentence, and when two names mean the same one."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from socialtl.text.parsing import Parse
+
+_NAME_KINDS = frozenset({"PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT", "LAW"})
+_QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "CARDINAL", "ORDINAL"})
+_NOUNS = ("NOUN", "PROPN")
+# Nouns that say nothing of what a story is about.
+_VAGUE = frozenset(
+    """part thing way people person man woman one number time day week month year hour minute percent lot kind sort
+    official authority source statement report spokesman spokeswoman spokesperson reporter news interview comment
+    group member other place area point case fact end side world country nation state city use need sign result
+    mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today""".split()
+)
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_NAME = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    name: str  # as written
+    words: tuple[str, ...]  # in lower case, and in the singular unless it is a name
+    kind: Literal["person", "name", "thing"]
+
+    @property
+    def initials(self) -> str | None:
+        letters = "".join(word[0] for word in self.name.split() if word[0].isupper()).lower()
+        return letters if self.kind == "name" and len(letters) > 1 else None
+
+    @property
+    def grams(self) -> tuple[str, ...]:
+        """Its runs of one to three words. Initials count as one, which links "W.H.O." to the name in full."""
+        words = self.words
+        runs = [" ".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words) - size + 1)]
+        return (*runs, self.initials) if self.initials else tuple(runs)
+
+    def is_alias(self, other: "Entity") -> bool:
+        """True of a name and its initials, a person and their surname, or "oil spill" and "spill"."""
+        short, long = sorted((self, other), key=lambda entity: len(entity.words))
+        if short.words in (long.words, (long.initials,)):
+            return True
+        can_shorten = "person" in (short.kind, long.kind) or short.kind == "thing" or len(short.words) > 1
+        return can_shorten and long.words[-len(short.words) :] == short.words
+
+
+def entities_in(tokens: Parse) -> dict[int, Entity]:
+    """Names and noun phrases in the order of the text, each under the place of every token in it."""
+    found: dict[int, Entity] = {}
+    for start, token in enumerate(tokens):
+        if token.opens_entity and token.entity in _NAME_KINDS:
+            end = start + 1
+            while end < len(tokens) and tokens[end].entity and not tokens[end].opens_entity:
+                end += 1
+            _add(found, tokens, start, end, "person" if token.entity == "PERSON" else "name")
+    for head in reversed(range(len(tokens))):
+        token = tokens[head]
+        if head in found or token.pos not in _NOUNS or token.entity in _QUANTITIES:
+            continue
+        start = head
+        while start and head - start < 2 and start - 1 not in found and _modifies(tokens, start - 1, head):
+            start -= 1
+        if start < head or token.lemma not in _VAGUE:
+            proper = token.pos == "PROPN" and token.text[0].isupper() and token.relation != "compound"
+            _add(found, tokens, start, head + 1, "name" if proper else "thing")
+    return dict(sorted(found.items()))
+
+
+def _modifies(tokens: Parse, place: int, head: int) -> bool:
+    token = tokens[place]
+    return token.relation == "compound" and token.pos in _NOUNS and place < token.head <= head
+
+
+def _add(
+    found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: Literal["person", "name", "thing"]
+) -> None:
+    places = list(range(start, end))
+    while places and tokens[places[0]].pos in ("DET", "PUNCT", "SPACE", "ADP"):
+        del places[0]
+    while places and tokens[places[-1]].pos in ("PART", "PUNCT", "SPACE", "ADP", "CCONJ"):
+        del places[-1]
+    name = ""
+    for place in places:
+        spaced = name and tokens[place].start > tokens[place - 1].start + len(tokens[place - 1].text)
+        name += " " * bool(spaced) + tokens[place].text
+    name = " ".join(name.split())
+    spelling = " ".join(tokens[place].lemma for place in places) if kind == "thing" else name.lower()
+    words = tuple(_WORD.findall(spelling.replace(".", "")))
+    if 0 < len(words) <= _LONGEST_NAME and len(name) > 1 and any(letter.isalpha() for letter in name):
+        found.update(dict.fromkeys(range(start, end), Entity(name, words, kind)))

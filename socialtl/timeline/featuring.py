@@ -1,0 +1,118 @@
+"""From a day's comments to the few that could be featured."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from socialtl.scoring.comments import AnalysedComment, score_comment_pool
+from socialtl.scoring.model import Model
+from socialtl.settings import Settings
+from socialtl.text.duplicates import are_near
+from socialtl.text.matrix import Floats
+from socialtl.text.terms import Terms
+from socialtl.timeline.connectivity import lexical_connectivity
+from socialtl.timeline.gate import refusal
+from socialtl.timeline.pool import DayPool
+
+_CONSIDERED = (25, 250)  # times the shortlist: the best by importance, and more if too few of them will do
+_SPARE = 3  # beyond the places in the entry
+_FOR_EACH_SENTENCE = 2
+_LEAST_TERMS = 3
+_ON_TOPIC = 2  # terms shared with the day's news
+QUOTES_VETOED = "quotes vetoed text"
+
+
+@dataclass(frozen=True, slots=True)
+class CommentVerdict:
+    """`obstacle` is why the comment is no candidate, or None if it is one."""
+
+    comment: AnalysedComment
+    importance: float
+    pinned: bool = False
+    obstacle: str | None = None
+
+
+def judge_comments(pool: DayPool, leading: Sequence[Terms], settings: Settings, model: Model) -> list[CommentVerdict]:
+    """Verdicts on the best by importance and the best for each of the `leading` sentences, best first."""
+    if pool.event.comments == "off" or not settings.featured or not pool.comments:
+        return []
+    judge = CommentJudge(pool, leading, model)
+    judge.admit_pinned(settings.featured)
+    rows = [row for row in judge.order if pool.event.comments == "auto" or pool.comments[row].comment.editors_pick]
+    for times in _CONSIDERED if leading else ():
+        considered = rows[: times * settings.shortlist or None]
+        if judge.admit(considered, settings.featured + _SPARE if settings.shortlist else len(rows)):
+            break
+    if leading and settings.variant.startswith("opt"):
+        links = lexical_connectivity(leading, [pool.comments[row].terms for row in considered], model.idf)
+        for link in links:
+            values = judge.importances[considered] + model.objective.connectivity * link
+            judge.admit([considered[at] for at in np.argsort(-values, kind="stable") if link[at]], _FOR_EACH_SENTENCE)
+    return [judge.verdicts[row] for row in judge.order if row in judge.verdicts]
+
+
+class CommentJudge:
+    """Looks at each comment once, and only when asked, because the gate is slow."""
+
+    def __init__(self, pool: DayPool, leading: Sequence[Terms], model: Model) -> None:
+        self._pool = pool
+        self.importances = comment_importances(pool, model)
+        self.order: list[int] = np.argsort(-self.importances, kind="stable").tolist()
+        self.verdicts: dict[int, CommentVerdict] = {}
+        self._leading = [frozenset(terms) for terms in leading]
+        self._news = frozenset().union(*self._leading, *(one.terms for one in pool.articles if one.day == pool.day))
+        self._admitted: list[tuple[str, frozenset[str]]] = []
+        self._pinned_writers: set[str] = set()
+
+    def admit_pinned(self, limit: int) -> None:
+        """An author's pin takes their best comment, and prefers one that would pass the gate."""
+        comments, rules, pinned = self._pool.comments, self._pool.rules, set()
+        for pin in rules.pins:
+            own = [row for row in self.order if rules.matches_comment(pin, comments[row].comment)]
+            own = [row for row in own if not rules.forbids_text(comments[row].comment.text)]
+            if own:
+                pinned.add(next((row for row in own if not refusal(comments[row].comment)), own[0]))
+        for place, row in enumerate(row for row in self.order if row in pinned):
+            self._record(row, None if place < limit else "pinned, but other pins take all the places", pinned=True)
+            self._pinned_writers.add(comments[row].comment.writer or "")
+
+    def admit(self, rows: Iterable[int], wanted: int) -> bool:
+        """Judge the comments in turn, until that many authors have a candidate among them."""
+        writers: set[str | int] = set()
+        for row in rows:
+            writer = self._pool.comments[row].comment.writer or row
+            if row not in self.verdicts:
+                self._record(row, self.obstacle(self._pool.comments[row]))
+            if not self.verdicts[row].obstacle:
+                writers.add(writer)
+            if len(writers) >= wanted:
+                return True
+        return False
+
+    def obstacle(self, analysed: AnalysedComment) -> str | None:
+        comment, terms = analysed.comment, frozenset(analysed.terms)
+        if comment.writer and comment.writer in self._pinned_writers:
+            return "its author has a pinned comment"
+        if not comment.editors_pick:
+            if len(terms) < _LEAST_TERMS:
+                return "says too little"
+            if len(terms & self._news) < _ON_TOPIC:
+                return "off the day's topic"
+            if any(len(terms & sentence) >= 0.8 * len(terms) for sentence in self._leading):
+                return "only repeats the news"
+        if twin := next((name for name, other in self._admitted if are_near(terms, other)), None):
+            return f"repeats comment {twin}"
+        if self._pool.rules.forbids_text(comment.text):
+            return QUOTES_VETOED
+        return f"kept out by the gate: {reason}" if (reason := refusal(comment)) else None
+
+    def _record(self, row: int, obstacle: str | None, pinned: bool = False) -> None:
+        analysed = self._pool.comments[row]
+        self.verdicts[row] = CommentVerdict(analysed, float(self.importances[row]), pinned, obstacle)
+        if not obstacle:
+            self._admitted.append((analysed.comment.id, frozenset(analysed.terms)))
+
+
+def comment_importances(pool: DayPool, model: Model) -> Floats:
+    return score_comment_pool(pool.comments, [one for one in pool.articles if one.day == pool.day], model)

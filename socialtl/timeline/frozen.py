@@ -1,0 +1,41 @@
+"""A frozen day keeps what it showed. It follows corrections, loses what is removed, and is never refilled."""
+
+from dataclasses import replace
+
+from socialtl.records import Comment, Kept
+from socialtl.settings import Settings
+from socialtl.timeline.candidates import Verdict
+from socialtl.timeline.featuring import CommentVerdict
+from socialtl.timeline.gate import refusal
+from socialtl.timeline.identity import article_mark, sketch_named
+from socialtl.timeline.pool import DayPool
+from socialtl.timeline.rules import follows
+from socialtl.timeline.sources import may_quote
+
+
+def thaw(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Verdict], list[CommentVerdict]]:
+    """What is left of the freeze, and the sentences and comments that it now stands for, in the same order."""
+    articles = {article_mark(one.article.id): one for one in pool.articles if may_quote(one.article, settings)}
+    places, sentences = [], []
+    for name, thread in kept.sentences:
+        sketch = sketch_named(name)
+        own = articles[sketch.article].sentences if sketch.article in articles else ()
+        found = max(own, key=lambda sentence: follows(sketch, sentence), default=None)
+        if found and follows(sketch, found) and not pool.rules.forbids_sentence(found):
+            if all(found.text != verdict.sentence.text for verdict in sentences):
+                places.append((name, thread))
+                sentences.append(Verdict(found, 0.0))
+    by_id = {one.comment.id: one for one in pool.comments}
+    pairs = [(name, beside) for name, beside in kept.comments if name in by_id and _may_stay(pool, by_id[name].comment)]
+    comments = [CommentVerdict(by_id[name], 0.0) for name, _ in pairs]
+    return replace(kept, sentences=tuple(places), comments=tuple(pairs)), sentences, comments
+
+
+def _may_stay(pool: DayPool, comment: Comment) -> bool:
+    """The gate still applies, since an author can edit a comment after the freeze."""
+    rules = pool.rules
+    if pool.event.comments == "off" or rules.forbids_text(comment.text):
+        return False
+    if any(rules.matches_comment(pin, comment) for pin in rules.pins):
+        return True
+    return (pool.event.comments == "auto" or bool(comment.editors_pick)) and not refusal(comment)

@@ -1,0 +1,108 @@
+"""Algorithm 1 of Wang et al.: a greedy start, then hill climbing in turn with the exact choice of comments."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from socialtl.timeline.matching import best_comments
+from socialtl.timeline.objective import Objective, Picks
+
+EPSILON = 0.01
+SAME_NEWS = 0.5  # two sentences with this cosine are never shown together
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Limits:
+    costs: NDArray[np.int64]  # each sentence's words, or 1 under a limit on sentences
+    budget: int
+    allowed: NDArray[np.bool_]
+    authors: tuple[int, ...] = ()  # one number for each comment
+    featured: int = 0
+    pinned_sentences: tuple[int, ...] = ()  # these fit the budget
+    pinned_comments: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Choice:
+    sentences: tuple[int, ...]
+    comments: tuple[int, ...]
+    value: float
+
+
+def optimise(objective: Objective, limits: Limits) -> Choice:
+    *_, last = improvements(objective, limits)
+    return last
+
+
+def improvements(objective: Objective, limits: Limits) -> Iterator[Choice]:
+    """The choice after the greedy start and after each round. Its value never falls."""
+    choice = _with_comments(objective, limits, _greedy_start(objective, limits))
+    yield choice
+    while True:
+        before = choice.value
+        choice = _with_comments(objective, limits, _climb(objective, limits, choice.sentences, choice.comments))
+        yield choice
+        if choice.value - before <= EPSILON:
+            return
+
+
+def _with_comments(objective: Objective, limits: Limits, sentences: Picks) -> Choice:
+    rows = sorted(sentences)
+    links = objective.weights.connectivity * objective.connectivity[rows]
+    comments = best_comments(
+        objective.comment_importance, links, limits.authors, limits.featured, limits.pinned_comments
+    )
+    return Choice(tuple(rows), tuple(comments), objective.value(rows, comments))
+
+
+def _greedy_start(objective: Objective, limits: Limits) -> Picks:
+    """Ranking by gain for each word can miss one long, good sentence, so the best single one is tried too."""
+    pinned = limits.pinned_sentences
+    thrifty = _fill(objective, limits, pinned, (), objective.weights.length_exponent)
+    fitting = _fitting(objective, limits, pinned)
+    if not fitting.any():
+        return thrifty
+    single = [*pinned, int(np.where(fitting, objective.gains(pinned), -np.inf).argmax())]
+    return max(thrifty or single, single, key=objective.value)
+
+
+def _climb(objective: Objective, limits: Limits, sentences: Picks, comments: Picks) -> Picks:
+    """A step adds sentences, or takes one out and fills its room with others. It ends when no step gains."""
+    value = objective.value(sentences, comments)
+    while True:
+        steps = [_fill(objective, limits, sentences, comments)]
+        for out in sentences:
+            if out not in limits.pinned_sentences:
+                steps.append(_fill(objective, limits, [row for row in sentences if row != out], comments, barred=out))
+        values = [objective.value(step, comments) if step else -np.inf for step in steps]
+        if max(values) <= value + _ROUNDING:
+            return sentences
+        value = max(values)
+        sentences = steps[values.index(value)]
+
+
+def _fill(
+    objective: Objective, limits: Limits, start: Picks, comments: Picks, exponent: float = 0, barred: int | None = None
+) -> list[int]:
+    chosen = list(start)
+    while True:
+        fitting = _fitting(objective, limits, chosen)
+        if barred is not None:
+            fitting[barred] = False
+        if not fitting.any():
+            return chosen
+        rates = np.where(fitting, objective.gains(chosen, comments), 0) / limits.costs**exponent
+        if rates.max() <= 0:
+            return chosen
+        chosen.append(int(rates.argmax()))
+
+
+def _fitting(objective: Objective, limits: Limits, chosen: Picks) -> NDArray[np.bool_]:
+    fitting: NDArray[np.bool_] = limits.allowed & (limits.costs <= limits.budget - limits.costs[list(chosen)].sum())
+    for row in chosen:
+        fitting &= objective.likeness(row) < SAME_NEWS
+        fitting[row] = False
+    return fitting

@@ -1,0 +1,60 @@
+"""The sentences and comments of a day that may compete, scored with the day as context."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from socialtl.scoring.comments import AnalysedComment
+from socialtl.scoring.model import Model
+from socialtl.scoring.sentences import PoolScores, SentencePool, score_pool
+from socialtl.settings import Settings
+from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.timeline.pool import DayPool, Ranking
+from socialtl.timeline.sources import find_copies
+
+
+def without_vetoed(pool: DayPool) -> DayPool:
+    """Vetoed articles, their wire copies, their comments and vetoed comments leave no trace, even in the scores."""
+    rules = pool.rules
+    if rules.hides_day(pool.day):
+        return replace(pool, articles=(), comments=(), subjects=())
+    vetoed = {one.article.id for one in pool.articles if rules.forbids_article(one)}
+    return replace(
+        pool,
+        articles=tuple(one for one in pool.articles if one.article.id not in vetoed),
+        comments=tuple(one for one in pool.comments if _stays(one, vetoed, pool)),
+        subjects=tuple(subject for subject in pool.subjects if not rules.forbids_text(subject.label)),
+    )
+
+
+def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:
+    return [
+        sentence
+        for one in pool.articles
+        if 0 <= (one.day - pool.day).days <= settings.settle_days
+        for sentence in one.sentences
+        if sentence.day == pool.day
+    ]
+
+
+def rank_sentences(pool: DayPool, settings: Settings, model: Model) -> tuple[Ranking, PoolScores]:
+    """Each wire story is scored once, so that it gains nothing from being carried by many outlets."""
+    repeated = find_copies(pool.articles, settings, pool.event.zone)
+    originals: list[Sentence] = []
+    copies: list[Sentence] = []
+    for sentence in pool.rules.allowed(sentences_of_day(pool, settings)):
+        is_copy = sentence.terms in repeated.get(sentence.article.id, ())
+        (copies if is_copy else originals).append(sentence)
+    articles = _counted(pool.articles, repeated.keys() - {sentence.article.id for sentence in originals})
+    comment_terms = [comment.terms for comment in pool.comments]
+    scores = score_pool(
+        SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms, pool.key_paragraphs), model
+    )
+    return Ranking(originals, scores.importances, copies), scores
+
+
+def _counted(articles: Sequence[AnalysedArticle], copies: set[str]) -> list[AnalysedArticle]:
+    return [one for one in articles if one.article.id not in copies]
+
+
+def _stays(comment: AnalysedComment, vetoed_articles: set[str], pool: DayPool) -> bool:
+    return comment.comment.article_id not in vetoed_articles and not pool.rules.forbids_comment(comment.comment)

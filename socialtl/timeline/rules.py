@@ -1,0 +1,140 @@
+"""What the editors' decisions forbid and pin."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from socialtl.records import Comment, Decision, Kept
+from socialtl.records.items import author_key
+from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.duplicates import COPIED_SHARE, Claim
+from socialtl.text.terms import Terms, terms_of
+from socialtl.timeline.identity import Sketch, sketch_named, sketch_of
+from socialtl.timeline.phrases import folded, holds_phrase
+
+_PIECE = re.compile(r'(?<=[.!?])\s|["“”\n]')
+_LEAST_TERMS = 4  # a shorter sentence of a vetoed article, such as "Police declined to comment", could be anyone's
+
+
+class Rules:
+    """One event's decisions in force. An erasure counts as a veto, and a veto beats a pin."""
+
+    def __init__(self, decisions: Sequence[Decision] = (), vetoed_articles: Sequence[AnalysedArticle] = ()) -> None:
+        ordered = sorted(decisions, key=lambda decision: decision.target)
+        self.pins = tuple(decision for decision in ordered if decision.action == "pin")
+        self._freezes = {decision.day: decision.keeps for decision in decisions if decision.action == "freeze"}
+        vetoes = [decision for decision in ordered if decision.action in ("veto", "erase")]
+        self._vetoed = {decision.target for decision in vetoes}
+        self._authors = {author_key(decision.author) for decision in vetoes if decision.author}
+        self._phrases = [decision.phrase for decision in vetoes if decision.phrase]
+        self._sketches = [sketch_named(decision.sentence) for decision in vetoes if decision.sentence]
+        self._claims: dict[Terms, list[Claim]] = {}
+        for article in vetoed_articles:
+            for sentence in article.sentences:
+                if len(sentence.terms) >= _LEAST_TERMS or len(article.sentences) <= 2:
+                    claim = Claim.of(sentence.text, sentence.terms)
+                    for run in _runs(sentence.terms):
+                        self._claims.setdefault(run, []).append(claim)
+
+    def hides_day(self, day: date) -> bool:
+        if ("day", str(day)) in self._vetoed or any(kind == "event" for kind, _ in self._vetoed):
+            return True
+        return None in self._freezes and day not in self._freezes
+
+    def frozen(self, day: date) -> Kept | None:
+        return self._freezes.get(day)
+
+    def forbids_article(self, article: AnalysedArticle) -> bool:
+        """True of a vetoed article and of its wire copies."""
+        if ("article", article.article.id) in self._vetoed:
+            return True
+        copied = sum(self._is_from_vetoed_article(one.text) for one in article.sentences) if self._claims else 0
+        return copied > 0 and copied >= COPIED_SHARE * len(article.sentences)
+
+    def forbids_sentence(self, sentence: Sentence) -> bool:
+        if not self._vetoed:
+            return False
+        if ("article", sentence.article.id) in self._vetoed or self._holds_phrase(sentence.text):
+            return True
+        return any(_covers(sketch, sentence) for sketch in self._sketches) or self._is_from_vetoed_article(
+            sentence.text
+        )
+
+    def allowed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """Leaves out the forbidden ones and their copies, which after a correction the decision alone may miss."""
+        banned = {sentence.terms for sentence in sentences if self.forbids_sentence(sentence)}
+        return [sentence for sentence in sentences if sentence.terms not in banned]
+
+    def forbids_comment(self, comment: Comment) -> bool:
+        if not self._vetoed:
+            return False
+        if ("comment", comment.id) in self._vetoed or ("article", comment.article_id) in self._vetoed:
+            return True
+        if self._authors and not self._authors.isdisjoint(_author_keys(comment)):
+            return True
+        return self._holds_phrase(comment.text) or self._holds_phrase(comment.author or "")
+
+    def forbids_text(self, text: str) -> bool:
+        """For a title, label, note or comment: whether it holds a vetoed phrase or repeats a vetoed sentence."""
+        if self._holds_phrase(text):
+            return True
+        pieces = dict.fromkeys([text, *_PIECE.split(text)]) if self._sketches or self._claims else ()
+        return any(
+            self._is_from_vetoed_article(piece) or any(one.is_copied_by(sketch_of(piece)) for one in self._sketches)
+            for piece in pieces
+        )
+
+    @staticmethod
+    def matches_sentence(decision: Decision, sentence: Sentence) -> bool:
+        if decision.sentence:
+            sketch = sketch_named(decision.sentence)
+            return follows(sketch, sentence) > 0 if decision.action == "pin" else _covers(sketch, sentence)
+        if decision.phrase:
+            return holds_phrase(folded(sentence.text), decision.phrase)
+        return decision.article == sentence.article.id
+
+    @staticmethod
+    def matches_comment(decision: Decision, comment: Comment) -> bool:
+        if decision.author:
+            return author_key(decision.author) in _author_keys(comment)
+        if decision.action != "pin" and decision.phrase:
+            return any(holds_phrase(folded(text or ""), decision.phrase) for text in (comment.text, comment.author))
+        if decision.action != "pin" and decision.article:
+            return decision.article == comment.article_id
+        return decision.comment == comment.id
+
+    def _holds_phrase(self, text: str) -> bool:
+        plain = folded(text) if self._phrases else ""
+        return any(holds_phrase(plain, phrase) for phrase in self._phrases)
+
+    def _is_from_vetoed_article(self, text: str) -> bool:
+        terms = terms_of(text) if self._claims else ()
+        suspects = [claim for run in _runs(terms) for claim in self._claims.get(run, ())]
+        if not suspects:
+            return False
+        own = Claim.of(text, terms)
+        return any(own.figures == claim.figures and own.tells_same_news(claim) for claim in suspects)
+
+
+def follows(sketch: Sketch, sentence: Sentence) -> float:
+    """How surely this is the sketched sentence itself, perhaps corrected. 0 if it is not."""
+    article = sentence.article
+    own = sketch_of(sentence.text, article.id)
+    if sketch.article:
+        return sketch.resemblance(own) if sketch.article == own.article else 0.0
+    # Known by its text alone. With other figures it is another report, unless its article says that it was revised.
+    revised = article.updated or article.version or article.correction
+    return sketch.resemblance(own) if revised or sketch.figures == own.figures else 0.0
+
+
+def _covers(sketch: Sketch, sentence: Sentence) -> bool:
+    return follows(sketch, sentence) > 0 or sketch.is_copied_by(sketch_of(sentence.text, sentence.article.id))
+
+
+def _author_keys(comment: Comment) -> set[str]:
+    """An editor sees only the name, so a decision may give that even where the comment has an id."""
+    return {author_key(writer) for writer in (comment.author_id, (comment.author or "").strip()) if writer}
+
+
+def _runs(terms: Terms) -> Iterator[Terms]:
+    return (terms[at : at + 3] for at in range(max(len(terms) - 2, 1)) if terms)

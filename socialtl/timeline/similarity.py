@@ -1,0 +1,39 @@
+"""simi(a, b) of Section 4.3: the likeness of two words, by word vectors or by WordNet."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import numpy as np
+
+from socialtl.errors import UsageError
+from socialtl.settings import Settings
+from socialtl.text.matrix import Floats
+from socialtl.text.pipeline import ensure_pipeline, load_pipeline
+
+Similarity = Callable[[str, str], float]
+
+_CACHED = 100_000
+
+
+def word_similarity(settings: Settings) -> Similarity:
+    """From 0 to 1. A word is always like itself, known or not."""
+    return _by_vectors(ensure_pipeline(settings))
+
+
+@cache
+def _by_vectors(location: str) -> Similarity:
+    vectors = load_pipeline(location).vocab.vectors
+    if not vectors.size:
+        raise UsageError(f"the variant opt-wordvec needs a spaCy pipeline with word vectors, and {location} has none")
+
+    @lru_cache(_CACHED // 20)
+    def direction(word: str) -> Floats:
+        row = vectors.find(key=word)
+        vector = np.asarray(vectors.data[row], np.float64) * (row >= 0)
+        return vector / (np.linalg.norm(vector) or 1.0)
+
+    @lru_cache(_CACHED)
+    def similarity(first: str, second: str) -> float:
+        return 1.0 if first == second else max(float((direction(first) * direction(second)).sum()), 0.0)
+
+    return similarity

@@ -1,0 +1,136 @@
+"""Entity-centred threads: which one a sentence continues, and what to call it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+from socialtl.records import Thread
+from socialtl.settings import Settings
+from socialtl.text.duplicates import wording_of
+from socialtl.text.terms import Vector, cosine, terms_of, unit
+from socialtl.timeline.entities import Entity
+from socialtl.timeline.memory import LOOK_BACK, LiveThread, Memory
+from socialtl.timeline.phrases import folded, holds_phrase
+from socialtl.timeline.prepared import PreparedDay
+
+RECENT_DAYS = 3
+_EVENT_WIDE_SHARE = 0.5  # an entity in this share of the recent sentences tells no thread from another
+_LEAST_WEIGHT = 0.15
+_KIND_WEIGHTS = {"person": 1.0, "name": 1.0, "thing": 0.5}
+
+Entities = Sequence[Entity]
+
+
+class Threader:
+    """The threads as they stand on one day. `attach` each sentence of the entry, then take `live()`."""
+
+    def __init__(self, prepared: PreparedDay, memory: Memory, settings: Settings) -> None:
+        self._event, self._day = prepared.event, prepared.day
+        self._as_paper = settings.cohesion == "paper"
+        self._earlier = memory.threads
+        self._today: dict[str, LiveThread] = {}
+        self._keywords = [wording_of(terms_of(keyword)) for keyword in prepared.keywords]
+        self._text = folded("\n".join(candidate.shown.text for candidate in prepared.sentences))
+        claims = [claim for summary in memory.summaries for claim in summary]
+        self._recent = [claim.wording for claim in (*claims, *(one.claim for one in prepared.sentences))]
+        self._weights: dict[Entity, float] = {}
+        self._vectors: dict[tuple[Entity, ...], Vector] = {}
+
+    def cohesions(self, entities: Entities) -> list[float]:
+        """A sentence's cohesion with each earlier thread."""
+        return [self._cohesion(entities, live) for live in self._earlier]
+
+    def attach(self, entities: Entities, kept: Thread | None = None) -> Thread:
+        """The sentence's thread. `kept` is the one that a freeze gives it."""
+        known = {live.thread.id: live for live in self._earlier} | self._today
+        if kept:
+            named = [entity for entity in entities if entity.name.casefold() == kept.label.casefold()]
+            live = known.get(kept.id) or LiveThread(kept, (named or entities)[0], ())
+            live = replace(live, thread=kept)
+        else:
+            live = self._continued(entities, self._earlier if self._as_paper else list(known.values()))
+            live = live or self._started(entities, known)
+        if live.thread.id in self._today:
+            live = self._today[live.thread.id]
+            days = (*live.days[:-1], (*live.days[-1], *entities))
+        else:
+            days = (*live.days, tuple(entities))[-(LOOK_BACK if self._as_paper else RECENT_DAYS) :]
+            live = live if kept else replace(live, thread=replace(live.thread, label=self._label(live, entities)))
+        self._today[live.thread.id] = replace(live, days=days, idle=0)
+        return live.thread
+
+    def live(self) -> tuple[LiveThread, ...]:
+        idle = [replace(live, idle=live.idle + 1) for live in self._earlier if live.thread.id not in self._today]
+        threads = [*self._today.values(), *(live for live in idle if live.idle < LOOK_BACK)]
+        return tuple(sorted(threads, key=lambda live: (live.thread.since, live.thread.id)))
+
+    def _continued(self, entities: Entities, threads: Sequence[LiveThread]) -> LiveThread | None:
+        """The thread of greatest cohesion, unless its centre is only a bystander in this sentence."""
+        prominence = self._prominence(entities)
+        leading = [entity for entity in entities if prominence[entity] >= max(prominence.values()) / 2]
+        fitting = [live for live in threads if self._as_paper or any(map(live.centre.is_alias, leading))]
+        best = max(fitting, key=lambda live: self._cohesion(entities, live), default=None)
+        return best if best and (not self._as_paper or self._cohesion(entities, best) > 0) else None
+
+    def _started(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread:
+        """The id leaves out the sentence, so that a better first sentence does not revise every later entry."""
+        prominence = self._prominence(entities)
+        centre = max(entities, key=prominence.__getitem__)
+        name = f"{self._event}/{self._day}/{centre.words[-1] if centre.kind == 'person' else centre.words}"
+        while (thread_id := blake2b(name.encode(), digest_size=6).hexdigest()) in known:
+            name += "+"
+        return LiveThread(Thread(id=thread_id, label=_as_label(centre), since=self._day), centre, ())
+
+    def _label(self, live: LiveThread, entities: Entities) -> str:
+        """Only today's text may name a thread, so that a takedown reaches every label at once."""
+        if holds_phrase(self._text, live.thread.label):
+            return live.thread.label
+        earlier = {gram for day in live.days for entity in day for gram in entity.grams}
+        return _as_label(
+            max(entities, key=lambda one: (one.is_alias(live.centre), len(earlier.intersection(one.grams))))
+        )
+
+    def _cohesion(self, entities: Entities, live: LiveThread) -> float:
+        if not self._as_paper and not any(map(live.centre.is_alias, entities)):
+            return 0.0
+        vector = self._vector(tuple(entities))
+        least = min(cosine(vector, self._vector(day)) for day in live.days)
+        return least if self._as_paper else least * self._weight(live.centre)
+
+    def _vector(self, entities: tuple[Entity, ...]) -> Vector:
+        if entities not in self._vectors:
+            counts: Counter[str] = Counter()
+            for entity in entities:
+                counts.update(dict.fromkeys(entity.grams, 1 if self._as_paper else self._weight(entity)))
+            self._vectors[entities] = unit(counts)
+        return self._vectors[entities]
+
+    def _prominence(self, entities: Entities) -> dict[Entity, float]:
+        """How well each entity would do as a centre: the main actor, a name, and heard of again but not everywhere."""
+        return {
+            entity: _KIND_WEIGHTS[entity.kind]
+            * self._weight(entity)
+            * (1.0 if self._mentions(entity) > 1 else 0.5)
+            * (0.7 if place else 1.0)
+            for place, entity in enumerate(entities)
+        }
+
+    def _weight(self, entity: Entity) -> float:
+        if entity not in self._weights:
+            spread = self._mentions(entity) / (len(self._recent) + 10)
+            is_keyword = _wording(entity) in self._keywords
+            self._weights[entity] = _LEAST_WEIGHT if is_keyword else max(1 - spread / _EVENT_WIDE_SHARE, _LEAST_WEIGHT)
+        return self._weights[entity]
+
+    def _mentions(self, entity: Entity) -> int:
+        own = _wording(entity)
+        return sum(map(own.issubset, self._recent)) if own else 0
+
+
+def _wording(entity: Entity) -> frozenset[str]:
+    return wording_of(terms_of(entity.words[-1] if entity.kind == "person" else entity.name))
+
+
+def _as_label(entity: Entity) -> str:
+    return entity.name[0].upper() + entity.name[1:] if entity.name.islower() else entity.name
