@@ -1,17 +1,20 @@
 """An article taken apart into dated sentences. The result depends on the record and its day alone."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from itertools import chain
+from typing import NamedTuple
 
 from socialtl.records.items import Article
 from socialtl.text.dating import Mention, day_of_news, find_mentions
-from socialtl.text.furniture import is_furniture, without_dateline
+from socialtl.text.furniture import is_caption, is_furniture, without_dateline
+from socialtl.text.headlines import is_news, states_something
 from socialtl.text.paragraphs import split_paragraphs
-from socialtl.text.quotations import mark_quoted
+from socialtl.text.quotations import is_closed_later, mark_quoted
 from socialtl.text.splitting import split_sentences
-from socialtl.text.standalone import stands_alone, title_states_something
-from socialtl.text.terms import Terms, terms_of
+from socialtl.text.standalone import Fitness, fitness_of
+from socialtl.text.terms import Terms, terms_of, terms_of_tokens
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -42,24 +45,46 @@ class AnalysedArticle:
 def analyse_article(article: Article, day: date) -> AnalysedArticle:
     """`day` is the day of publication in the event's zone. An article with no text has its title as its sentence."""
     title = " ".join((article.title or "").split())
-    is_news = article.genre in (None, "news")
-    sentences: list[Sentence] = []
-
-    def add(text: str, paragraph: int, standalone: bool, quoted: bool) -> None:
-        terms = terms_of(text)
-        mentions = find_mentions(text, terms, day)
+    pieces = list(_pieces(article.text or "", title))
+    terms = tuple(chain(terms_of(title), *(piece.terms for piece in pieces)))
+    if title and not pieces:
+        pieces = [_Piece(0, title, terms, False, Fitness.FIT if states_something(title) else Fitness.UNFIT)]
+    best = max((piece.fitness for piece in pieces), default=Fitness.UNFIT) if is_news(article) else Fitness.UNFIT
+    sentences = []
+    for index, (paragraph, text, own_terms, quoted, fitness) in enumerate(pieces):
+        mentions = find_mentions(text, own_terms, day)
         news_day = day_of_news(mentions, day) if mentions else day
-        shown = standalone and is_news and bool(terms)
+        shown = fitness == best != Fitness.UNFIT
         words = text.count(" ") + 1
         sentences.append(
-            Sentence(article, day, len(sentences), paragraph, text, words, terms, news_day, mentions, shown, quoted)
+            Sentence(article, day, index, paragraph, text, words, own_terms, news_day, mentions, shown, quoted)
         )
+    return AnalysedArticle(article, day, tuple(sentences), terms)
 
-    for number, paragraph in enumerate(split_paragraphs(article.text or "")):
-        texts = split_sentences(without_dateline(paragraph))
-        for text, quoted in zip(texts, mark_quoted(texts), strict=True):
-            add(text, number, not quoted and stands_alone(text) and not is_furniture(text), quoted)
-    body = tuple(chain.from_iterable(sentence.terms for sentence in sentences))
-    if title and not sentences:
-        add(title, 0, title_states_something(title), False)
-    return AnalysedArticle(article, day, tuple(sentences), terms_of(title) + body)
+
+class _Piece(NamedTuple):
+    paragraph: int
+    text: str
+    terms: Terms
+    quoted: bool
+    fitness: Fitness
+
+
+def _pieces(body: str, title: str) -> Iterator[_Piece]:
+    """The sentences of the report itself, without the page's furniture."""
+    paragraphs = split_paragraphs(body)
+    is_open = False
+    for number, paragraph in enumerate(paragraphs):
+        if not (paragraph := without_dateline(paragraph)) or paragraph == title:
+            continue
+        texts = split_sentences(paragraph)
+        marks, is_open = mark_quoted(texts, is_open and is_closed_later(paragraphs, number))
+        for text, following, quoted in zip(texts, [*texts[1:], ""], marks, strict=True):
+            tokens = text.split()
+            terms = terms_of_tokens(tokens)
+            if not quoted and is_furniture(text, terms):
+                continue
+            fitness = fitness_of(text, tokens, quoted) if terms else Fitness.UNFIT
+            if is_caption(text, terms, following):
+                fitness = Fitness.UNFIT
+            yield _Piece(number, text, terms, quoted, fitness)

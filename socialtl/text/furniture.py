@@ -1,25 +1,103 @@
-"""Text that belongs to the page and not to the report: datelines, bylines, captions, prompts."""
+"""Text that belongs to the page and not to the report: datelines, bylines, credits, prompts and notices."""
 
 import re
 
-_DASH = r"(?:--?|[–—]|_)"
-_AGENCY = r"\((?:Reuters|AP|AFP|CNN[\w.]{0,10}|UPI|Xinhua|Bloomberg|dpa|PA|AAP|[A-Z]{3,5})\)"
-_PLACE = r"[A-Z][A-Z.'’-]{2,20}(?: [A-Z][A-Z.'’-]{0,20}){0,5}(?:, [A-Z][\w.]{1,20}(?: [A-Z\d][\w.]{0,20}){0,2}){0,2}"
-_DATELINE = re.compile(
-    rf"(?:.{{0,300}}?\((?:Reuters|AP|AFP|CNN)\) ?{_DASH} ?|[^.!?]{{0,60}}?{_AGENCY} ?{_DASH} ?|\(CNN\) ?|"
-    rf"{_PLACE}(?: {_DASH} | ?(?:--|—) ?))(?=[\"“'‘]?[A-Z\d])"
+from socialtl.text.tense import has_tense
+from socialtl.text.terms import Terms, terms_of
+
+_DASH = r"(?:--?|[–—―]|_)"
+_PLACE = (
+    r"[A-Z][A-ZÀ-Þ.'’/-]{1,30}(?: [A-Z][A-ZÀ-Þ.'’/-]{0,30}){0,5}"
+    r"(?:, [A-Z][\w.'’-]{1,20}(?: [A-Za-z\d][\w.]{0,20}){0,3}){0,2}"
 )
-_FURNITURE = re.compile(
-    r"^(?:By [A-Z]\w+ [A-Z]|(?:Photo|Photograph|Image|Video|Credit|Source|Related|Read more|Watch|Advertisement)\b:?)|"
-    r"(?i:click here|sign up for|subscribe to|all rights reserved|getty images|follow us on|contributed (?:to this )?report)"
-    r"|https?://|www\.|©| \| "
+_OUTLET = r"\((?:Reuters|AP|AFP|UPI|Xinhua|Bloomberg|dpa|CNN[\w. ]{0,12})\)"
+_NAME = r"[A-Z][\w.'’-]{1,20}(?: [A-Z][\w.'’-]{0,20}){1,3}"
+_TEXT_FOLLOWS = r"(?=[\"“'‘]?[A-Z\d]|$)"
+_OPENING = re.compile(
+    rf"(?:{_PLACE}(?: \([A-Z][\w ./-]{{1,30}}\))?(?: {_DASH}(?: |$)| ?(?:--|[—―]) ?)"
+    rf"|By {_NAME}(?: and {_NAME})?(?: {_DASH} |, (?:CNN|Reuters|Associated Press) )"
+    rf"|\(By {_NAME} -- [\w .]{{2,40}}\) |{_OUTLET} ?|[-*•·▪►] ){_TEXT_FOLLOWS}"
 )
+# Badly extracted pages run the headline, the byline and a time stamp into the first sentence.
+_CREDIT_LINE = re.compile(rf"{_OUTLET} ?(?:{_DASH} ?|(?<=\(CNN\))|(?<=\(CNN\) )){_TEXT_FOLLOWS}")
+_TIME_STAMP = re.compile(
+    r"(?:19|20)\d\d,? \d\d?[:.]\d\d ?(?:[AaPp]\.?[Mm]\.? )?(?:GMT|BST|UTC|[ECMP][SD]?T)(?: |$)"
+    r"|pdated at \d\d:\d\d \w{2,3},? \w{6,9}, \d\d? \w{3,9} \d{4}(?: |$)"
+)
+_HEAD_CHARACTERS = 400
+
+_LABELS = """Photo|Photos|Photograph|Photographs|Picture|Image|Images|Illustration|Video|Audio|Graphic|Caption|Credit|
+Credits|Source|Sources|Related|Read|Read more|Read also|Also read|See also|More|Watch|Listen|Gallery|Slideshow|Tags|
+Topics|Posted|Published|Updated|Last updated|Last modified|First published|Editor's note|Editor’s note|Note|Correction|
+Disclosure|Disclaimer|Contact|Email|E-mail|Twitter|Follow|Share|File|File photo|Pictured|Above|Below|Left|Right|
+Recommended|Trending|Next|Previous|Opinion|Analysis|Explainer|Timeline|In pictures|Q|A|iReport""".replace("\n", "")
+_PAGE_OPENING = re.compile(
+    rf"[(\[]?(?:(?i:{_LABELS})(?: ?[:|]|\.\.\.| -+ )"
+    rf"|By {_NAME}(?:$|\.$|,? (?:and [A-Z]|BBC|CNN|Associated|Reuters|Staff|for [A-Z])|, [A-Z][\w ]{{2,40}}\.?$)"
+    r"|(?:Photo|Photograph|Image|Illustration|Video|Reporting|Additional reporting|Writing|Editing|Edited|Compiled"
+    r"|Supported|Sponsored|Presented|Produced|Photo courtesy|Image courtesy|Courtesy) (?:by|of) [A-Z]"
+    r"|(?:Image|Media|Photo|Video) (?:caption|copyright|source|credit|playback)|Copyright (?:\(c\) )?\d{4}"
+    r"|(?:Advertisement|ADVERTISEMENT|Sponsored|Supported by|Comments|Share|Print|Subscribe|Loading)\W{0,3}$"
+    r"|(?:Click|Tap|Subscribe|Sign (?:up|in)|Log in|Register|Download|Follow|Share|Gift|Read|Watch|Listen|View|See|Visit"
+    r"|Join|Support|Send|Tell|Email|E-mail|Contact|Get|Learn|Find out|Check out|Scroll|Skip|Enable|Write|Continue)"
+    r" (?:here|now|to|for|us|our|this|more|the|a|an|on|how|why|what|all|your|with|about|at|in|reading|full|live|me)\b"
+    r"|(?:AP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: (?=This (?:image|photo)|An? )|Full story"
+    rf"|(?:[\w ]{{2,20}}['’]s )?{_NAME} reports(?:\.$| from [A-Z]| for [A-Z])"
+    r"|Please |Here(?:'s|’s| is| are) |This (?:article|story|report|post|video|content|material|page|site|website) "
+    r"|An? (?:earlier |previous )?version of this|Thanks? (?:you )?for (?:reading|subscribing))"
+)
+_PHRASES = """click here|all rights reserved|getty images|ap photo|file photo|photo courtesy|contributed reporting|
+contributed to this report|contributed to this article|contributed to this story|contributed research|our newsletter|
+daily newsletter|your inbox|your browser|your subscription|your account|a subscriber?|subscribers only|enable javascript|
+we use cookies|uses cookies|accept cookies|our privacy policy|our terms of|can be reached at|follow us on|
+follow him on|follow her on|like us on|e-mail to a friend|this article was|story continues|article continues|
+continue reading|to read the full|may not be published|affiliate links|this is a developing story|check back for|
+download the app|download our|refresh this page|refresh the page|comments are closed|story highlights|hide caption|
+enlarge this image|what you need to know|views expressed|opinions expressed|page last updated""".replace("\n", "")
+# A phrase is looked for only in a sentence that has its last term.
+_PHRASES_BY_TERM: dict[str, list[str]] = {}
+for _phrase in _PHRASES.split("|"):
+    _PHRASES_BY_TERM.setdefault(terms_of(_phrase)[-1], []).append(_phrase)
+_CUES = frozenset(_PHRASES_BY_TERM)
+_PAGE_MARKS = ("©", "»", " | ", "{", "(ID:", "REUTERS/", "Credit...", "Photograph: ", "(Photo", "(Published ")
+_PICTURE = re.compile(
+    r"[,(] ?(?:(?:far |second |third |top |bottom )?(?:from )?(?:left|right)|cent(?:er|re)|pictured|above|[LRC])[,)]"
+    r"|\b(?:is|are) (?:pictured|seen (?:here|in this))|\b(?:seen|shown|pictured) (?:here|above|below)"
+    r"|\bThis (?:\w{1,12} ){0,3}(?:photo|image|picture)\b.{0,100} shows"
+    r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|image|picture)\b|\bposes? for (?:a )?(?:photo|portrait|picture)"
+)
+_DATED_PICTURE = re.compile(r"(?:,|day,?| on) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$")
+_PICTURE_CUES = frozenset(terms_of("left right center centre pictured seen shown photo image poses l r c"))
+_CREDITS = ("Photo", "(Photo", "Credit", "(AP Photo", "AP Photo", "REUTERS/", "Image", "Picture", "Getty", "(Published")
 
 
 def without_dateline(paragraph: str) -> str:
-    found = _DATELINE.match(paragraph)
-    return paragraph[found.end() :] if found else paragraph
+    """The paragraph from where its first sentence starts."""
+    head = paragraph[:_HEAD_CHARACTERS]
+    if ("(" in head and (found := _CREDIT_LINE.search(head))) or (found := _TIME_STAMP.search(head)):
+        is_report = ". " in head[: found.start()] and found.re is _TIME_STAMP and not head[found.end() :][:1].isupper()
+        if not is_report and not head[found.end() :][:1].islower():
+            paragraph = paragraph[found.end() :]
+    for _ in range(2):  # a byline, then a dateline
+        if not (found := _OPENING.match(paragraph)):
+            break
+        paragraph = paragraph[found.end() :]
+    return paragraph
 
 
-def is_furniture(text: str) -> bool:
-    return bool(_FURNITURE.search(text))
+def is_furniture(text: str, terms: Terms) -> bool:
+    if _PAGE_OPENING.match(text) or any(map(text.__contains__, _PAGE_MARKS)):
+        return True
+    if _CUES.isdisjoint(terms):
+        return False
+    folded = text.lower()
+    return any(phrase in folded for cue in _CUES.intersection(terms) for phrase in _PHRASES_BY_TERM[cue])
+
+
+def is_caption(text: str, terms: Terms, following: str) -> bool:
+    """Whether the sentence describes a picture. `following` is the next one in its paragraph."""
+    if following.startswith(_CREDITS) and is_furniture(following, terms_of(following)):
+        return True
+    if text[-5:-1].isdigit() and _DATED_PICTURE.search(text[-30:]) and not has_tense(text):
+        return True
+    return not _PICTURE_CUES.isdisjoint(terms) and bool(_PICTURE.search(text))

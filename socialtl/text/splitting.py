@@ -1,6 +1,7 @@
 """Sentence boundaries in news prose."""
 
 import re
+from itertools import pairwise
 
 # A name or a number follows these, so a capital after them starts no sentence.
 _TITLES = frozenset(
@@ -28,9 +29,15 @@ _AFTER_TIMES = re.compile(
 )
 _SPEECH_TAG = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ){1,3}(?:asked|said|shouted|yelled|wrote|replied|added)[.,]")
 _CANDIDATE = re.compile(r"[.!?…][\"'”’)\]]{0,3} (?=[\"'“‘(\[]{0,3}(?:[^\W_a-z]|[$£€#@]|[a-z][A-Z]))")
+_LOST_SPACE = re.compile(r"\.(?<=[a-z]{3}\.)”?(?=[\"“]?([A-Z][a-z]{0,12})[ ,'’])")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|[A-Z]")
 _LAST_WORD = re.compile(r"(?:[^\W_]|[.'’&])*")
 _NEXT_WORD = re.compile(r"[\"'“‘(\[]*([^\W_]{0,20})(\.?)")
+# A headline or caption that ran into the next sentence when the page was reduced to text.
+_RUN_ON = re.compile(r" (?=(?:The|An?|He|She|There|This|These|But|It) (?:[a-z]{2}|U\.?[SNK]\b))")
+_NAMED_BY_LETTER = re.compile(
+    r"(?i:plan|type|class|group|grade|vitamin|hepatitis|influenza|an|the|of|and|or|to)|\w*['’]s"
+)
 _REACH = 24
 
 
@@ -41,7 +48,30 @@ def split_sentences(paragraph: str) -> list[str]:
         if _is_boundary(paragraph, start, found.start(), found.end()):
             sentences.append(paragraph[start : found.end() - 1])
             start = found.end()
-    return [*sentences, paragraph[start:]]
+    sentences.append(paragraph[start:])
+    return [part for sentence in sentences for whole in _split_lost_spaces(sentence) for part in _split_run_ons(whole)]
+
+
+def _split_lost_spaces(sentence: str) -> list[str]:
+    if sentence.count(".") < 2:
+        return [sentence]
+    cuts = [found.end() for found in _LOST_SPACE.finditer(sentence) if found[1] in _OPENERS]
+    return [sentence[start:end] for start, end in pairwise([0, *cuts, len(sentence)])]
+
+
+def _split_run_ons(sentence: str) -> list[str]:
+    parts, start = [], 0
+    for found in _RUN_ON.finditer(sentence):
+        before = sentence[max(start, found.start() - _REACH) : found.start()].rpartition(" ")[2]
+        is_letter = sentence.startswith("A ", found.end()) and not before.islower()
+        if (
+            before[-1:].isalnum()
+            and found.start() - start > _REACH
+            and not (is_letter or _NAMED_BY_LETTER.fullmatch(before))
+        ):
+            parts.append(sentence[start : found.start()])
+            start = found.end()
+    return [*parts, sentence[start:]]
 
 
 def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:

@@ -1,15 +1,103 @@
-"""Whether a sentence or a title can be read with nothing around it."""
+"""Whether a sentence can be read with nothing around it."""
 
 import re
+from enum import IntEnum
 
-_DANGLING = re.compile(
-    r"(?:He|She|It|They|His|Her|Its|Their|This|That|These|Those|But|And|Or|So|Yet|However|Also|Still|Instead|Such|I|We)\b"
+from socialtl.text.headlines import has_finite_verb
+
+
+class Fitness(IntEnum):
+    """An article offers the sentences of the best grade that it has."""
+
+    UNFIT = 0
+    UNFINISHED = 1  # a statement with no full stop
+    QUOTATION = 2  # someone's words, without their name
+    FIT = 3
+
+
+_POINTS_BACK = re.compile(
+    r"(?:He|She|It|They|His|Her|Hers|Its|Their|Them|Him|That|These|Such|Here|But|And|Or|Nor|Yet|However|Also|Instead"
+    r"|This(?! (?:week|month|year|morning|afternoon|evening|weekend|summer|winter|spring|autumn|fall)\b)"
+    r"|Those(?! who\b)|So(?! far\b)|Then|Thus|Hence|Therefore|Meanwhile|Meantime|Moreover|Furthermore|Nevertheless"
+    r"|Nonetheless|Besides|Likewise|Similarly|Otherwise|Indeed|Additionally|Consequently|Separately|Elsewhere|Plus|Which"
+    r"|Others|Neither(?= (?:was|is|has|had|did|would|of them))|Both(?= (?:were|are|have|had|said|men|women|of them))"
+    r"|(?:Still|Again|Later|Earlier|Afterwards?|Finally|Second|Third|Further|Rather|Now|Well|Yes|No|First|Too)(?=,)"
+    r"|In (?:addition(?=,)|fact|other words|contrast(?=,)|turn|response(?=,)|short|any case|the meantime|that|this|it)"
+    r"|For (?:example|instance|that|this|(?:his|her|its|their) part)|As a result(?=,)|As such|By (?:contrast|then)"
+    r"|On the (?:other hand|contrary)|Even (?:so|then)|At (?:the same time(?=,)|that)|Since then|If so|Of course"
+    r"|(?:After|Before|Despite|With|Because of|Beyond|Among|Of|All|All of|None of|Some of|One of|Many of|Most of)"
+    r" (?:that|this|these|those|them|all,)(?! (?:who|week|month|year))"
+    r"|The (?:latter|former(?= (?:is|was|has|had)\b)|same|other|two(?= (?:were|are|have|had)\b)))(?![\w-])"
 )
+_QUOTATION = re.compile(r'"[^"]{0,2000}"|“[^”]{0,2000}”|(?<!\w)[‘\'](?=\w).{0,600}?[,.!?][’\']')
+# The writer or the reader, outside a quotation. "I" after a capitalised word is a numeral.
+_PERSONAL = frozenset(
+    form
+    for word in "we our ours my me you your yours we're we've we'll we'd you're you've you'll you'd let's".split()
+    for mark in "'’"
+    for form in (word.replace("'", mark), word.capitalize().replace("'", mark))
+) | {"us", "I", "I'm", "I’m", "I've", "I’ve", "I'd", "I’d", "I'll", "I’ll"}
+_NAMED_PERSONAL = re.compile(r"\b(?:[A-Z]\w{1,20} I\b|\w{1,20} (?:We|Our|My|Me|You|Your)\b)")
+_THIRD_PERSON = frozenset("he she they He She They his her him their".split())
+_SPEECH = r"(?:said|says|added|adds|told|wrote|writes|continued|explained|noted|asked|warned|argued|recalled|replied)"
+_UNNAMED_SPEAKER = re.compile(rf"(?:^|[,\"] ?)(?:he|she|they) (?:also |later )?{_SPEECH}(?! (?:that|it|he|she|they)\b)")
+_INTRODUCTION = re.compile(
+    r"(?:In|On|At|By|For|From|With|After|Before|When|While|As|If|Although|Though|Since|During|Despite|Asked|Last|Now"
+    r"|Earlier|Later|Yesterday|Today|Once|Under|Like|Among|To|Because|[A-Z][a-z]{1,15}(?:ing|ly)|[A-Z][a-z]{2,6}day)\b"
+)
+_CALENDAR = re.compile(
+    r"[A-Z][a-z]{2,6}day|(?:Jan|Febr)uary|March|April|May|June|July|August|\w{4,6}ber|[A-Z][a-z]{2}\."
+)
+_MID_CONNECTIVES = (", however,", ", however.", ", meanwhile,", ", though,", ", though.", ", too.", ", for example,")
+_ADDRESSES = ("http://", "https://", "www.", "@")
+_CLOSERS = "\"'”’)]"
+_SHOUTED_CHARACTERS = 25
 
 
-def stands_alone(text: str) -> bool:
-    return not _DANGLING.match(text) and text.rstrip("\"'”’)").endswith((".", "!"))
+def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
+    ending = text.rstrip(_CLOSERS)[-3:]
+    if text[0] in "([" or ending.endswith((":", ";", ",", "…", "...", ":.")) or any(map(text.__contains__, _ADDRESSES)):
+        return Fitness.UNFIT
+    if quoted:
+        return Fitness.QUOTATION if ending.endswith((".", "!")) else Fitness.UNFIT
+    own_words = text
+    if '"' in text or "“" in text or text[0] in "'‘":
+        own_words = _QUOTATION.sub('"', text)
+        if not own_words.strip('". '):
+            return Fitness.QUOTATION
+        tokens = own_words.split()
+    if ending.endswith("?") or not _opens_well(text) or _leans_on_context(own_words, tokens):
+        return Fitness.UNFIT
+    if text.count("(") != text.count(")"):
+        return Fitness.UNFIT
+    if ending.endswith((".", "!")) and not (len(text) > _SHOUTED_CHARACTERS and text.isupper()):
+        return Fitness.FIT
+    return Fitness.UNFINISHED if has_finite_verb(tokens) else Fitness.UNFIT
 
 
-def title_states_something(title: str) -> bool:
-    return len(title.split()) >= 3 and "?" not in title and not _DANGLING.match(title)
+def _opens_well(text: str) -> bool:
+    first = text.partition(" ")[0]
+    return (first[0].isalnum() or first[0] in "\"“'‘$£€#") and not (first.islower() and first[0].isalpha())
+
+
+def _leans_on_context(text: str, tokens: list[str]) -> bool:
+    if _POINTS_BACK.match(text) or any(map(text.__contains__, _MID_CONNECTIVES)):
+        return True
+    if not _PERSONAL.isdisjoint(tokens) and not _PERSONAL.isdisjoint(_NAMED_PERSONAL.sub("", text).split()):
+        return True
+    return not _THIRD_PERSON.isdisjoint(tokens) and _has_orphan_pronoun(text, tokens)
+
+
+def _has_orphan_pronoun(text: str, tokens: list[str]) -> bool:
+    """A "he" with nobody before it: the speaker of a quotation, or the subject after an opening phrase."""
+    place = next(n for n, token in enumerate(tokens) if token in _THIRD_PERSON)
+    before = tokens[:place]
+    if found := _UNNAMED_SPEAKER.search(text):
+        return found.end() > len(text) - 40 or '"' in text[: found.start() + 1] or len(text[: found.start()]) < 60
+    if not _INTRODUCTION.match(text) or any(token[0].isupper() and not _CALENDAR.match(token) for token in before[1:]):
+        return False
+    if tokens[place] in ("he", "she", "they"):
+        is_subject = place <= 3 or before[-1].endswith(",")
+        # "After he lost the vote, Ortiz resigned" names him later.
+        return is_subject and not (place == 1 and re.search(r", (?:[A-Z]|the )", text))
+    return place > 1 and before[-1].endswith(",")

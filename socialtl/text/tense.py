@@ -25,3 +25,8 @@ def looks_ahead(before: str, after: str) -> bool:
     verbs = list(_VERB.finditer(before))
     nearest = verbs[-1] if verbs else _VERB.search(after)
     return bool(nearest and nearest["future"])
+
+
+def has_tense(text: str) -> bool:
+    """Whether any verb is in the past or the future. Captions are written in the present."""
+    return bool(_VERB.search(text))
