@@ -1,7 +1,7 @@
 """The `--format` option, and the printing of entries."""
 
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
@@ -13,10 +13,21 @@ from typer import Option
 from stream.cli.console import write_json_lines
 
 if TYPE_CHECKING:
+    from socialtl.records.desk import Overview
     from socialtl.records.entries import Entry
     from stream.cli.terminal import Terminal
 
 _HELP = "Text on a terminal and JSON Lines otherwise, unless you say."
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    TEXT = "text"
+    MARKDOWN = "markdown"
+    HTML = "html"
+    ATOM = "atom"
+    TIMELINEJS = "timelinejs"
+    JSONLD = "jsonld"
 
 
 class LiveFormat(StrEnum):
@@ -46,21 +57,40 @@ class LiveOutput:
 
     @cached_property
     def _terminal(self) -> "Terminal | None":
+        if (self.format or _default_format()) != "text":
+            return None
         from stream.cli.terminal import Terminal
 
-        return Terminal() if (self.format or _default_format()) == "text" else None
+        return Terminal()
 
 
 @dataclass(frozen=True)
 class Output:
     """For commands that print whole timelines."""
 
-    format: Annotated[LiveFormat | None, Option(envvar="SOCIALTL_FORMAT", help=_HELP, case_sensitive=False)] = None
+    format: Annotated[Format | None, Option(envvar="SOCIALTL_FORMAT", help=_HELP, case_sensitive=False)] = None
 
-    def write(self, entries: Sequence["Entry"], titles: Mapping[str, str]) -> None:
-        live = LiveOutput(self.format)
-        for entry in entries:
-            live.write_entry(entry, titles.get(entry.event))
+    def write(
+        self, entries: Sequence["Entry"], titles: Mapping[str, str], overviews: Iterable["Overview"] = ()
+    ) -> None:
+        """`overviews` give the exports their charts, recaps and time zones."""
+        from socialtl.formats.exports.timeline import gather
+
+        match self.format or _default_format():
+            case "jsonl":
+                write_json_lines(entries)
+            case "text":
+                from stream.cli.terminal import Terminal
+
+                terminal = Terminal()
+                for timeline in gather(entries, titles, overviews):
+                    labels = {strand.id: strand.label for strand in timeline.threads.values()}
+                    for entry in timeline.entries:
+                        terminal.show(entry, timeline.title, labels)
+            case name:
+                from socialtl.formats.exports.catalogue import EXPORTS
+
+                sys.stdout.buffer.write(EXPORTS[name].write(gather(entries, titles, overviews)).encode())
 
 
 def _default_format() -> str:

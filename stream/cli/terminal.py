@@ -8,8 +8,8 @@ from rich.style import Style
 from rich.text import Text
 
 from socialtl.formats.exports import reading
+from socialtl.formats.exports.reading import one_line
 from socialtl.records.entries import Entry, ShownComment, ShownSentence
-from stream.cli.console import printable
 
 _WIDEST = 100
 _COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")
@@ -27,11 +27,11 @@ class Terminal:
     def show(self, entry: Entry, title: str, labels: dict[str, str]) -> None:
         lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
         for subject in entry.subjects:
-            lines += self._wrapped(Text(f"New subject: {_clean(subject.label)}", "italic"), "  ◆ ", "    ", "")
+            lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
         for sentence, comments in reading.pairs(entry):
             colour = self._colour(sentence.thread) if sentence else "dim"
             label = labels.get(sentence.thread, "") if sentence else "More from readers"
-            lines += self._wrapped(Text(_clean(label), f"bold {colour}"), "  ● ", "  │ ", colour)
+            lines += self._wrapped(Text(one_line(label), f"bold {colour}"), "  ● ", "  │ ", colour)
             if sentence:
                 lines += self._sentence(sentence, colour)
             for comment in comments:
@@ -45,20 +45,20 @@ class Terminal:
     def _heading(self, event: str, title: str) -> Iterator[Text]:
         if event != self._event:
             self._event = event
-            yield from (Text(_clean(title), "bold"), Text("━" * self._width, "dim"), Text())
+            yield from (Text(one_line(title), "bold"), Text("━" * self._width, "dim"), Text())
 
     def _colour(self, thread: str) -> str:
         return self._colours.setdefault(thread, _COLOURS[len(self._colours) % len(_COLOURS)])
 
     def _sentence(self, sentence: ShownSentence, colour: str) -> Iterator[Text]:
-        source = (f"— {_clean(reading.credit(sentence))}", Style(dim=True, link=reading.link_of(sentence.url)))
-        yield from self._wrapped(Text.assemble(_clean(reading.wording(sentence)), " ", source), "  │ ", "  │ ", colour)
+        source = (f"— {reading.credit(sentence)}", Style(dim=True, link=reading.link_of(sentence.url)))
+        yield from self._wrapped(Text.assemble(reading.wording(sentence), " ", source), "  │ ", "  │ ", colour)
         if sentence.correction:
-            note = Text.assemble(("Correction: ", "bold"), _clean(sentence.correction))
+            note = Text.assemble(("Correction: ", "bold"), one_line(sentence.correction))
             yield from self._wrapped(note, "  │ ", "  │ ", colour)
 
     def _comment(self, comment: ShownComment, colour: str, last: bool) -> Iterator[Text]:
-        words = Text.assemble((f"{_clean(reading.byline(comment))}: ", colour), (_clean(comment.text), "italic"))
+        words = Text.assemble((f"{reading.byline(comment)}: ", colour), (one_line(comment.text), "italic"))
         return self._wrapped(words, *(("  ╰─ ", "     ") if last else ("  ├─ ", "  │  ")), colour)
 
     def _wrapped(self, text: Text, first: str, rest: str, colour: str) -> Iterator[Text]:
@@ -72,7 +72,3 @@ class Terminal:
 
 def _dateline(day: date, remark: str) -> Text:
     return Text.assemble((reading.long_date(day), "bold"), (f" · {remark}" if remark else "", "dim"))
-
-
-def _clean(text: str) -> str:
-    return printable(reading.one_line(text))

@@ -2,13 +2,14 @@
 
 import re
 from datetime import date
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 from socialtl.records.entries import Entry, ShownComment, ShownSentence
 
-THREAD_COLOURS = 8
-_ADDRESS_PUNCTUATION = "%/:?#[]@!$&'*+,;="
-_INNER_QUOTATION = re.compile("“([^“”]*)”")
+_ADDRESS_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
+_QUOTATION_MARK = re.compile(r'(?P<opening>(?<![^\s(\[])")|[“”"]')
+# What XML forbids, a terminal obeys, or would reverse the text around it.
+_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def long_date(day: date) -> str:
@@ -19,12 +20,32 @@ def plain_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
+def short_date(day: date) -> str:
+    return f"{day.day} {day:%b}"
+
+
+def date_range(first: date, last: date) -> str:
+    if first == last:
+        return plain_date(last)
+    if first.year != last.year:
+        return f"{plain_date(first)} to {plain_date(last)}"
+    return f"{first.day}{f' {first:%B}' if first.month != last.month else ''} to {plain_date(last)}"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def fit(text: str) -> str:
+    return _UNFIT.sub("", text)
+
+
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return fit(" ".join(text.split())).strip()
+
+
+def paragraphs(text: str) -> list[str]:
+    return [line for line in map(one_line, text.splitlines()) if line]
 
 
 def wording(sentence: ShownSentence) -> str:
@@ -32,27 +53,34 @@ def wording(sentence: ShownSentence) -> str:
     text = one_line(sentence.text)
     if not sentence.quoted:
         return text
-    # The first piece has its opening mark, and the last may close before an attribution: `Go home,” he said.`
-    unpaired = _INNER_QUOTATION.sub("", text)
-    opened = text.startswith(("“", '"')) and (unpaired.startswith("“") or text.count('"') % 2 == 1 or not unpaired)
-    closed = "”" in unpaired or not unpaired or (text.count('"') % 2 == 1 and not opened)
-    return f"{'' if opened else '“'}{text}{'' if closed else '”'}"
+    marks = [(found.start(), found[0] == "“" or bool(found["opening"])) for found in _QUOTATION_MARK.finditer(text)]
+    opening, closing = '""' if '"' in text else "“”"
+    if marks and not marks[0][1]:  # it began earlier: `Go home,” he said.`
+        text = opening + text
+    elif not marks or (marks[0][0] > 0 and not marks[-1][1]):  # it lies wholly inside
+        return opening + text + closing
+    return text + closing if marks[-1][1] else text
+
+
+def around(text: str, label: str) -> tuple[str, str, str]:
+    """The text before the label's first mention, the mention, and the text after it."""
+    found = re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text, re.IGNORECASE) if label else None
+    return (text[: found.start()], found[0], text[found.end() :]) if found else (text, "", "")
 
 
 def link_of(address: str | None) -> str | None:
     """The address, fit for any markup, if it is http or https."""
     try:
-        parts = urlsplit(address or "")
+        link = quote((address or "").strip(), safe=_ADDRESS_PUNCTUATION)
+        parts = urlsplit(link)
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not parts.hostname:
-        return None
-    return quote(parts.geturl(), safe=_ADDRESS_PUNCTUATION)
+    return link if parts.scheme in ("http", "https") and parts.hostname else None
 
 
 def credit(sentence: ShownSentence) -> str:
     """Who reported it: the source, or else the site, the headline or the article's id."""
-    site = urlsplit(link_of(sentence.url) or "").hostname or ""
+    site = unquote(urlsplit(link_of(sentence.url) or "").hostname or "")
     return one_line(sentence.source or site.removeprefix("www.") or sentence.title or sentence.article_id)
 
 
