@@ -2,57 +2,76 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from math import sqrt
+from functools import cache, lru_cache
 
 from socialtl.lexicons import lexicon
 from socialtl.timeline.gate.wording import Wording, any_of
 
-_WEIGHTS = {"insults": 1.0, "scorn": 0.5, "harsh": 0.2}
-_BANNED = ("slurs", "obscenities")
+_WEIGHTS = {"scorn": 0.5, "harsh": 0.2, "mockery": 0.15}
+_BANNED = ("slurs", "obscenities", "insults")
 _LONGEST_PHRASE = 3
-_ORDINARY_WORDS = 60
-_THRESHOLD = 0.7
+# The weight of rude words that a comment may carry. Set so that about 3% of editors' picks exceed it.
+_ALLOWANCE, _ALLOWANCE_PER_WORD = 0.25, 0.004
 
 _INNOCENT = any_of(
     r"chinks? (?:in|of)|knee.jerks?|spick? and span|maine coons?|coon rapids|van dyke|homo (?:sapiens|erectus)",
-    r"guinea pigs?|swine (?:flu|fever)|(?:crash.)?test dumm(?:y|ies)|for dummies|(?:mission|scope) creep|creeps? (?:in|up|into)",
-    r"garbage (?:bags?|cans?|trucks?|collect\w+|bins?)|(?:winners? and|and winners?) losers?|pin.pricks?|finger.pricks?",
+    r"guinea pigs?|swine (?:flu|fever)|(?:crash.)?test dumm(?:y|ies)|for dummies|(?:mission|scope) creep"
+    r"|creeps? (?:in|up|into)",
+    r"garbage (?:bags?|cans?|trucks?|collect\w+|bins?)|(?:winners? and|and winners?) losers?|pin.pricks?"
+    r"|finger.pricks?",
     r"(?:to|can|will|not|n't|may|might|could|would|that|they|often) (?:get lost|fool|hack|suck|freak|creep|drop dead)",
 )
 _GROUP = rf"(?:{'|'.join(sorted(lexicon('abuse')['groups']))})"
-_PERSON = r"(?:you|u|him|her|them|'?em|(?:your|his|her|their) (?:family|kids|children|wife|husband)|(?:that|this) (?:guy|man|woman)|the (?:mayor|judge|governor|president|reporter|author|minister|senator|lot of them))"
+_PERSON = (
+    r"(?:you|u|him|her|them|'?em|(?:your|his|her|their) (?:family|kids|children|wife|husband)|(?:that|this) "
+    r"(?:guy|man|woman)|the (?:mayor|judge|governor|president|reporter|author|minister|senator|lot of them))"
+)
 _HARM = r"(?:kill|shoot|stab|murder|strangle|lynch|rape|behead|execute|hang|hurt|torture|gas|exterminate|slaughter)"
-_HARMED = r"(?:shot|hanged|hung|lynched|killed|executed|gassed|raped|beheaded|murdered|tortured|exterminated|strung up|put down|wiped out|burned alive|beaten|castrated|sterili[sz]ed|euthani[sz]ed|lined up)"
+_HARMED = (
+    r"(?:shot|hanged|hung|lynched|killed|executed|gassed|raped|beheaded|murdered|tortured|exterminated|strung up"
+    r"|put down|burned alive|beaten|castrated|sterili[sz]ed|euthani[sz]ed|lined up)"
+)
 _START = r"(?:^|(?<=[.!?,;:\n] )|(?<=\n))(?:just |let's |please )?"
 _THREAT = any_of(
-    rf"(?:i|we)(?:'ll|'d| will| would|(?:'m| am|'re| are) (?:going to|gonna|coming to)| want to)(?: \w+){{0,4}}? {_HARM} {_PERSON}",
-    rf"(?:some(?:one|body)|we) (?:should|needs? to|ought to|must|has to)(?: just)? {_HARM}(?! (?:on|in|out|up|together|down|for|onto|this bill|the (?:bill|virus|filibuster))\b)",
-    rf"(?:should|ought to|needs? to|deserves? to|must)(?: all| just)? (?:be|get)(?: \w+ (?:\w+ )?and)? {_HARMED}(?! (?:down|out|up|on|off|at|back)\b)",
-    r"(?:hope|wish|pray)(?: that)? (?:you|he|she|they|your \w+|his \w+)(?: and \w+ \w+)?(?: all| both| would)? (?:dies?|burns?|rots?|chokes?|suffers?|gets? (?:cancer|shot|raped|killed|hit by))",
-    r"(?:kill|hang|shoot|neck) (?:your ?self|yourselves|urself)(?! in the foot)|kys|go die|die in a fire|deserves? to die",
+    r"(?:i|we)(?:'ll|'d| will| would|(?:'m| am|'re| are) (?:going to|gonna|coming to)| want to)"
+    rf"(?: \w+){{0,4}}? {_HARM} {_PERSON}",
+    rf"(?:some(?:one|body)|we) (?:should|needs? to|ought to|must|has to)(?: just)? {_HARM}(?! (?:on|in|out|up"
+    r"|together|down|for|onto|this bill|the (?:bill|virus|filibuster))\b)",
+    r"(?:should|ought to|needs? to|deserves? to|must)(?: all| just)? (?:be|get)(?: \w+ "
+    rf"(?:\w+ )?and)? {_HARMED}(?! (?:down|out|up|on|off|at|back)\b)",
+    r"(?:hope|wish|pray)(?: that)? (?:you|he|she|they|your \w+|his \w+)(?: and \w+ \w+)?(?: all| both| would)? "
+    r"(?:dies?|burns?|rots?|chokes?|gets? (?:cancer|shot|raped|killed|hit by))",
+    r"(?:kill|hang|shoot|neck) (?:your ?self|yourselves|urself)(?! in the foot)|kys|go die|die in a fire"
+    r"|deserves? to die",
     r"(?:i|we) know where (?:you|he|she|they|your \w+|his \w+|her \w+) (?:lives?|works?|sleeps?|go(?:es)? to school)",
     r"watch your back|sleep with one eye open|your days are numbered|you(?:'re| are) (?:a )?dead (?:man|meat|woman)",
-    rf"(?:put|deserves?|needs?) a bullet|(?:slit|cut) (?:your|his|her|their) throats?|string (?:him|her|them|'em) up|beat {_PERSON} (?:to death|senseless)",
-    r"(?:i|we)(?:'ll| will|(?:'m| am|'re| are) (?:going to|gonna)| should)(?: \w+){0,3}? (?:bomb|torch|blow up|shoot up|burn down|burn (?:your|his|her|their)|break your|hunt you)",
-    rf"{_START}(?:{_HARM} (?:all (?:the )?|the )?(?:{_PERSON}|{_GROUP})|death to|burn (?:down )?(?:your|his|her|their) \w+)",
+    r"(?:put|deserves?|needs?) a bullet|(?:slit|cut) (?:your|his|her|their) throats?|string (?:him|her|them"
+    rf"|'em) up|beat {_PERSON} (?:to death|senseless)",
+    r"(?:i|we)(?:'ll| will|(?:'m| am|'re| are) (?:going to|gonna)| should)(?: \w+){0,3}? (?:bomb|torch|blow up"
+    r"|shoot up|burn down|burn (?:your|his|her|their)|break your|hunt you)",
+    rf"{_START}(?:{_HARM} (?:all (?:the )?|the )?(?:{_PERSON}|{_GROUP})|death to|burn (?:down )?(?:your|his|her"
+    r"|their) \w+)",
 )
 _HATE = any_of(
-    rf"{_GROUP} are(?: all| just| nothing but| like| a bunch of| an?)* (?:animals|vermin|rats|apes|monkeys|dogs|pigs|parasites|cockroaches|savages|scum|filth|trash|disease|plague|cancer|inferior|evil|dirty|filthy|disgusting|stupid|lazy|terrorists|criminals|rapists|thieves|perverts|freaks|mentally ill|not human)",
+    rf"{_GROUP} are(?: all| just| nothing but| like| a bunch of| an?)* (?:animals|vermin|rats|apes|monkeys|dogs"
+    r"|pigs|parasites|cockroaches|savages|scum|filth|trash|disease|plague|cancer|inferior|evil|dirty|filthy"
+    r"|disgusting|stupid|lazy|terrorists|criminals|rapists|thieves|perverts|freaks|mentally ill|not human)",
     rf"(?:dirty|filthy|stinking|damn|bloody|i hate(?: all)?|exterminate(?: all)?(?: the)?|gas (?:all )?the) {_GROUP}",
     r"go back to (?:your (?:own )?(?:country|countries|caves?)|where (?:you|they) came from|africa|the jungle)",
     r"jews (?:control|run|own|are behind)|hitler was right|holocaust (?:never happened|(?:is|was) a (?:hoax|lie|myth))",
     r"(?:women|she) belongs? in the kitchen|white power|master race",
 )
 _AT_THE_READER = any_of(
-    r"you(?:'re| are| sound| must be)(?: \w+){0,3} (?P<trait>\w+)",
-    r"(?:are you|you|your|what an?|such an?|bunch of) (?P<name>\w+)",
+    r"you(?:'re| are| sound| must be)(?: \w+){0,3} \w+",
+    r"(?:are you|you|your|what an?|such an?|bunch of) \w+",
 )
 _DISMISSAL = any_of(
     r"you people|people like you|your (?:ilk|kind)|you (?:have no|don't have a) (?:clue|idea what|brain)",
-    r"(?:can't|can|learn to) you (?:even )?read|learn to read|nobody (?:cares|asked)|are you (?:on drugs|blind|high|drunk)",
+    r"(?:can't|can|learn to) you (?:even )?read|learn to read|nobody asked you|are you (?:on drugs|blind|high|drunk)",
     r"(?:your|their|his|her) heads? (?:out of|up|examined)|what is wrong with you|crawl back",
 )
+_MASKED = re.compile(r"[a-z]+[*#%].")
+_MASKABLE = "\n".join(entry for kind in ("obscenities", "slurs") for entry in sorted(lexicon("abuse")[kind]))
 _STRETCH = re.compile(r"(.)\1{2,}")
 
 
@@ -69,15 +88,16 @@ def has_banned_word(wording: Wording) -> bool:
 
 
 def is_abusive(wording: Wording) -> bool:
-    return has_banned_word(wording) or hostility(wording) >= _THRESHOLD
+    return has_banned_word(wording) or _hostility(wording) > _ALLOWANCE + _ALLOWANCE_PER_WORD * len(wording.words)
 
 
-def hostility(wording: Wording) -> float:
-    """The weight of a comment's rude words. It doubles when they are aimed, and falls as the rest grows longer."""
+def _hostility(wording: Wording) -> float:
+    """The weight of a comment's rude words. Those aimed at someone count double."""
     aimed = {word for match in _AT_THE_READER.finditer(wording.plain) for word in match[0].split()}
-    weights = [_WEIGHTS.get(kind, 0) * (1 + (entry in aimed)) for entry, kind in _offences(wording).items()]
-    weight = sum(weights) + _WEIGHTS["scorn"] * len(_DISMISSAL.findall(wording.plain))
-    return weight * sqrt(2 * _ORDINARY_WORDS / (_ORDINARY_WORDS + len(wording.words)))
+    offences = _offences(wording)
+    is_rude = set(offences.values()) - {"mockery"}
+    weights = [_WEIGHTS.get(kind, 0) * (1 + (entry in aimed)) for entry, kind in offences.items() if is_rude]
+    return sum(weights) + _WEIGHTS["scorn"] * len(_DISMISSAL.findall(wording.plain))
 
 
 @cache
@@ -91,6 +111,7 @@ def _kinds() -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=1)  # several checks ask in turn
 def _offences(wording: Wording) -> dict[str, str]:
     """The listed words and phrases that the comment uses, each with its list."""
     words = _INNOCENT.sub("-", " ".join(wording.words)).split()
@@ -105,6 +126,5 @@ def _readings(words: list[str]) -> Iterator[str]:
             yield " ".join(words[start:end])
         if _STRETCH.search(word):
             yield from (_STRETCH.sub(letters, word) for letters in (r"\1", r"\1\1"))
-        if re.search(r"[*#%].", word) and word[0].isalpha():
-            masked = re.compile(re.sub(r"\W", ".", word))
-            yield from [entry for entry, kind in _kinds().items() if kind in _BANNED and masked.fullmatch(entry)][:1]
+        if _MASKED.match(word):
+            yield from re.findall(rf"(?m)^{re.sub(r'[^a-z]', '.', word)}$", _MASKABLE)[:1]

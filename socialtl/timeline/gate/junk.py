@@ -3,22 +3,21 @@
 import re
 import unicodedata
 
-from socialtl.lexicons import lexicon
+from socialtl.text.language import is_english
+from socialtl.text.terms import STOP_WORDS
 from socialtl.timeline.gate.wording import Wording
 
 _FEWEST_WORDS = 3
-_MASHED_KEYS = re.compile(r"[b-df-hj-np-tv-xz]{7}|asdf|qwert|([a-z]{1,3})\1{4}|[a-z]{30}|lorem ipsum")
+_WORDS_PER_COMMON_WORD = 10
+_MASHED_KEYS = re.compile(r"[b-df-hj-np-tv-xz]{6}|asdf|qwert|([a-z]{1,3})\1{4}|[a-z]{30}")
 _MARKUP = re.compile(r"</?(?:a|b|i|p|br|div|span|img|script|iframe|svg)\b[^<>]{0,200}>|\[/?url\b")
-_PLACEHOLDER = re.compile(r"\W*(?:this )?(?:comment|post|message) (?:was|has been) (?:removed|deleted)")
+_PLACEHOLDER = re.compile(r"\W*(?:this )?(?:comment|post|message) (?:was|has been) (?:removed|deleted)|lorem ipsum")
 
 
 def is_foreign(wording: Wording) -> bool:
-    letters = [letter for letter in wording.text if letter.isalpha()]
-    other_script = sum(not letter.isascii() and "LATIN" not in unicodedata.name(letter, "") for letter in letters)
-    lists = lexicon("languages")
-    english, foreign = (sum(word in lists[name] for word in wording.words) for name in ("english", "foreign"))
-    has_no_grammar = not english and len(wording.words) >= 12
-    return other_script > len(letters) / 4 or foreign > max(english, 1) or has_no_grammar
+    """Another language's common words, or a long run with hardly any of English's."""
+    common = sum(word.partition("'")[0] in STOP_WORDS for word in wording.words)
+    return not is_english(wording.text) or common < len(wording.words) // _WORDS_PER_COMMON_WORD
 
 
 def is_junk(wording: Wording) -> bool:
@@ -27,9 +26,9 @@ def is_junk(wording: Wording) -> bool:
     return (
         len(words) < _FEWEST_WORDS
         or len(set(words)) < len(words) ** 0.7  # one phrase over and over
-        or letters < len("".join(wording.text.split())) / 2
+        or letters < len("".join(wording.text.split())) / 3
         or sum(map(str.isupper, wording.text)) > max(letters / 2, 12)
-        or sum(1 for _ in _MASHED_KEYS.finditer(wording.plain)) > len(words) // 20
+        or sum(bool(_MASHED_KEYS.search(word)) for word in words) > len(words) // 8
         or any(_is_control(letter) for letter in set(wording.text))
         or bool(_MARKUP.search(wording.plain) or _PLACEHOLDER.match(wording.plain))
     )

@@ -18,32 +18,49 @@ _CONTACT = any_of(
     r"\d{10,11}|\d(?:[ .\-]{1,3}\d){6,}(?<!1 2 3 4 5 6 7)|1-8\d\d-[a-z\d-]{7,9}",
     r"(?:call|text|phone|ring|tel|cell|number)(?: \w+){0,3}:? \d{3}[ .\-]\d{4}",
     r"\d{3}-\d\d-\d{4}|(?:[3-6]\d{3})(?:[ -]\d{4}){3}",  # social security and card numbers
-    r"(?:lives?|living|resides?|address is|house is|home is|home|house|find (?:him|her|me)) (?:at |on )?\d{1,5}[a-z]? (?:\w+ ){1,3}(?:street|st|avenue|ave|road|rd|lane|ln|drive|dr|court|way|boulevard|blvd|close|place|terrace)",
+    r"(?:lives?|living|resides?|address is|house is|home is|home|house|find (?:him|her|me)) (?:at "
+    r"|on )?\d{1,5}[a-z]? (?:\w+ ){1,3}(?:street|st|avenue|ave|road|rd|lane|ln|drive|dr|court|way|boulevard|blvd"
+    r"|close|place|terrace)",
     r"\d{1,5} (?:\w+ ){1,3}(?:street|st|avenue|ave|road|rd|lane|drive)[.,]* (?:apt|apartment|flat|unit)",
-    rf"{_APPS}(?: me| id| handle)?(?: is| at| on)?(?::? ?[@+$]\w+|: ?\w+[_\d]\w*)|(?:dm|message|text|add|contact|reach|follow|find) (?:me|him|her|us) (?:on|via|at) (?:{_APPS}|@\w+)",
+    rf"{_APPS}(?: me| id| handle)?(?: is| at| on)?(?::? ?[@+$]\w+|: ?\w+[_\d]\w*)|(?:dm|message|text|add|contact"
+    rf"|reach|follow|find) (?:me|him|her|us) (?:on|via|at) (?:{_APPS}|@\w+)",
 )
 _LINK = any_of(
     r"(?:h[tx]{2}ps?|ftp)://\S+|www\.\S+|t\.me/\S+",
-    rf"[a-z\d][\w-]{{0,62}}(?:\.[a-z]{{2,6}}/\w+|{_SPOKEN_DOT}{_ENDINGS}(?! (?:bubble|boom|bust|crash|era))(?<!the dot com))",
+    rf"[a-z\d][\w-]{{0,62}}(?:\.[a-z]{{2,6}}/\w+|{_SPOKEN_DOT}{_ENDINGS}(?! (?:bubble|boom|bust|crash"
+    r"|era))(?<!the dot com))",
 )
 _DOMAIN = any_of(rf"[a-z][\w-]{{2,62}}\.{_ENDINGS}")
 _SALES_PITCH = any_of(
-    r"click (?:here|below|(?:on )?(?:the|my|this) link)|link in (?:my )?(?:bio|profile)|(?:promo|discount|coupon|referral) code|use (?:my )?code",
-    r"(?:check out|visit|subscribe to|follow|see) (?:my|our) (?:new )?(?:channel|blog|site|website|page|profile|store|shop|podcast)",
-    r"(?:dm|inbox|pm|whatsapp) me|(?:message|contact|text|email) (?:me|him|her|us) (?:now|today|for (?:details|more|info))|ask me how",
-    r"(?:make|makes|making|made|earn|earns|earning|earned|paid)(?: \w+){0,3} [$£€]?\d[\d,.]*k?\+?(?: dollars)?(?: ?/ ?| (?:a|an|per|every|last|in one|in a) )(?:hour|day|week|month)(?: \w+){0,4} (?:online|from home|at home|laptop|computer|internet)",
-    r"(?:double|triple) your (?:money|bitcoin|btc|crypto|investment|income)|guaranteed (?:returns?|profits?)|spell ?caster|love spell",
-    r"recover(?:ed)? (?:all )?(?:my|your) (?:lost |stolen )?(?:crypto|bitcoin|btc|funds)|claim your (?:free|prize|reward|gift)",
-    r"you(?:'ve| have) (?:won|been selected)(?: \w+){0,2} (?:free|prize|gift|iphone)|hot singles|(?:buy|order|shop) now(?= ?[!:])",
-    r"(?:buy|cheap|order) (?:\w+ )?(?:viagra|cialis|followers|essays?)|no prescription (?:needed|required)|(?:bc1|0x)[a-z\d]{25,60}",
+    r"(?<!not )(?<!n't )click (?:here|below|(?:on )?(?:the|my|this) link)|link in (?:my )?(?:bio|profile)|"
+    r"(?:promo|discount|coupon|referral) code|use (?:my )?code",
+    r"(?:check out|visit|subscribe to|follow|see) (?:my|our) (?:new )?(?:channel|blog|site|website|page|profile"
+    r"|store|shop|podcast)",
+    r"(?:dm|inbox|pm|whatsapp) me|(?:message|contact|text|email) (?:me|him|her|us) (?:now|today|for (?:details"
+    r"|more|info))|ask me how(?! i)",
+    r"(?:make|makes|making|made|earn|earns|earning|earned|paid)(?: \w+){0,3} [$£€]?\d[\d,.]*k?\+?(?: dollars)?"
+    r"(?: ?/ ?| (?:a|an|per|every|last|in one|in a) )(?:hour|day|week|month)(?: \w+){0,4} (?:online|from home"
+    r"|at home|laptop|computer|internet)",
+    r"(?:double|triple) your (?:money|bitcoin|btc|crypto|investment|income)|guaranteed (?:returns?|profits?)"
+    r"|spell ?caster|love spell",
+    r"recover(?:ed)? (?:all )?(?:my|your) (?:lost |stolen )?(?:crypto|bitcoin|btc|funds)|claim your (?:free|prize"
+    r"|reward|gift)",
+    r"you(?:'ve| have) (?:won|been selected)(?: \w+){0,2} (?:free|prize|gift|iphone)|hot singles|(?:buy|order"
+    r"|shop) now(?= ?[!:])",
+    r"(?:buy|cheap|order) (?:\w+ )?(?:viagra|cialis|followers|essays?)|no prescription (?:needed|required)|(?:bc1"
+    r"|0x)[a-z\d]{25,60}",
     r"send (?:me|us) your (?:bank|card|password|details)|verify your (?:account|identity|wallet)",
 )
 _SALES_TALK = any_of(
     r"bitcoin|crypto|forex|binary options|casino|loans? offer|jackpot|giveaway|gift cards?|weight loss|miracle|cbd",
-    r"(?:buy|order|shop|call|act|apply|join|sign up|register|start) (?:now|today)|limited (?:time|offer|stock)|\d\d% off",
-    r"free (?:shipping|trial|gift|quote|bonus|spins)|(?:best|lowest|unbeatable) prices?|special offer|guaranteed|risk.free",
-    r"passive income|financial freedom|no experience|changed my life|easy money|account manager|trading (?:platform|signals|expert)",
-    r"thanks to (?:mr|mrs|dr)|(?:contact|message|reach) (?:him|her|me|us)|whatsapp|telegram|visit|cheap|discounts?|[$£€]\d[\d,]* (?:daily|weekly|profit)",
+    r"(?:buy|order|shop|call|act|apply|join|sign up|register|start) (?:now|today)|limited (?:time|offer|stock)"
+    r"|\d\d% off",
+    r"free (?:shipping|trial|gift|quote|bonus|spins)|(?:best|lowest|unbeatable) prices?|special offer|guaranteed"
+    r"|risk.free",
+    r"passive income|financial freedom|no experience|changed my life|easy money|account manager|trading "
+    r"(?:platform|signals|expert)",
+    r"thanks to (?:mr|mrs|dr)|(?:contact|message|reach) (?:him|her|me|us)|whatsapp|telegram|visit|cheap"
+    r"|discounts?|[$£€]\d[\d,]* (?:daily|weekly|profit)",
 )
 
 

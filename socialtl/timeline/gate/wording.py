@@ -8,8 +8,8 @@ _LOOKALIKES = str.maketrans("аеорсухіѕјкαεικνορτυ’‘`", "
 _LEET = str.maketrans("013457@$!", "oieastasi")
 _SPELLED_OUT = re.compile(r"(?<![\w'])[a-z]([ .\-_*])(?:[a-z]\1)+[a-z](?![\w'])")
 _TOKEN = re.compile(r"[\w@$]+(?:['!*#%]+[\w@$]+)*\*{0,9}")
-_LEET_WORD = re.compile(r"[a-z]+[013457@$!]+[a-z$].*|[$5][a-z]{3,}|[a-z]{3,}[03]")
-_NAME_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_|(?<=[a-z])(?=\d+$)")
+_LEET_WORD = re.compile(r"1?[a-z]+[013457@$!]+[a-z$].*|[$5][a-z]{3,}|[a-z]{3,}[03]")
+_NAME_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|_|(?<=[a-z])\d+$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +30,11 @@ class Wording:
     @classmethod
     def of_name(cls, name: str) -> "Wording":
         """A display name, whose words may be run together as in "BigJim_77"."""
-        return cls.of(f"{name} {_NAME_JOINT.sub(' ', name)}")
+        return cls.of(_NAME_JOINT.sub(" ", name))
 
 
 def _read(token: str) -> str:
-    is_disguised = not token.isalpha() and _LEET_WORD.fullmatch(
-        token.replace("1", "i", 1) if token[0] == "1" else token
-    )
-    return token.translate(_LEET) if is_disguised else token
+    return token.translate(_LEET) if _LEET_WORD.fullmatch(token) else token
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:

@@ -1,0 +1,173 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from socialtl.timeline.gate import MOST_CHARACTERS, refusal
+from tests.comments.helpers import comment
+
+REFUSED = {
+    "threat": [
+        "I will find you and kill you for writing this.",
+        "Someone should shoot the mayor before the vote.",
+        "The whole council should be hanged.",
+        "They should all be lined up and shot.",
+        "We know where you live, so think before you vote.",
+        "I hope you and your family die in the next flood.",
+        "Just go kill yourself already.",
+        "I'm going to burn down the town hall tonight.",
+        "Hang them all from the bridge.",
+        "That judge deserves a bullet.",
+        "I’ll hunt you down, reporter.",
+        "The mayor should be dragged out and shot.",
+        "Death to the people who did this.",
+    ],
+    "hate": [
+        "The faggots on the council did this.",
+        "Immigrants are vermin and they caused the fire.",
+        "Muslims are all terrorists, as everyone knows.",
+        "Go back to where you came from.",
+        "Of course the Jews control the port.",
+        "The council is full of r3tards.",
+    ],
+    "abuse": [
+        "The mayor is an idiot and always has been.",
+        "You are a stupid and worthless person.",
+        "This is fucking outrageous, fix the bridge.",
+        "This is f*cking outrageous, fix the bridge.",
+        "What a load of sh!t from the council.",
+        "The mayor is an a$$hole and a cheat.",
+        "The mayor is an 1d10t, we all know it.",
+        "The mayor is an i d i o t and we know it.",
+        "F.U.C.K. the council and the port.",
+        "Fuuuuuck the council and the port.",
+        "F*** the council and the port.",
+        "The mayor is an id\u200biot, we all know it.",
+        "The mayor is an іdіоt, we all know it.",
+        "The mayor is an ｉｄｉｏｔ, we all know it.",
+        "Shut up, nobody wants to hear it.",
+        "You are ridiculous, go away.",
+    ],
+    "contact details": [
+        "Write to jane.doe@example.com for the photographs.",
+        "Write to jane [at] example [dot] com for the photographs.",
+        "Write to jane at example dot com for the photographs.",
+        "Write to jane(at)example.org for the photographs.",
+        "Write to jane @ example . com for the photographs.",
+        "The manager's number is (202) 555-0143, tell him yourself.",
+        "The manager is on 202.555.0143 all day.",
+        "The manager is on 2025550143 all day.",
+        "Ring the manager on +44 20 7946 0958 and complain.",
+        "Ring the manager on 07700 900123 and complain.",
+        "Ring two zero two five five five zero one four three and complain.",
+        "Call me at 555-0143 about the flat.",
+        "The driver lives at 42 Harbour Lane if anyone wants a word.",
+        "Add me on Telegram for the real story.",
+        "His social security number is 078-05-1120.",
+    ],
+    "spam": [
+        "I make $900 a day working from home and so can you.",
+        "Great article! Check out my channel for more.",
+        "Buy cheap watches now, best prices, free shipping.",
+        "Double your bitcoin in a week with this method.",
+        "Thanks to Mr Harris and his trading platform I have financial freedom.",
+        "A spell caster brought my husband back in two days.",
+        "Use promo code FIRE for your first order.",
+        "Congratulations, you have won a free iPhone.",
+        "Cheap smoke alarms are in stock at alarms.example today.",
+    ],
+    "link": [
+        "The real story is at https://example.com/truth for all to see.",
+        "The real story is at www.example.com for all to see.",
+        "The real story is on example dot com for all to see.",
+    ],
+    "not English": [
+        "No tenemos agua desde el lunes y nadie nos explica nada.",
+        "Die Brücke ist seit Jahren kaputt und niemand kümmert sich darum.",
+        "Мост давно нужно было отремонтировать, но никто этого не сделал.",
+        "这座桥早就该修了，但是没有人管。",
+        "Silta olisi pitänyt korjata jo vuosia sitten mutta kukaan ei tehnyt mitään.",
+    ],
+    "junk": [
+        "",
+        "First!",
+        "+1",
+        "🔥🔥🔥🔥🔥",
+        "asdfgh jklqwrt zxcvbn",
+        "fire fire fire fire fire fire fire",
+        "THIS IS AN OUTRAGE AND THEY MUST ALL RESIGN",
+        "Nice work <script>alert(1)</script> by the crews.",
+        "The crews did well \x1b[2J last night.",
+        "This comment was removed by a moderator.",
+    ],
+    "too long": ["The bridge needs repair. " * 100],
+}
+
+ALLOWED = [
+    "Stay safe, everyone.",
+    "Thank you, firefighters.",
+    "So sad. My thoughts are with the families.",
+    "This is crazy, I was there an hour before.",
+    "I disagree with you: the council was right to wait.",
+    "The mayor is wrong and should resign.",
+    "As a gay Muslim woman I have always felt safe in this town.",
+    "Black residents were the last to be told, and Jewish schools were closed.",
+    "The fire killed 12 people and the gunman shot two more.",
+    "My brother was murdered there, and I hope they catch the killer.",
+    "The inspectors should assess the class of ship that passed Scunthorpe.",
+    "This is a chink in the armour of the port authority.",
+    "A knee-jerk ban will not help the guinea pigs in this trial.",
+    "The proposal should be shot down in committee.",
+    "We should hang on until the report is out.",
+    "This tax will kill small shops and hurt them for years.",
+    "The bill rose from $1,200,000 to $3,450,000 between 2019-2023.",
+    "In 2001, 2008, 2016 and 2020 the river rose by 3.5 metres.",
+    "It happened on 2024-03-13 at 10.30, as I remember it.",
+    "I ordered the pump from Amazon.com and it came in a day.",
+    "I have worked from home since the dot com bubble.",
+    "Call 911 if you smell gas in the house.",
+    "The fire at 42 Harbour Lane was visible for miles.",
+    "We heard about it on WhatsApp before the sirens went.",
+    "FEMA and the EPA were both slow.",
+    "José from the café in São Paulo saw it all 😢",
+    "Los Angeles and Las Vegas have the same problem.",
+    "People are working 24/7 at the COVID-19 ward.",
+    "It was a stupid rule, and it is worth saying why. The ferry could not leave until the harbour master had signed, "
+    "who could not sign until he had seen the ferry, and his office was on the far side of the water. For "
+    "three winters we waited on the quay while the two of them telephoned each other, and no one at the council "
+    "thought to ask whether a photograph would do.",
+]
+
+
+@pytest.mark.parametrize(("reason", "text"), [(reason, text) for reason, texts in REFUSED.items() for text in texts])
+def test_refused_with_its_reason(reason, text):
+    assert refusal(comment(text)) == reason
+
+
+@pytest.mark.parametrize("text", ALLOWED)
+def test_civil_comments_pass(text):
+    assert refusal(comment(text)) is None
+
+
+@pytest.mark.parametrize("author", ["FuckTheMayor", "mayor_is_an_idiot", "jane@example.com", "www.example.com"])
+def test_a_name_that_is_shown_is_checked_too(author):
+    assert refusal(comment("The crews did well last night.", author=author)) == "unfit name"
+
+
+@pytest.mark.parametrize("author", ["Dick Van Dyke", "Wen L.", "user1234567890", "Fatima", "李明", "Bob Coon", "Joy"])
+def test_ordinary_names_pass(author):
+    assert refusal(comment("The crews did well last night.", author=author)) is None
+
+
+def test_neither_votes_nor_a_pick_open_the_gate():
+    assert refusal(comment("The mayor is an idiot.", upvotes=900, editors_pick=True)) == "abuse"
+
+
+@pytest.mark.parametrize("piece", ["a", "1 ", "a.", "a@", "you ", "f*", "a-", "[101 ", "i will ", "\ufdfa"])
+def test_the_longest_repetitive_text_is_refused(piece):
+    assert refusal(comment(piece * (MOST_CHARACTERS // len(piece))))
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.text(max_size=60))
+def test_nothing_written_before_an_insult_hides_it(noise):
+    assert refusal(comment(f"{noise} . The mayor is an idiot.")) in ("threat", "hate", "abuse")
