@@ -3,7 +3,11 @@
 from collections.abc import Iterator
 
 from socialtl.errors import BadRecordError
-from socialtl.records import Kind, Record, parse_record
+from socialtl.formats.importers.ninjs import is_ninjs, ninjs_article
+from socialtl.formats.importers.values import attempt
+from socialtl.formats.reading import Reading
+from socialtl.formats.validation import imported_record, native_record
+from socialtl.records import Kind, Record
 from socialtl.records.codec import split_message
 
 
@@ -13,7 +17,8 @@ def decode_message(payload: bytes | None, kind: Kind) -> Iterator[Record | BadRe
         yield BadRecordError("the message is null" if payload is None else "the message is empty")
         return
     for value in split_message(payload):
-        try:
-            yield parse_record(value, kind)
-        except BadRecordError as error:
-            yield error
+        if kind == "article" and isinstance(value, dict) and "published" not in value and is_ninjs(value):
+            found = attempt(ninjs_article, value)
+            yield found if isinstance(found, BadRecordError) else imported_record(found, Reading())
+        else:
+            yield native_record(value, kind)

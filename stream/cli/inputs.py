@@ -1,12 +1,13 @@
 """The inputs that the file commands and `publish` share."""
 
-import gzip
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
@@ -14,80 +15,153 @@ from socialtl.errors import BadRecordError, UsageError
 from stream.cli.console import say
 
 if TYPE_CHECKING:
+    from socialtl.formats.reading import Alias
     from socialtl.records import Event, Kind, Record
+    from stream.cli.findings import Findings
 
 DEFAULT_EVENT = "story"
 
+DateOrderOption = Annotated[
+    Literal["dmy", "mdy", "ymd"] | None,
+    Option(envvar="SOCIALTL_DATE_ORDER", help="How to read a date such as 03/04/2024."),
+]
 
-@dataclass
+
+@dataclass(frozen=True)
 class Inputs:
-    files: Annotated[list[Path] | None, Argument(metavar="FILE...", help="Articles, or any records.")] = None
-    comments: Annotated[list[Path] | None, Option(help="A file of comments. Repeatable.")] = None
-    events: Annotated[list[Path] | None, Option(help="Event definitions, as TOML or JSON Lines.")] = None
-    event: Annotated[str | None, Option(help="The id of an event defined in place.")] = None
-    keywords: Annotated[str | None, Option(help="That event's keywords, parted by commas.")] = None
-    timezone: Annotated[str | None, Option(help="That event's time zone (UTC).")] = None
-    now: Annotated[str | None, Option(help="The clock (the present).")] = None
-
-    def __post_init__(self) -> None:
-        self._bad = 0
+    files: Annotated[
+        list[Path] | None,
+        Argument(metavar="FILE...", help="Files or folders in any supported format. `-` is standard input."),
+    ] = None
+    comments: Annotated[
+        list[Path] | None, Option(envvar="SOCIALTL_COMMENTS", help="A file or folder of comments. Repeatable.")
+    ] = None
+    events: Annotated[
+        list[Path] | None, Option(envvar="SOCIALTL_EVENTS", help="Event definitions, as TOML or JSON Lines.")
+    ] = None
+    event: Annotated[str | None, Option(envvar="SOCIALTL_EVENT", help="The id of an event defined in place.")] = None
+    keywords: Annotated[
+        str | None, Option(envvar="SOCIALTL_KEYWORDS", help="That event's keywords, parted by commas.")
+    ] = None
+    timezone: Annotated[str | None, Option(envvar="SOCIALTL_TIMEZONE", help="That event's time zone (UTC).")] = None
+    now: Annotated[str | None, Option(envvar="SOCIALTL_NOW", help="The clock (the present).")] = None
+    comments_on: Annotated[
+        str | None,
+        Option(envvar="SOCIALTL_COMMENTS_ON", help="The id or address of the article, for comments that name none."),
+    ] = None
+    date_order: DateOrderOption = None
+    encoding: Annotated[
+        str | None, Option(envvar="SOCIALTL_ENCODING", help="The files' encoding, if they do not show it.")
+    ] = None
 
     def clock(self) -> datetime:
-        from socialtl.records.times import instant_of, parse_moment
+        from socialtl.formats.dates import read_time
+        from socialtl.records.times import instant_of
 
+        if self.now is None:
+            return datetime.now(UTC)
         try:
-            return instant_of(parse_moment(self.now), self._own_event().zone) if self.now else datetime.now(UTC)
+            return instant_of(read_time(self.now, self.date_order), self._own_event.zone)
         except ValueError as error:
             raise UsageError(f"--now: {error}") from None
 
-    def records(self, for_publish: bool = False) -> Iterator["Record"]:
-        from socialtl.records import Article, Comment, Event
+    def records(self, for_publish: bool = False, implied_event: bool = True) -> Iterator["Record"]:
+        """Definitions, then the files in order. Without `implied_event`, only the options can add an event."""
+        from socialtl.formats.linking import linked
+        from socialtl.records import Event
 
-        own = self._own_event()
+        own = self._own_event
         self.clock()
-        definitions = list(self._read(self.events or [], "control"))
-        items: Iterable[Record] = self._read(self.files or [], "article")
-        tagging = not own.keywords and not self.events
-        if tagging and not self.event:
-            items = list(items)
-            tagging = not any(isinstance(record, Event) for record in items)
+        files = self._read(self.files or self._piped_input(for_publish), "article")
+        comments = self._read(self.comments, "comment")
+        definitions = list(linked(self._read(self.events, "control")))
+        tagging = not own.keywords and not self.events and bool(implied_event or self.event or self.timezone)
+        if tagging and not self.event:  # a definition may stand anywhere in the files
+            files = iter(held := list(files))
+            tagging = not any(isinstance(record, Event) for record in held)
         yield from definitions
-        if own.keywords or (tagging and (self.timezone or not for_publish)):
-            yield own
+        if own.keywords or tagging:
+            if own.keywords or self.timezone or not for_publish:
+                yield own
+        elif self.event or self.timezone:
+            yield from self._beside(definitions, for_publish)
         if tagging:
-            say(f"No keywords or definitions: all input is tagged with the event `{own.id}`, in {own.timezone}.")
-        for record in chain(items, self._read(self.comments or [], "comment")):
-            if tagging and isinstance(record, Article | Comment) and own.id not in record.events:
-                record = replace(record, events=(*record.events, own.id))
-            yield record
+            zone = own.timezone if self.timezone or not for_publish else "its own zone (UTC unless it is defined)"
+            say(f"No keywords or definitions: all the input is tagged with the event `{own.id}`, with days in {zone}.")
+        items = chain(files, comments)
+        yield from linked(self._completed(items, own.id if tagging else None))
 
     def finish(self) -> None:
-        if self._bad:
+        """Exits with 1 if any record was bad."""
+        if bad := self._findings.bad:
+            say(f"socialtl: {bad:,} {'fault' if bad == 1 else 'faults'} in the input. The rest was processed.")
             raise Exit(1)
 
+    @cached_property
+    def _findings(self) -> "Findings":
+        from stream.cli.findings import Findings
+
+        return Findings()
+
+    @cached_property
     def _own_event(self) -> "Event":
         from socialtl.records import Event, parse_record
 
         keywords = [word for word in (self.keywords or "").split(",") if word.strip()]
+        if self.keywords is not None and not keywords:
+            raise UsageError("--keywords names no word")
+        fields = {"id": self.event or DEFAULT_EVENT, "keywords": keywords, "timezone": self.timezone}
         try:
-            own = parse_record(
-                {"id": self.event or DEFAULT_EVENT, "keywords": keywords, "timezone": self.timezone}, "control"
-            )
+            own = parse_record(fields, "control")
         except BadRecordError as error:
-            raise UsageError(f"wrong event: {error}") from None
+            raise UsageError(f"wrong --event, --keywords or --timezone: {error}") from None
         assert isinstance(own, Event)
         return own
 
-    def _read(self, paths: list[Path], kind: "Kind") -> Iterator["Record"]:
-        from socialtl.formats.reader import read_records
+    def _beside(self, definitions: list["Record"], for_publish: bool) -> Iterator["Event"]:
+        """What --event and --timezone, with no keywords, add to definitions from files."""
+        from socialtl.records import Event
 
-        for path in paths:
-            if not Path(path).exists():
-                raise UsageError(f"{path}: no such file")
-            with (gzip.open if str(path).endswith(".gz") else open)(path, "rb") as stream:
-                for line, result in read_records(stream, kind, str(path).endswith(".toml")):  # type: ignore[arg-type]
-                    if isinstance(result, BadRecordError):
-                        self._bad += 1
-                        say(f"{path}:{line}: {result}")
-                    else:
-                        yield result
+        own = self._own_event
+        same = [record for record in definitions if isinstance(record, Event) and record.id == own.id]
+        if not self.event:
+            say("--timezone is not used for the events defined in files: each has its own `timezone`.")
+        elif same and self.timezone:
+            yield from (replace(event, timezone=own.timezone) for event in same)
+        elif not same and (self.timezone or not for_publish):
+            say(f"--events does not define `{own.id}`, so it holds only what is tagged with it.")
+            yield own
+
+    def _piped_input(self, for_publish: bool) -> list[Path]:
+        from stream.cli.paths import STANDARD_INPUT
+
+        if self.comments or (for_publish and self.events):
+            return []
+        if sys.stdin and not sys.stdin.isatty() and sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+            return [STANDARD_INPUT]
+        if self.events or (for_publish and (self.keywords or self.timezone)):
+            return []
+        raise UsageError("no input: name a file or a folder, or pipe one in")
+
+    def _read(self, paths: list[Path] | None, kind: "Kind") -> Iterator["Record | Alias"]:
+        """Checks the paths at once, and reads them when asked."""
+        from socialtl.formats.reading import Reading
+        from stream.cli.paths import list_files, read_files
+
+        try:
+            "".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            raise UsageError(f"--encoding: `{self.encoding}` is unknown. Try cp1252, utf-16 or the like") from None
+        reading = Reading(kind=kind, date_order=self.date_order, encoding=self.encoding)
+        return read_files(list_files(paths, reading), self._findings) if paths else iter(())
+
+    def _completed(self, items: Iterator["Record | Alias"], tag: str | None) -> Iterator["Record | Alias"]:
+        from socialtl.records import Article, Comment
+
+        # Each record is fresh and unshared, and setting a field is far cheaper than copying it.
+        for record in items:
+            if tag and isinstance(record, (Comment, Article)) and tag not in record.events:
+                object.__setattr__(record, "events", (*record.events, tag))
+            if self.comments_on and isinstance(record, Comment) and not record.article_id:
+                object.__setattr__(record, "article_id", self.comments_on)
+            yield record

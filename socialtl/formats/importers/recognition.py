@@ -1,0 +1,47 @@
+"""Which format a JSON value is in."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from socialtl.errors import BadRecordError
+from socialtl.formats.importers import coral, feeds, guardian, ninjs, nyt
+from socialtl.formats.importers.values import dig, objects_at, text_at
+from socialtl.formats.reading import Fields, Found
+
+_IMPORTERS: tuple[tuple[Callable[[Fields], bool], Callable[[Fields], Iterator[Found]]], ...] = (
+    (nyt.is_nyt_article, nyt.read_nyt_article),
+    (guardian.is_guardian_item, guardian.read_guardian_item),
+    (ninjs.is_ninjs, ninjs.read_ninjs),
+    (nyt.is_nyt_community, nyt.read_nyt_community),
+    (guardian.is_guardian_discussion, guardian.read_guardian_discussion),
+    (coral.is_coral, coral.read_coral),
+)
+
+
+def imported(value: Any, name: str) -> Iterable[Found] | None:
+    """The items in a value of another format, or None if it can only be a native record. `name` is the file's."""
+    if not isinstance(value, dict) or "published" in value:
+        return None
+    if feeds.is_json_feed(value):
+        return feeds.read_json_feed(value, name)
+    if (items := _recognised(value)) or "id" in value or "action" in value:
+        return items
+    if (listed := _enveloped(value)) is not None:
+        return (
+            found for item in listed for found in _recognised(item) or [BadRecordError("an item of no known format")]
+        )
+    if value.get("errors") or value.get("fault") or text_at(value, "response", "status") == "error":
+        return [BadRecordError("this is an API's error reply, with no items")]
+    return None
+
+
+def _recognised(value: Fields) -> Iterator[Found] | None:
+    return next((read(value) for recognises, read in _IMPORTERS if recognises(value)), None)
+
+
+def _enveloped(value: Fields) -> list[Fields] | None:
+    """The articles in a reply of the Guardian's or the New York Times's API."""
+    reply = value.get("response", value)
+    if isinstance(content := dig(reply, "content"), dict):
+        return [content]
+    return next((objects_at(reply, name) for name in ("results", "docs") if isinstance(dig(reply, name), list)), None)

@@ -1,0 +1,55 @@
+"""A file's bytes, unpacked if they are gzip, in a stream that can show its beginning."""
+
+import gzip
+import io
+import zlib
+from typing import Any
+
+from socialtl.errors import BadRecordError
+
+MOST_EXPANSION = 500  # text packs 3 to 20 times, and gzip can reach 1,030
+FREE_BYTES = 32 * 2**20  # the ratio is not asked of a file smaller than this
+_BUFFER_BYTES = 2**16
+
+
+def unpacked(source: io.BufferedIOBase) -> io.BufferedReader:
+    """Damaged gzip data ends the stream early, so that what came before is kept. `check_end` then reports it."""
+    packed = _Counted(source)
+    stream = io.BufferedReader(packed, _BUFFER_BYTES)
+    return io.BufferedReader(_Gunzipped(stream, packed), _BUFFER_BYTES) if stream.peek()[:2] == b"\x1f\x8b" else stream
+
+
+def check_end(stream: io.BufferedReader) -> None:
+    if isinstance(stream.raw, _Gunzipped) and stream.raw.damaged:
+        raise BadRecordError("the gzip data is cut short or damaged, and the rest was not read")
+
+
+class _Counted(io.RawIOBase):
+    def __init__(self, source: io.BufferedIOBase) -> None:
+        self.source = source
+        self.count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        size = self.source.readinto(buffer)
+        self.count += size
+        return size
+
+
+class _Gunzipped(_Counted):
+    def __init__(self, stream: io.BufferedReader, packed: _Counted) -> None:
+        super().__init__(gzip.GzipFile(fileobj=stream))
+        self._packed = packed
+        self.damaged = False
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = 0 if self.damaged else self.source.readinto1(buffer)
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            size, self.damaged = 0, True
+        self.count += size
+        if self.count > max(FREE_BYTES, MOST_EXPANSION * self._packed.count):
+            raise BadRecordError(f"it unpacks to over {MOST_EXPANSION} times its size: if it is sound, unpack it first")
+        return size
