@@ -8,6 +8,7 @@ from socialtl.records import Comment
 from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
 from socialtl.scoring.comment_counts import count_text
 from socialtl.scoring.comment_features import ARRIVAL_FEATURES, AnalysedComment, arrival_features
+from socialtl.scoring.comment_fit import page_fit, standardised
 from socialtl.scoring.model import Model
 from socialtl.text.analysis import AnalysedArticle
 from socialtl.text.matrix import Floats
@@ -33,12 +34,12 @@ def analyse_comments(comments: Sequence[Comment], model: Model) -> list[Analysed
 def score_comment_pool(
     comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], model: Model
 ) -> Floats:
-    """Importances between 0 and 1. The day's average comment gets a half."""
+    """Importances between 0 and 1: the learned score with the day as context, adjusted for use in an entry."""
     if not comments:
         return np.empty(0)
-    scores = model.scorer(POOL_SCORER).score(POOL_FEATURES, pool_features(comments, articles, model.idf))
-    standard = (scores - scores.mean()) / (scores.std() + 1e-9)
-    importances: Floats = (1 + standard / np.hypot(standard, 2)) / 2
+    features = pool_features(comments, articles, model.idf)
+    merit = standardised(model.scorer(POOL_SCORER).score(POOL_FEATURES, features)) + page_fit(comments, features)
+    importances: Floats = (1 + merit / np.hypot(merit, 2)) / 2
     return importances
 
 

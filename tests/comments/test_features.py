@@ -140,3 +140,21 @@ def test_a_fresh_account_outranks_a_quip_with_the_usual_votes():
 def test_each_other_reader_counts_as_one_reply():
     replies = [comment("Quite so.", n, parent_id="c0000", author=name) for n, name in enumerate("ABBC", 1)]
     assert column("replies", [comment(ACCOUNT, author="A"), *replies])[0] == pytest.approx(np.log1p(2))
+
+
+@pytest.mark.parametrize(
+    "worse",
+    [
+        " ".join([ACCOUNT] * 7),
+        "The harbour crane fell.",
+        f"I completely agree. {ACCOUNT}",
+        f"Thank you for this article. {ACCOUNT}",
+        f"To Ann Lee who writes about rust: {ACCOUNT}",
+        "I worked in a village bakery for eleven years, and my brother still does. We reported the cracked oven twice "
+        "last winter. The parish council sent an engineer, who agreed with us, but the repair was put off because it "
+        "would have cost the shop a week.",
+    ],
+)
+def test_an_entry_prefers_a_brief_comment_on_the_news_that_stands_alone(worse):
+    scores = importances([comment(ACCOUNT, 900), comment(worse, 901), *random_comments(40)])
+    assert scores[0] > scores[1]
