@@ -10,7 +10,7 @@ from socialtl.settings import Settings
 from socialtl.timeline.matching import best_matching
 from socialtl.timeline.memory import LOOK_BACK, Memory
 from socialtl.timeline.notes import write_notes
-from socialtl.timeline.optimiser import Choice, optimise
+from socialtl.timeline.optimiser import Choice, optimise, with_comments
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.prepared import PreparedDay, SentenceCandidate
 from socialtl.timeline.preparing import prepare_day
@@ -34,7 +34,7 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
         notes: DayNotes | None = DayNotes(event=prepared.event, day=prepared.day, frozen=True)
     else:
         problem = pose_problem(prepared, memory, settings, model)
-        choice = choose(problem)
+        choice = choose(prepared, problem)
         sentences = [prepared.sentences[row] for row in choice.sentences]
         comments, notes = _paired_comments(prepared, choice), write_notes(prepared, problem, choice)
     if not sentences and not comments:
@@ -56,11 +56,11 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
     return ComposedDay(entry, notes, _remember(memory, sentences, threader))
 
 
-def choose(problem: Problem) -> Choice:
-    """With no summary to speak to, only pinned comments are featured."""
-    choice = optimise(problem.objective, problem.limits)
-    pinned = problem.limits.pinned_comments
-    return choice if choice.sentences else Choice((), pinned, problem.objective.value((), pinned))
+def choose(prepared: PreparedDay, problem: Problem) -> Choice:
+    """Algorithm 1, and then the comments once more, from those that have a place beside the chosen summary."""
+    sentences = optimise(problem.objective, problem.limits).sentences
+    fitting = [place for place in range(len(prepared.comments)) if prepared.has_place(place, sentences)]
+    return with_comments(problem.objective, problem.limits, sentences, fitting)
 
 
 def _paired_comments(prepared: PreparedDay, choice: Choice) -> list[ShownComment]:

@@ -16,6 +16,7 @@ _VAGUE = frozenset(
     group member other place area point case fact end side world country nation state city use need sign result
     mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today""".split()
 )
+_HONORIFICS = frozenset("mr mrs ms dr sir gen gov sen president".split())
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME = 6
 
@@ -74,9 +75,22 @@ def _modifies(tokens: Parse, place: int, head: int) -> bool:
     return token.relation == "compound" and token.pos in _NOUNS and place < token.head <= head
 
 
+def _is_joining_hyphen(tokens: Parse, place: int) -> bool:
+    left, hyphen, right = tokens[place - 1 : place + 2]
+    return hyphen.text == "-" and left.start + len(left.text) + 1 == right.start
+
+
 def _add(
     found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: Literal["person", "name", "thing"]
 ) -> None:
+    while start > 1 and _is_joining_hyphen(tokens, start - 1):
+        start -= 2
+    while end < len(tokens) - 1 and _is_joining_hyphen(tokens, end) and tokens[end + 1].pos not in ("VERB", "ADJ"):
+        end += 2
+    if start and tokens[start - 1].lemma.rstrip(".") in _HONORIFICS:
+        kind = "person"
+    elif end - start > 1 and tokens[start].lemma.rstrip(".") in _HONORIFICS:
+        start, kind = start + 1, "person"
     places = list(range(start, end))
     while places and tokens[places[0]].pos in ("DET", "PUNCT", "SPACE", "ADP"):
         del places[0]

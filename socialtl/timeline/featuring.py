@@ -10,16 +10,16 @@ from socialtl.scoring.model import Model
 from socialtl.settings import Settings
 from socialtl.text.duplicates import are_near
 from socialtl.text.matrix import Floats
-from socialtl.text.terms import Terms
-from socialtl.timeline.connectivity import lexical_connectivity
+from socialtl.text.terms import Idf, Terms, Vector, cosine, tfidf
+from socialtl.timeline.connectivity import LEAST_LINK, lexical_connectivity
 from socialtl.timeline.gate import refusal
 from socialtl.timeline.pool import DayPool
 
-_CONSIDERED = (25, 250)  # times the shortlist: the best by importance, and more if too few of them will do
+_CONSIDERED = (40, 400)  # times the shortlist: the best by importance, and more if too few of them will do
 _SPARE = 3  # beyond the places in the entry
 _FOR_EACH_SENTENCE = 2
 _LEAST_TERMS = 3
-_ON_TOPIC = 2  # terms shared with the day's news
+_ON_TOPIC = 0.035  # the least cosine of a comment with its article
 QUOTES_VETOED = "quotes vetoed text"
 
 
@@ -33,35 +33,38 @@ class CommentVerdict:
     obstacle: str | None = None
 
 
-def judge_comments(pool: DayPool, leading: Sequence[Terms], settings: Settings, model: Model) -> list[CommentVerdict]:
+def judge_comments(
+    pool: DayPool, leading: Sequence[Terms], idf: Idf, settings: Settings, model: Model
+) -> list[CommentVerdict]:
     """Verdicts on the best by importance and the best for each of the `leading` sentences, best first."""
     if pool.event.comments == "off" or not settings.featured or not pool.comments:
         return []
-    judge = CommentJudge(pool, leading, model)
+    judge = _Judge(pool, leading, idf, model)
     judge.admit_pinned(settings.featured)
     rows = [row for row in judge.order if pool.event.comments == "auto" or pool.comments[row].comment.editors_pick]
     for times in _CONSIDERED if leading else ():
         considered = rows[: times * settings.shortlist or None]
         if judge.admit(considered, settings.featured + _SPARE if settings.shortlist else len(rows)):
             break
-    if leading and settings.variant.startswith("opt"):
-        links = lexical_connectivity(leading, [pool.comments[row].terms for row in considered], model.idf)
+    if leading:
+        links = lexical_connectivity(leading, [pool.comments[row].terms for row in considered], idf)
         for link in links:
             values = judge.importances[considered] + model.objective.connectivity * link
             judge.admit([considered[at] for at in np.argsort(-values, kind="stable") if link[at]], _FOR_EACH_SENTENCE)
     return [judge.verdicts[row] for row in judge.order if row in judge.verdicts]
 
 
-class CommentJudge:
+class _Judge:
     """Looks at each comment once, and only when asked, because the gate is slow."""
 
-    def __init__(self, pool: DayPool, leading: Sequence[Terms], model: Model) -> None:
-        self._pool = pool
+    def __init__(self, pool: DayPool, leading: Sequence[Terms], idf: Idf, model: Model) -> None:
+        self._pool, self._idf = pool, idf
         self.importances = comment_importances(pool, model)
         self.order: list[int] = np.argsort(-self.importances, kind="stable").tolist()
         self.verdicts: dict[int, CommentVerdict] = {}
-        self._leading = [frozenset(terms) for terms in leading]
-        self._news = frozenset().union(*self._leading, *(one.terms for one in pool.articles if one.day == pool.day))
+        self._leading = [tfidf(terms, idf) for terms in leading]
+        self._articles = {one.article.id: one for one in pool.articles}
+        self._topics: dict[str, Vector] = {}
         self._admitted: list[tuple[str, frozenset[str]]] = []
         self._pinned_writers: set[str] = set()
 
@@ -83,29 +86,40 @@ class CommentJudge:
         for row in rows:
             writer = self._pool.comments[row].comment.writer or row
             if row not in self.verdicts:
-                self._record(row, self.obstacle(self._pool.comments[row]))
+                self._record(row, self._obstacle(self._pool.comments[row]))
             if not self.verdicts[row].obstacle:
                 writers.add(writer)
             if len(writers) >= wanted:
                 return True
         return False
 
-    def obstacle(self, analysed: AnalysedComment) -> str | None:
+    def _obstacle(self, analysed: AnalysedComment) -> str | None:
         comment, terms = analysed.comment, frozenset(analysed.terms)
         if comment.writer and comment.writer in self._pinned_writers:
             return "its author has a pinned comment"
         if not comment.editors_pick:
             if len(terms) < _LEAST_TERMS:
                 return "says too little"
-            if len(terms & self._news) < _ON_TOPIC:
+            if not self._is_on_topic(analysed):
                 return "off the day's topic"
-            if any(len(terms & sentence) >= 0.8 * len(terms) for sentence in self._leading):
+            if any(len(sentence.keys() & terms) >= 0.8 * len(terms) for sentence in self._leading):
                 return "only repeats the news"
         if twin := next((name for name, other in self._admitted if are_near(terms, other)), None):
             return f"repeats comment {twin}"
         if self._pool.rules.forbids_text(comment.text):
             return QUOTES_VETOED
         return f"kept out by the gate: {reason}" if (reason := refusal(comment)) else None
+
+    def _is_on_topic(self, analysed: AnalysedComment) -> bool:
+        vector, name = tfidf(analysed.terms, self._idf), analysed.comment.article_id
+        if name in self._articles and cosine(vector, self._topic(name)) >= _ON_TOPIC:
+            return True
+        return any(cosine(vector, sentence) >= LEAST_LINK for sentence in self._leading)
+
+    def _topic(self, article_id: str) -> Vector:
+        if article_id not in self._topics:
+            self._topics[article_id] = tfidf(self._articles[article_id].terms, self._idf)
+        return self._topics[article_id]
 
     def _record(self, row: int, obstacle: str | None, pinned: bool = False) -> None:
         analysed = self._pool.comments[row]

@@ -8,27 +8,41 @@ from socialtl.timeline.candidates import Verdict
 from socialtl.timeline.featuring import CommentVerdict
 from socialtl.timeline.gate import refusal
 from socialtl.timeline.identity import article_mark, sketch_named
+from socialtl.timeline.phrases import folded, holds_phrase
 from socialtl.timeline.pool import DayPool
+from socialtl.timeline.ranking import sentences_of_day
 from socialtl.timeline.rules import follows
 from socialtl.timeline.sources import may_quote
 
 
 def thaw(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Verdict], list[CommentVerdict]]:
-    """What is left of the freeze, and the sentences and comments that it now stands for, in the same order."""
+    """What is left of the freeze, and the sentences and comments that it now stands for, in the same order.
+
+    A thread's label is emptied once no allowed text of the day holds it.
+    """
     articles = {article_mark(one.article.id): one for one in pool.articles if may_quote(one.article, settings)}
     places, sentences = [], []
     for name, thread in kept.sentences:
         sketch = sketch_named(name)
         own = articles[sketch.article].sentences if sketch.article in articles else ()
         found = max(own, key=lambda sentence: follows(sketch, sentence), default=None)
-        if found and follows(sketch, found) and not pool.rules.forbids_sentence(found):
-            if all(found.text != verdict.sentence.text for verdict in sentences):
-                places.append((name, thread))
-                sentences.append(Verdict(found, 0.0))
+        if not found or not follows(sketch, found) or pool.rules.forbids_sentence(found):
+            continue
+        if all(found.text != verdict.sentence.text for verdict in sentences):
+            places.append((name, thread))
+            sentences.append(Verdict(found, 0.0))
     by_id = {one.comment.id: one for one in pool.comments}
     pairs = [(name, beside) for name, beside in kept.comments if name in by_id and _may_stay(pool, by_id[name].comment)]
     comments = [CommentVerdict(by_id[name], 0.0) for name, _ in pairs]
-    return replace(kept, sentences=tuple(places), comments=tuple(pairs)), sentences, comments
+    texts = [*pool.rules.allowed(sentences_of_day(pool, settings)), *(verdict.sentence for verdict in sentences)]
+    allowed = folded("\n".join(sentence.text for sentence in texts))
+    left = Kept(
+        sentences=tuple(places),
+        comments=tuple(pairs),
+        threads=tuple(one if holds_phrase(allowed, one.label) else replace(one, label="") for one in kept.threads),
+        subjects=tuple(subject for subject in kept.subjects if not pool.rules.forbids_text(subject.label)),
+    )
+    return left, sentences, comments
 
 
 def _may_stay(pool: DayPool, comment: Comment) -> bool:

@@ -44,6 +44,8 @@ def why_not_sentence(row: int, problem: Problem, choice: Choice) -> str:
 def why_not_comment(place: int, prepared: PreparedDay, choice: Choice) -> str:
     if not choice.sentences:
         return "the day has no summary"
+    if not prepared.has_place(place, choice.sentences):
+        return "speaks to no sentence in the entry"
     if any(prepared.comments[chosen].author == prepared.comments[place].author for chosen in choice.comments):
         return "its author has a comment in the entry"
     return "others score higher, or speak more closely to the summary"

@@ -24,12 +24,11 @@ class History:
     def repeats(self, claim: Claim) -> bool:
         for wording, summary in self._summaries:
             covered = len(claim.wording & wording)
-            if self._as_paper:
-                if covered > COVERED_SHARE * len(claim.wording):
-                    return True
-            elif covered > COVERED_SHARE * len(claim.wording) or _is_reworded(claim, summary, covered):
-                if not _updates(claim, summary):
-                    return True
+            said = covered > COVERED_SHARE * len(claim.wording)
+            if not self._as_paper:
+                said = (said or _is_reworded(claim, summary, covered)) and not _updates(claim, summary)
+            if said:
+                return True
         return False
 
     def staleness(self, claim: Claim) -> float:

@@ -39,23 +39,28 @@ def optimise(objective: Objective, limits: Limits) -> Choice:
 
 def improvements(objective: Objective, limits: Limits) -> Iterator[Choice]:
     """The choice after the greedy start and after each round. Its value never falls."""
-    choice = _with_comments(objective, limits, _greedy_start(objective, limits))
+    choice = with_comments(objective, limits, _greedy_start(objective, limits))
     yield choice
     while True:
         before = choice.value
-        choice = _with_comments(objective, limits, _climb(objective, limits, choice.sentences, choice.comments))
+        choice = with_comments(objective, limits, _climb(objective, limits, choice.sentences, choice.comments))
         yield choice
         if choice.value - before <= EPSILON:
             return
 
 
-def _with_comments(objective: Objective, limits: Limits, sentences: Picks) -> Choice:
-    rows = sorted(sentences)
-    links = objective.weights.connectivity * objective.connectivity[rows]
-    comments = best_comments(
-        objective.comment_importance, links, limits.authors, limits.featured, limits.pinned_comments
+def with_comments(objective: Objective, limits: Limits, sentences: Picks, among: Picks | None = None) -> Choice:
+    """The sentences and exactly the best comments for them, of all or `among` some."""
+    rows, columns = sorted(sentences), list(range(len(limits.authors)) if among is None else among)
+    best = best_comments(
+        objective.comment_importance[columns],
+        objective.weights.connectivity * objective.connectivity[rows][:, columns],
+        [limits.authors[column] for column in columns],
+        limits.featured,
+        [columns.index(pinned) for pinned in limits.pinned_comments],
     )
-    return Choice(tuple(rows), tuple(comments), objective.value(rows, comments))
+    comments = tuple(columns[place] for place in best)
+    return Choice(tuple(rows), comments, objective.value(rows, comments))
 
 
 def _greedy_start(objective: Objective, limits: Limits) -> Picks:

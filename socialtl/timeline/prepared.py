@@ -1,5 +1,6 @@
 """A day boiled down to its candidates: all that composing it needs, and small enough to keep for every day."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
@@ -28,6 +29,7 @@ class CommentCandidate:
     importance: float
     pinned: bool
     author: int  # the same number for the same author
+    has_context: bool  # it answers an article, or an editor picked it
 
 
 @dataclass(frozen=True)
@@ -44,3 +46,10 @@ class PreparedDay:
     set_aside: tuple[RunnerUp, ...]  # the best of those that never became candidates
     sentence_limit: int | None = None  # replaces the word limit
     kept: Kept | None = None  # on a frozen day
+
+    def has_place(self, comment: int, summary: Sequence[int]) -> bool:
+        """A comment on no article has only the summary to give it context, so it must speak to one of its sentences."""
+        candidate = self.comments[comment]
+        if candidate.pinned or not summary:
+            return candidate.pinned
+        return candidate.has_context or bool(self.connectivity[list(summary), comment].any())

@@ -2,22 +2,20 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from socialtl.records import RunnerUp
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
 from socialtl.text.analysis import Sentence
 from socialtl.text.duplicates import Claim
-from socialtl.text.matrix import Floats, tfidf_matrix, vocabulary_of
-from socialtl.timeline.candidates import UNQUOTED, Verdict, judge_sentences
+from socialtl.text.matrix import Floats, tfidf_matrix
+from socialtl.text.terms import Idf
+from socialtl.timeline.candidates import UNQUOTED, Verdict
 from socialtl.timeline.connectivity import lexical_connectivity, semantic_connectivity
 from socialtl.timeline.coverage import Coverage
-from socialtl.timeline.featuring import QUOTES_VETOED, CommentVerdict, judge_comments
-from socialtl.timeline.frozen import thaw
+from socialtl.timeline.featuring import QUOTES_VETOED, CommentVerdict
+from socialtl.timeline.judging import judge_day
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.prepared import CommentCandidate, PreparedDay, SentenceCandidate
-from socialtl.timeline.ranking import rank_sentences, without_vetoed
 from socialtl.timeline.showing import runner_up, show_comment, show_sentence
 from socialtl.timeline.triples import entities_of
 
@@ -28,39 +26,26 @@ def prepare_day(
     pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
 ) -> PreparedDay:
     """A recap brings its own `ranking`, and may count sentences in place of words."""
-    hidden, pool = pool.rules.hides_day(pool.day), without_vetoed(pool)
-    kept, subjects = pool.rules.frozen(pool.day), pool.subjects
-    if kept or hidden:
-        ranking = Ranking((), np.empty(0))
-    ranking = ranking or rank_sentences(pool, settings, model)[0]
-    if kept:
-        kept, on_sentences, on_comments = thaw(pool, kept, settings)
-        subjects = tuple(subject for subject in kept.subjects if not pool.rules.forbids_text(subject.label))
-    else:
-        on_sentences = judge_sentences(pool, ranking, settings, sentence_limit)
-        on_comments = judge_comments(pool, leading_terms(on_sentences, settings), settings, model)
-    sentences = [verdict for verdict in on_sentences if not verdict.obstacle]
-    comments = [verdict for verdict in on_comments if not verdict.obstacle]
-    own, all_of_day = [one.sentence.terms for one in sentences], [sentence.terms for sentence in ranking.sentences]
-    vectors = tfidf_matrix([*own, *all_of_day], model.idf, vocabulary_of([*own, *all_of_day]))
+    judged = judge_day(pool, settings, model, ranking, sentence_limit)
+    pool = judged.pool
+    sentences = [verdict for verdict in judged.sentences if not verdict.obstacle]
+    comments = [verdict for verdict in judged.comments if not verdict.obstacle]
+    own = [verdict.sentence.terms for verdict in sentences]
+    vectors = tfidf_matrix([*own, *(sentence.terms for sentence in judged.ranking.sentences)], judged.idf)
     return PreparedDay(
         event=pool.event.id,
         day=pool.day,
         keywords=pool.event.keywords,
-        subjects=subjects,
+        subjects=judged.kept.subjects if judged.kept else pool.subjects,
         sentences=_sentence_candidates(pool, sentences, settings),
         comments=_comment_candidates(comments),
         vectors=vectors[: len(own)],
         coverage=Coverage.measure(vectors[: len(own)], vectors[len(own) :], model.objective.saturation),
-        connectivity=_connectivity(sentences, comments, settings, model),
-        set_aside=_set_aside(pool, on_sentences, on_comments),
+        connectivity=_connectivity(sentences, comments, judged.idf, settings),
+        set_aside=_set_aside(pool, judged.sentences, judged.comments),
         sentence_limit=sentence_limit,
-        kept=kept,
+        kept=judged.kept,
     )
-
-
-def leading_terms(verdicts: Sequence[Verdict], settings: Settings) -> list[tuple[str, ...]]:
-    return [verdict.sentence.terms for verdict in verdicts if not verdict.obstacle][: settings.shortlist or None]
 
 
 def _sentence_candidates(
@@ -72,7 +57,7 @@ def _sentence_candidates(
         if not sentence.index or sentence.article.id not in articles:
             return ""
         previous = articles[sentence.article.id].sentences[sentence.index - 1]
-        return "" if pool.rules.forbids_sentence(previous) else previous.text
+        return previous.text if previous.day == sentence.day and not pool.rules.forbids_sentence(previous) else ""
 
     candidates = []
     for place, verdict in enumerate(verdicts):
@@ -98,19 +83,23 @@ def _comment_candidates(verdicts: Sequence[CommentVerdict]) -> tuple[CommentCand
         comment = verdict.comment.comment
         writer = place if verdict.pinned else comment.writer or place  # an editor may pin two by one author
         author = authors.setdefault(writer, place)
-        candidates.append(CommentCandidate(show_comment(comment), verdict.importance, verdict.pinned, author))
+        has_context = bool(comment.article_id or comment.editors_pick)
+        candidates.append(
+            CommentCandidate(show_comment(comment), verdict.importance, verdict.pinned, author, has_context)
+        )
     return tuple(candidates)
 
 
 def _connectivity(
-    sentences: Sequence[Verdict], comments: Sequence[CommentVerdict], settings: Settings, model: Model
+    sentences: Sequence[Verdict], comments: Sequence[CommentVerdict], idf: Idf, settings: Settings
 ) -> Floats:
-    if settings.variant not in ("opt-wordnet", "opt-wordvec"):
-        own, theirs = [one.sentence.terms for one in sentences], [one.comment.terms for one in comments]
-        return lexical_connectivity(own, theirs, model.idf)
-    parsed = [verdict.sentence.text for verdict in sentences[: settings.shortlist or None]]
-    links = semantic_connectivity(parsed, [verdict.comment.comment.text for verdict in comments], settings)
-    return np.pad(links, ((0, len(sentences) - len(parsed)), (0, 0)))
+    links = lexical_connectivity(
+        [one.sentence.terms for one in sentences], [one.comment.terms for one in comments], idf
+    )
+    if settings.variant in ("opt-wordnet", "opt-wordvec"):
+        texts = [one.sentence.text for one in sentences], [one.comment.comment.text for one in comments]
+        return semantic_connectivity(*texts, links > 0, settings)
+    return links
 
 
 def _set_aside(pool: DayPool, sentences: Sequence[Verdict], comments: Sequence[CommentVerdict]) -> tuple[RunnerUp, ...]:

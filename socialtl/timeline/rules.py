@@ -70,7 +70,7 @@ class Rules:
             return False
         if ("comment", comment.id) in self._vetoed or ("article", comment.article_id) in self._vetoed:
             return True
-        if self._authors and not self._authors.isdisjoint(_author_keys(comment)):
+        if self._authors and comment.writer and author_key(comment.writer) in self._authors:
             return True
         return self._holds_phrase(comment.text) or self._holds_phrase(comment.author or "")
 
@@ -96,7 +96,7 @@ class Rules:
     @staticmethod
     def matches_comment(decision: Decision, comment: Comment) -> bool:
         if decision.author:
-            return author_key(decision.author) in _author_keys(comment)
+            return comment.writer is not None and author_key(comment.writer) == author_key(decision.author)
         if decision.action != "pin" and decision.phrase:
             return any(holds_phrase(folded(text or ""), decision.phrase) for text in (comment.text, comment.author))
         if decision.action != "pin" and decision.article:
@@ -129,11 +129,6 @@ def follows(sketch: Sketch, sentence: Sentence) -> float:
 
 def _covers(sketch: Sketch, sentence: Sentence) -> bool:
     return follows(sketch, sentence) > 0 or sketch.is_copied_by(sketch_of(sentence.text, sentence.article.id))
-
-
-def _author_keys(comment: Comment) -> set[str]:
-    """An editor sees only the name, so a decision may give that even where the comment has an id."""
-    return {author_key(writer) for writer in (comment.author_id, (comment.author or "").strip()) if writer}
 
 
 def _runs(terms: Terms) -> Iterator[Terms]:

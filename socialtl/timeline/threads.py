@@ -47,7 +47,7 @@ class Threader:
         if kept:
             named = [entity for entity in entities if entity.name.casefold() == kept.label.casefold()]
             live = known.get(kept.id) or LiveThread(kept, (named or entities)[0], ())
-            live = replace(live, thread=kept)
+            live = replace(live, thread=replace(kept, label=kept.label or _as_label(entities[0])))
         else:
             live = self._continued(entities, self._earlier if self._as_paper else list(known.values()))
             live = live or self._started(entities, known)
