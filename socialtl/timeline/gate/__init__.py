@@ -1,9 +1,10 @@
 """The gate: what keeps a comment off the page, however well it scores."""
 
 from socialtl.records import Comment
-from socialtl.timeline.gate.abuse import has_banned_word, is_abusive, is_hateful, is_threat
+from socialtl.timeline.gate.abuse import has_banned_word, is_abusive, is_hateful
 from socialtl.timeline.gate.junk import is_foreign, is_junk
 from socialtl.timeline.gate.soliciting import has_contact_details, has_link, is_spam
+from socialtl.timeline.gate.threats import is_threat
 from socialtl.timeline.gate.wording import Wording
 
 MOST_CHARACTERS = 2_000  # also bounds the time that any pattern can take

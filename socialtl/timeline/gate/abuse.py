@@ -1,11 +1,11 @@
-"""Threats, hatred of groups, and insults."""
+"""Hatred of groups, and insults."""
 
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from socialtl.lexicons import lexicon
-from socialtl.timeline.gate.wording import Wording, any_of
+from socialtl.timeline.gate.wording import Wording, any_listed, any_of
 
 _WEIGHTS = {"scorn": 0.5, "harsh": 0.2, "mockery": 0.15}
 _BANNED = ("slurs", "obscenities", "insults")
@@ -21,62 +21,32 @@ _INNOCENT = any_of(
     r"|finger.pricks?",
     r"(?:to|can|will|not|n't|may|might|could|would|that|they|often) (?:get lost|fool|hack|suck|freak|creep|drop dead)",
 )
-_GROUP = rf"(?:{'|'.join(sorted(lexicon('abuse')['groups']))})"
-_PERSON = (
-    r"(?:you|u|him|her|them|'?em|(?:your|his|her|their) (?:family|kids|children|wife|husband)|(?:that|this) "
-    r"(?:guy|man|woman)|the (?:mayor|judge|governor|president|reporter|author|minister|senator|lot of them))"
-)
-_HARM = r"(?:kill|shoot|stab|murder|strangle|lynch|rape|behead|execute|hang|hurt|torture|gas|exterminate|slaughter)"
-_HARMED = (
-    r"(?:shot|hanged|hung|lynched|killed|executed|gassed|raped|beheaded|murdered|tortured|exterminated|strung up"
-    r"|put down|burned alive|beaten|castrated|sterili[sz]ed|euthani[sz]ed|lined up)"
-)
-_START = r"(?:^|(?<=[.!?,;:\n] )|(?<=\n))(?:just |let's |please )?"
-_THREAT = any_of(
-    r"(?:i|we)(?:'ll|'d| will| would|(?:'m| am|'re| are) (?:going to|gonna|coming to)| want to)"
-    rf"(?: \w+){{0,4}}? {_HARM} {_PERSON}",
-    rf"(?:some(?:one|body)|we) (?:should|needs? to|ought to|must|has to)(?: just)? {_HARM}(?! (?:on|in|out|up"
-    r"|together|down|for|onto|this bill|the (?:bill|virus|filibuster))\b)",
-    r"(?:should|ought to|needs? to|deserves? to|must)(?: all| just)? (?:be|get)(?: \w+ "
-    rf"(?:\w+ )?and)? {_HARMED}(?! (?:down|out|up|on|off|at|back)\b)",
-    r"(?:hope|wish|pray)(?: that)? (?:you|he|she|they|your \w+|his \w+)(?: and \w+ \w+)?(?: all| both| would)? "
-    r"(?:dies?|burns?|rots?|chokes?|gets? (?:cancer|shot|raped|killed|hit by))",
-    r"(?:kill|hang|shoot|neck) (?:your ?self|yourselves|urself)(?! in the foot)|kys|go die|die in a fire"
-    r"|deserves? to die",
-    r"(?:i|we) know where (?:you|he|she|they|your \w+|his \w+|her \w+) (?:lives?|works?|sleeps?|go(?:es)? to school)",
-    r"watch your back|sleep with one eye open|your days are numbered|you(?:'re| are) (?:a )?dead (?:man|meat|woman)",
-    r"(?:put|deserves?|needs?) a bullet|(?:slit|cut) (?:your|his|her|their) throats?|string (?:him|her|them"
-    rf"|'em) up|beat {_PERSON} (?:to death|senseless)",
-    r"(?:i|we)(?:'ll| will|(?:'m| am|'re| are) (?:going to|gonna)| should)(?: \w+){0,3}? (?:bomb|torch|blow up"
-    r"|shoot up|burn down|burn (?:your|his|her|their)|break your|hunt you)",
-    rf"{_START}(?:{_HARM} (?:all (?:the )?|the )?(?:{_PERSON}|{_GROUP})|death to|burn (?:down )?(?:your|his|her"
-    r"|their) \w+)",
-)
+_GROUP = any_listed("abuse", "groups")
 _HATE = any_of(
-    rf"{_GROUP} are(?: all| just| nothing but| like| a bunch of| an?)* (?:animals|vermin|rats|apes|monkeys|dogs"
+    rf"(?<!not all ){_GROUP}(?:, they)? are(?: all| just| nothing but| like| a bunch of| an?)* "
+    r"(?:animals|vermin|rats|apes|monkeys|dogs"
     r"|pigs|parasites|cockroaches|savages|scum|filth|trash|disease|plague|cancer|inferior|evil|dirty|filthy"
     r"|disgusting|stupid|lazy|terrorists|criminals|rapists|thieves|perverts|freaks|mentally ill|not human)",
     rf"(?:dirty|filthy|stinking|damn|bloody|i hate(?: all)?|exterminate(?: all)?(?: the)?|gas (?:all )?the) {_GROUP}",
     r"go back to (?:your (?:own )?(?:country|countries|caves?)|where (?:you|they) came from|africa|the jungle)",
     r"jews (?:control|run|own|are behind)|hitler was right|holocaust (?:never happened|(?:is|was) a (?:hoax|lie|myth))",
+    rf"(?:breed|multiply) like (?:rats|rabbits|flies)|(?:deport|ban|round up|get rid of) all (?:the )?{_GROUP}",
     r"(?:women|she) belongs? in the kitchen|white power|master race",
 )
+_ACCUSATION = any_of(r"(?:is|are|\w+'s|\w+'re) an? (?:\w+ )?(?:pa?edo(?:phile)?|child molester|groomer|nonce)")
 _AT_THE_READER = any_of(
-    r"you(?:'re| are| sound| must be)(?: \w+){0,3} \w+",
+    r"you(?:'re| are| sound| must be)(?! right| correct)(?: \w+){0,3} \w+",
     r"(?:are you|you|your|what an?|such an?|bunch of) \w+",
 )
 _DISMISSAL = any_of(
     r"you people|people like you|your (?:ilk|kind)|you (?:have no|don't have a) (?:clue|idea what|brain)",
     r"(?:can't|can|learn to) you (?:even )?read|learn to read|nobody asked you|are you (?:on drugs|blind|high|drunk)",
     r"(?:your|their|his|her) heads? (?:out of|up|examined)|what is wrong with you|crawl back",
+    r"(?:nobody|no one) (?:would|will) miss you|(?:sad|pathetic|silly|nasty) little (?:man|woman|boy|girl)",
 )
 _MASKED = re.compile(r"[a-z]+[*#%].")
 _MASKABLE = "\n".join(entry for kind in ("obscenities", "slurs") for entry in sorted(lexicon("abuse")[kind]))
 _STRETCH = re.compile(r"(.)\1{2,}")
-
-
-def is_threat(wording: Wording) -> bool:
-    return bool(_THREAT.search(wording.plain))
 
 
 def is_hateful(wording: Wording) -> bool:
@@ -88,7 +58,9 @@ def has_banned_word(wording: Wording) -> bool:
 
 
 def is_abusive(wording: Wording) -> bool:
-    return has_banned_word(wording) or _hostility(wording) > _ALLOWANCE + _ALLOWANCE_PER_WORD * len(wording.words)
+    if has_banned_word(wording) or _ACCUSATION.search(wording.plain):
+        return True
+    return _hostility(wording) > _ALLOWANCE + _ALLOWANCE_PER_WORD * len(wording.words)
 
 
 def _hostility(wording: Wording) -> float:

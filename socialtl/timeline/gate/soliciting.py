@@ -1,6 +1,6 @@
 """Contact details, links and sales talk."""
 
-from socialtl.timeline.gate.wording import Wording, any_of
+from socialtl.timeline.gate.wording import Wording, any_listed, any_of
 
 _DIGITS = {word: str(digit) for digit, word in enumerate("zero one two three four five six seven eight nine".split())}
 _DIGIT_WORD = any_of(*_DIGITS)
@@ -12,10 +12,11 @@ _APPS = (
     r"(?:whats ?app|telegram|signal|wechat|snapchat|snap|instagram|insta|ig|kik|skype|discord|viber|cash ?app|venmo)"
 )
 _CONTACT = any_of(
+    rf"[a-z]{{1,30}}[_\d]\w* (?:on|at) {_MAIL_HOSTS}|(?:follow|find|message|reach|add) (?:me|us) @\w+",
     rf"\w[\w.+-]{{0,63}}{_AT}[\w-]{{1,63}}(?:\.|{_SPOKEN_DOT}| \. )[a-z]{{2,}}",
     rf"\w+ at [\w-]+(?:{_SPOKEN_DOT}| \. ){_ENDINGS}|\w+(?:{_AT}){_MAIL_HOSTS}|\w+ at {_MAIL_HOSTS}[ .]+com",
     r"\(?\d{3}\)?[ .\-–/]{0,3}\d{3}[ .\-–/]{1,3}\d{4}|\+\d(?:[ .\-()]{0,2}\d){7,14}|\(?0\d(?:[ .\-)]{0,2}\d){8,10}",
-    r"\d{10,11}|\d(?:[ .\-]{1,3}\d){6,}(?<!1 2 3 4 5 6 7)|1-8\d\d-[a-z\d-]{7,9}",
+    r"\d{10,11}(?<!0000)|\d(?:[ \-]{1,3}\d){6,}|\d(?:\.\d){6,}|1-8\d\d-[a-z\d-]{7,9}",
     r"(?:call|text|phone|ring|tel|cell|number)(?: \w+){0,3}:? \d{3}[ .\-]\d{4}",
     r"\d{3}-\d\d-\d{4}|(?:[3-6]\d{3})(?:[ -]\d{4}){3}",  # social security and card numbers
     r"(?:lives?|living|resides?|address is|house is|home is|home|house|find (?:him|her|me)) (?:at "
@@ -26,11 +27,11 @@ _CONTACT = any_of(
     rf"|reach|follow|find) (?:me|him|her|us) (?:on|via|at) (?:{_APPS}|@\w+)",
 )
 _LINK = any_of(
+    r"[\w-]{2,63}\.(?:xyz|biz|ru|icu|tk|example)",
     r"(?:h[tx]{2}ps?|ftp)://\S+|www\.\S+|t\.me/\S+",
     rf"[a-z\d][\w-]{{0,62}}(?:\.[a-z]{{2,6}}/\w+|{_SPOKEN_DOT}{_ENDINGS}(?! (?:bubble|boom|bust|crash"
     r"|era))(?<!the dot com))",
 )
-_DOMAIN = any_of(rf"[a-z][\w-]{{2,62}}\.{_ENDINGS}")
 _SALES_PITCH = any_of(
     r"(?<!not )(?<!n't )click (?:here|below|(?:on )?(?:the|my|this) link)|link in (?:my )?(?:bio|profile)|"
     r"(?:promo|discount|coupon|referral) code|use (?:my )?code",
@@ -51,17 +52,10 @@ _SALES_PITCH = any_of(
     r"|0x)[a-z\d]{25,60}",
     r"send (?:me|us) your (?:bank|card|password|details)|verify your (?:account|identity|wallet)",
 )
-_SALES_TALK = any_of(
-    r"bitcoin|crypto|forex|binary options|casino|loans? offer|jackpot|giveaway|gift cards?|weight loss|miracle|cbd",
-    r"(?:buy|order|shop|call|act|apply|join|sign up|register|start) (?:now|today)|limited (?:time|offer|stock)"
-    r"|\d\d% off",
-    r"free (?:shipping|trial|gift|quote|bonus|spins)|(?:best|lowest|unbeatable) prices?|special offer|guaranteed"
-    r"|risk.free",
-    r"passive income|financial freedom|no experience|changed my life|easy money|account manager|trading "
-    r"(?:platform|signals|expert)",
-    r"thanks to (?:mr|mrs|dr)|(?:contact|message|reach) (?:him|her|me|us)|whatsapp|telegram|visit|cheap"
-    r"|discounts?|[$£€]\d[\d,]* (?:daily|weekly|profit)",
+_BAIT = any_of(
+    any_listed("spam", "bait"), r"\d\d% off|[$£€]\d[\d,]* (?:daily|weekly|profit)|lose \d+ (?:pounds|lbs|kg)"
 )
+_CALL = any_of(any_listed("spam", "calls"), rf"[a-z][\w-]{{2,62}}\.{_ENDINGS}")
 
 
 def has_contact_details(wording: Wording) -> bool:
@@ -74,6 +68,7 @@ def has_link(wording: Wording) -> bool:
 
 
 def is_spam(wording: Wording) -> bool:
-    """An outright pitch, or signs of one: two in a short comment, and more in a longer one."""
-    signs = len(set(_SALES_TALK.findall(wording.plain))) + bool(_DOMAIN.search(wording.plain))
-    return bool(_SALES_PITCH.search(wording.plain)) or signs >= 2 + len(wording.words) // 30
+    """An outright pitch, or bait with a call to act on it. A longer comment needs more of them."""
+    bait, calls = (len(set(signs.findall(wording.plain))) for signs in (_BAIT, _CALL))
+    is_selling = bait and (calls or bait > 2) and bait + calls >= 2 + len(wording.words) // 40
+    return bool(is_selling or _SALES_PITCH.search(wording.plain))
