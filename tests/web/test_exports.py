@@ -3,6 +3,7 @@ import random
 import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from html import unescape
 from xml.etree import ElementTree
 
 import feedparser
@@ -170,6 +171,7 @@ def test_hostile_text_stays_text_in_feeds_slides_and_json_ld():
     html = "".join([*contents, *texts, *(slide["group"] for slide in document["events"])])
     assert tags_and_links(html) == ({"p", "em", "strong", "blockquote", "a"}, ONE_LINK)
     assert all(PLAIN in LexborHTMLParser(content).text() for content in contents)
+    assert not any("<" in unescape(slide["group"]) for slide in document["events"])
     assert "<" not in blog and json.loads(blog)["headline"] == PLAIN
 
 

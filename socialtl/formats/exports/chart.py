@@ -98,7 +98,8 @@ class Chart:
             stride = 1 if span <= 2 * _MOST_TICKS else 7
             named = {(day := self._first + timedelta(n)): short_date(day) for n in range(0, span, stride)}
         elif span <= 4 * 365:
-            named = {(day := date(year, month, 1)): f"{day:%b %Y}" for year in years for month in range(1, 13)}
+            months = range(1, 13, next(stride for stride in (1, 2, 3, 6) if span <= stride * 30.5 * _MOST_TICKS))
+            named = {(day := date(year, month, 1)): f"{day:%b %Y}" for year in years for month in months}
         else:
             named = {date(year, 1, 1): str(year) for year in years}
         marks = [Mark(day, self.x(day), label) for day, label in named.items() if self._first <= day <= self._last]

@@ -13,6 +13,9 @@ from socialtl.formats.exports.templating import render
 from socialtl.formats.exports.timeline import Timeline, joint_title
 from socialtl.records.entries import Entry
 
+# The viewer strips a group of its markup before it displays it, which can undo one round of escaping.
+_NO_BRACKETS = str.maketrans("<>", "‹›")
+
 
 def to_timelinejs(timelines: Sequence[Timeline]) -> str:
     """The viewer reads headlines, texts and groups as HTML, so all of them are escaped."""
@@ -31,7 +34,7 @@ def _slides(timeline: Timeline, alone: bool) -> Iterator[dict[str, Any]]:
         yield {
             "unique_id": f"{quote(entry.event, safe='').replace('%', '_')}-{entry.day}",
             "start_date": _date(entry.day),
-            "group": escape(_row(entry, rows) if alone else timeline.title),
+            "group": escape((_row(entry, rows) if alone else timeline.title).translate(_NO_BRACKETS)),
             "text": {"headline": long_date(entry.day), "text": render("summary.html", timeline=timeline, entry=entry)},
             "autolink": False,
         }

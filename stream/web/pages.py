@@ -1,0 +1,57 @@
+"""What readers see: the index, each event's page, and its exports."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from aiohttp import web
+
+from socialtl.formats.exports.catalogue import EXPORTS, Export
+from socialtl.formats.exports.jsonld import live_blog
+from socialtl.formats.exports.timeline import Timeline
+from stream.web.live import Watch
+from stream.web.site import EVENT, STORE, all_published, event_address, page, published, render_page
+from stream.web.view import VIEW, View, Window, read_query
+
+DAYS_ON_A_PAGE = 20
+DAYS_IN_A_FEED = 50
+_BY_FILE_NAME = {export.file_name: export for export in EXPORTS.values()}
+routes = web.RouteTableDef()
+
+
+@routes.get("/")
+async def index(request: web.Request) -> web.Response:
+    return page(request, "index.html", timelines=all_published(request), watch=Watch.of(request.app[STORE]))
+
+
+@routes.get(f"/events/{EVENT}")
+async def event(request: web.Request) -> web.Response:
+    view, watch = read_query(VIEW, request.query), Watch.of(request.app[STORE], request.match_info["event"])
+    timeline = request.app[STORE].timeline(request.match_info["event"])
+    if not timeline.entries:  # the page stays live: the timeline may yet begin, or come back
+        return page(request, "message.html", 404, message="There is no timeline here at present.", watch=watch)
+    text = _event_page(timeline, event_address(request, timeline.event), view, watch)
+    return web.Response(text=text, content_type="text/html")
+
+
+@routes.get(f"/events/{EVENT}/{{file}}")
+async def export(request: web.Request) -> web.Response:
+    timeline, found = published(request), _BY_FILE_NAME.get(request.match_info["file"])
+    if not found:
+        raise web.HTTPNotFound(text=f"The exports are {', '.join(_BY_FILE_NAME)}.")
+    text = _export(timeline, event_address(request, timeline.event), found)
+    headers = {"Content-Disposition": "attachment"} if found is EXPORTS["html"] else {}
+    return web.Response(text=text, content_type=found.media_type, headers=headers)
+
+
+# Every change sends all of an event's readers back at once. It also makes a new Timeline, so these never go stale.
+@lru_cache(maxsize=128)
+def _event_page(timeline: Timeline, address: str, view: View, watch: Watch) -> str:
+    window = Window(timeline, view, DAYS_ON_A_PAGE)
+    blog = live_blog(replace(timeline, address=address), window.entries)
+    return render_page("event.html", "../", timeline=timeline, window=window, blog=blog, exports=EXPORTS, watch=watch)
+
+
+@lru_cache(maxsize=8)
+def _export(timeline: Timeline, address: str, export: Export) -> str:
+    entries = timeline.entries[-DAYS_IN_A_FEED:] if export is EXPORTS["atom"] else timeline.entries
+    return export.write([replace(timeline, entries=entries, address=address)])

@@ -1,0 +1,99 @@
+"""How the server is reached, and what its handlers share."""
+
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Any
+from urllib.parse import quote, urlsplit
+
+from aiohttp import web
+
+from socialtl.errors import UsageError
+from socialtl.formats.exports.reading import link_of
+from socialtl.formats.exports.templating import render
+from socialtl.formats.exports.timeline import Timeline
+from stream.web.assets import stamp
+from stream.web.store import TimelineStore
+
+EVENT = "{event:[^/]+}"
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where the server listens, the address that a proxy gives it, and any other names that editors use."""
+
+    host: str = "127.0.0.1"
+    port: int = 8080
+    public_url: str | None = None
+    names: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.public_url and not link_of(self.public_url):
+            raise UsageError("--public-url must be an http or https address, such as https://example.org/timelines/")
+
+    @property
+    def is_public(self) -> bool:
+        """Whether the readers' pages are meant for more than this machine."""
+        loopback = self.host == "localhost" or (_is_address(self.host) and ip_address(self.host).is_loopback)
+        return bool(self.public_url) or not loopback
+
+    def answers_to(self, host_header: str) -> bool:
+        """DNS rebinding needs a name that a stranger controls, so bare addresses and our own names are safe."""
+        ours = ["localhost", self.host, urlsplit(self.public_url or "").netloc, *self.names]
+        name = _host_name(host_header)
+        return bool(name) and (_is_address(name) or name in map(_host_name, ours))
+
+
+SITE = web.AppKey("site", Site)
+STORE = web.AppKey("store", TimelineStore)
+
+
+def event_path(event: str) -> str:
+    return f"events/{quote(event, safe='')}"
+
+
+def event_address(request: web.Request, event: str) -> str:
+    base = link_of(request.config_dict[SITE].public_url) or f"{request.scheme}://{quote(request.host, safe=':[]')}"
+    return f"{base.rstrip('/')}/{event_path(event)}"
+
+
+def root_of(request: web.Request) -> str:
+    """The way up to the index. Links are relative, so that a proxy can serve the site under any path."""
+    return "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
+
+
+def published(request: web.Request) -> Timeline:
+    """The timeline that the address names. An event with no entry is not public, not even its title."""
+    timeline = request.config_dict[STORE].timeline(request.match_info["event"])
+    if not timeline.entries:
+        raise web.HTTPNotFound(text="There is no timeline at this address.")
+    return timeline
+
+
+def all_published(request: web.Request) -> list[Timeline]:
+    """Those with the latest news first."""
+    store = request.config_dict[STORE]
+    timelines = [timeline for timeline in map(store.timeline, store.events()) if timeline.entries]
+    return sorted(timelines, key=lambda timeline: timeline.entries[-1].day, reverse=True)
+
+
+def render_page(template: str, root: str, **values: Any) -> str:
+    return render(template, __package__, root=root, stamp=stamp(), event_path=event_path, **values)
+
+
+def page(request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
+    return web.Response(text=render_page(template, root_of(request), **values), status=status, content_type="text/html")
+
+
+def _host_name(authority: str) -> str:
+    try:
+        return urlsplit(f"//{authority}").hostname or ""
+    except ValueError:
+        return ""
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ip_address(name)
+    except ValueError:
+        return False
+    return True
