@@ -35,16 +35,11 @@ def page_fit(comments: Sequence[AnalysedComment], features: Floats) -> Floats:
     characters = np.array([len(item.comment.text) + 1 for item in comments])
     doublings = abs(np.log2(characters / np.clip(characters, *_FITTING_CHARACTERS)))
     leaning = np.array([_leans_on_its_page(item.comment.text) for item in comments])
-    likeness = np.nan_to_num(features[:, POOL_FEATURES.index("articles_tfidf_cosine")])
+    likeness = np.sqrt(np.nan_to_num(features[:, POOL_FEATURES.index("articles_tfidf_cosine")]))
     # Capped, so that a comment gains little by reciting the news.
-    on_topic = np.minimum(standardised(np.sqrt(likeness)), 1.5)
+    on_topic = np.minimum((likeness - likeness.mean()) / (likeness.std() + 1e-9), 1.5)
     fit: Floats = _FOR_EACH_DOUBLING * doublings + _LEANING * leaning + _ON_TOPIC * on_topic
     return fit
-
-
-def standardised(values: Floats) -> Floats:
-    standard: Floats = (values - values.mean()) / (values.std() + 1e-9)
-    return standard
 
 
 def _leans_on_its_page(text: str) -> bool:

@@ -8,13 +8,20 @@ from socialtl.records import Comment
 from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
 from socialtl.scoring.comment_counts import count_text
 from socialtl.scoring.comment_features import ARRIVAL_FEATURES, AnalysedComment, arrival_features
-from socialtl.scoring.comment_fit import page_fit, standardised
+from socialtl.scoring.comment_fit import page_fit
 from socialtl.scoring.model import Model
 from socialtl.text.analysis import AnalysedArticle
 from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf, terms_of_tokens
 
-__all__ = ["ARRIVAL_SCORER", "POOL_SCORER", "AnalysedComment", "analyse_comments", "score_comment_pool"]
+__all__ = [
+    "ARRIVAL_SCORER",
+    "POOL_SCORER",
+    "AnalysedComment",
+    "analyse_comments",
+    "comment_contributions",
+    "score_comment_pool",
+]
 
 ARRIVAL_SCORER, POOL_SCORER = "comment_arrival", "comment"
 _CHUNK = 2_000  # keeps the matrix of features small, however many comments come at once
@@ -37,10 +44,20 @@ def score_comment_pool(
     """Importances between 0 and 1: the learned score with the day as context, adjusted for use in an entry."""
     if not comments:
         return np.empty(0)
-    features = pool_features(comments, articles, model.idf)
-    merit = standardised(model.scorer(POOL_SCORER).score(POOL_FEATURES, features)) + page_fit(comments, features)
+    merit = comment_contributions(comments, articles, model)[1].sum(axis=1)
     importances: Floats = (1 + merit / np.hypot(merit, 2)) / 2
     return importances
+
+
+def comment_contributions(
+    comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], model: Model
+) -> tuple[Sequence[str], Floats]:
+    """The features' names, and how far each moves each comment from the day's average, in standard deviations."""
+    features = pool_features(comments, articles, model.idf)
+    shares = model.scorer(POOL_SCORER).contributions(POOL_FEATURES, features)
+    shares -= shares.mean(axis=0)
+    shares /= shares.sum(axis=1).std() + 1e-9
+    return (*POOL_FEATURES, "fit_for_an_entry"), np.column_stack([shares, page_fit(comments, features)])
 
 
 def _analyse(comment: Comment, idf: Idf) -> AnalysedComment:

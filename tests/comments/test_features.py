@@ -12,7 +12,7 @@ from socialtl.records import Article, limits
 from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
 from socialtl.scoring.comment_counts import COUNTS, count_text, unpack_counts
 from socialtl.scoring.comment_features import ARRIVAL_FEATURES, arrival_features
-from socialtl.scoring.comments import analyse_comments, score_comment_pool
+from socialtl.scoring.comments import analyse_comments, comment_contributions, score_comment_pool
 from socialtl.scoring.model import load_model
 from socialtl.text.analysis import analyse_article
 from tests.comments.helpers import NOON, comment
@@ -158,3 +158,10 @@ def test_each_other_reader_counts_as_one_reply():
 def test_an_entry_prefers_a_brief_comment_on_the_news_that_stands_alone(worse):
     scores = importances([comment(ACCOUNT, 900), comment(worse, 901), *random_comments(40)])
     assert scores[0] > scores[1]
+
+
+def test_contributions_name_what_set_a_comment_apart():
+    comments = [comment(ACCOUNT, number, upvotes=90 * (number == 7)) for number in range(12)]
+    names, shares = comment_contributions(analyse_comments(comments, MODEL), [NEWS], MODEL)
+    moved = {name for name, share in zip(names, shares[7], strict=True) if abs(share) > 1e-6}
+    assert moved == {"votes_share", "votes_for_age"}
