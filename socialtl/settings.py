@@ -14,7 +14,7 @@ class Settings(BaseModel):
     featured: int = Field(5, ge=0, le=50, description="Most comments in an entry.")
     variant: Variant = Field("opt-tfidf", description="Which system of Wang et al. to run.")
     settle_days: int = Field(7, ge=0, le=60, description="How long later articles and comments can improve a day.")
-    shortlist: int = Field(16, ge=0, description="Sentences, and comments, parsed for each day. 0 parses everything.")
+    shortlist: int = Field(8, ge=0, description="Sentences parsed for each day. 0 parses everything.")
     source_priority: tuple[str, ...] = Field((), description="Sources to prefer among duplicates, best first.")
     unquoted_sources: tuple[str, ...] = Field((), description="Sources that inform the ranking but are never quoted.")
     novelty: Literal["figures", "paper"] = Field("figures", description="`paper` drops a repeat with a new figure too.")

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pydantic import Field
 
 from socialtl.records import limits
-from socialtl.records.entries import Entry, Thread
+from socialtl.records.entries import Entry, Subject, Thread
 from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, ZoneName
 from socialtl.records.items import lenient
 from socialtl.records.times import day_of
@@ -57,6 +57,7 @@ class Kept:
     sentences: tuple[tuple[Id, Id], ...] = ()
     comments: tuple[tuple[Id, Id | None], ...] = ()
     threads: tuple[Thread, ...] = ()
+    subjects: tuple[Subject, ...] = ()
 
     @classmethod
     def of(cls, entry: Entry) -> "Kept":
@@ -64,6 +65,7 @@ class Kept:
             sentences=tuple((sentence.id, sentence.thread) for sentence in entry.sentences),
             comments=tuple((comment.id, comment.sentence_id) for comment in entry.comments),
             threads=entry.threads,
+            subjects=entry.subjects,
         )
 
 

@@ -1,0 +1,22 @@
+"""What the engine gives out: a document under its key, or its withdrawal."""
+
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from socialtl.records import DayNotes, Entry, Overview
+
+DocumentKind = Literal["entry", "notes", "overview"]
+Document = Entry | DayNotes | Overview
+
+
+class Change(NamedTuple):
+    """The key is EVENT/DAY, or EVENT for an overview. `at` is known only of a change that was read from a topic."""
+
+    kind: DocumentKind
+    key: str
+    document: Document | None
+    at: datetime | None = None
+
+    @property
+    def event(self) -> str:
+        return self.key.partition("/")[0]

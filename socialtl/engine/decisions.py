@@ -1,0 +1,70 @@
+"""Editors' decisions, and which of them are in force."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from socialtl.engine.copies import Copy, updated_key
+from socialtl.engine.journal import Journal
+from socialtl.records import Decision
+from socialtl.records.items import author_key
+
+Target = tuple[str, str]
+GROUP = "decisions"
+
+
+def without_name(decision: Decision) -> Decision:
+    """Decisions are kept for good, and an author may be erased, so none of them holds a name."""
+    return replace(decision, author=author_key(decision.author)) if decision.author else decision
+
+
+def target_of(decision: Decision) -> Target:
+    kind, value = decision.target
+    return kind, " ".join(value.casefold().split()) if kind == "phrase" else value
+
+
+class Decisions:
+    def __init__(self, journal: Journal) -> None:
+        self._journal = journal
+        self._by_target: defaultdict[Target, dict[int, Copy[Decision]]] = defaultdict(dict)
+        self._erased: set[tuple[str | None, str, str]] = set()
+
+    def add(self, copy: Copy[Decision]) -> bool:
+        decision, target = copy.record, target_of(copy.record)
+        if copy.arrival in self._by_target[target]:
+            return False
+        self._by_target[target][copy.arrival] = copy
+        self._journal.add(GROUP, copy.arrival, decision)
+        if decision.action == "erase":
+            self._erased.add((decision.event, *target))
+        return True
+
+    def in_force(self, event: str | None) -> tuple[Decision, ...]:
+        """The pins, vetoes, freezes and erasures that hold in an event, in order of target."""
+        held: list[Decision] = []
+        for target in sorted(self._by_target):
+            copies = [copy for copy in self._by_target[target].values() if copy.record.event in (None, event)]
+            standing = [copy for copy in copies if not any(self._ends(other, copy) for other in copies)]
+            newest = {copy.record.action: copy.record for copy in sorted(standing, key=_age)}
+            held += [newest[action] for action in sorted(newest) if action != "clear"]
+        return tuple(held)
+
+    def _ends(self, later: Copy[Decision], earlier: Copy[Decision]) -> bool:
+        if later.record.action != "clear" or earlier.record.action == "erase":
+            return False
+        if later.record.updated and earlier.record.updated:
+            return _age(later) > _age(earlier)
+        return later.arrival > earlier.arrival
+
+    def erases(self, event: str | None, kind: str, value: str) -> bool:
+        return (None, kind, value) in self._erased or (event, kind, value) in self._erased
+
+    def erases_author(self, event: str | None, writer: str | None) -> bool:
+        return bool(self._erased and writer and self.erases(event, "author", author_key(writer)))
+
+    def __iter__(self) -> Iterator[Copy[Decision]]:
+        return (copy for copies in self._by_target.values() for copy in copies.values())
+
+
+def _age(copy: Copy[Decision]) -> tuple[object, int]:
+    return updated_key(copy.record.updated), copy.arrival

@@ -1,0 +1,77 @@
+"""Removals and their liftings, and whether they leave an item hidden."""
+
+from collections.abc import Iterator, Sequence
+
+from socialtl.engine.copies import Copy, is_dated, rank, version_key
+from socialtl.engine.journal import Journal
+from socialtl.records import Article, Comment, Notice
+from socialtl.records.items import FINAL, HIDING
+
+Claim = Copy[Article | Comment | Notice]
+
+
+def notice_of(item: Article | Comment) -> Notice:
+    """What a copy says of its status, without its text."""
+    assert item.status
+    return Notice(type=item.type, id=item.id, status=item.status, updated=item.updated, version=item.version)
+
+
+class Notices:
+    """The notices that can still matter, by item. What is kept does not depend on the order of adding."""
+
+    def __init__(self, journal: Journal, group: str) -> None:
+        self._journal, self._group = journal, group
+        self._kept: dict[tuple[str, str], tuple[Copy[Notice], ...]] = {}
+
+    def add(self, copy: Copy[Notice]) -> bool:
+        """Keep the notice, and say whether it tells anything new."""
+        item = copy.record.type, copy.record.id
+        before = self._kept.get(item, ())
+        if copy in before:
+            return False
+        known = (*before, copy)
+        self._kept[item] = kept = tuple(one for one in known if not any(implies(other, one) for other in known))
+        for one in known:
+            if one not in kept:
+                self._journal.drop(self._group, one.arrival)
+        if copy in kept:
+            self._journal.add(self._group, copy.arrival, copy.record)
+        return copy in kept
+
+    def on(self, kind: str, item_id: str) -> tuple[Copy[Notice], ...]:
+        return self._kept.get((kind, item_id), ())
+
+    def is_final(self, kind: str, item_id: str) -> bool:
+        return any(copy.record.status in FINAL for copy in self.on(kind, item_id))
+
+    def __iter__(self) -> Iterator[Copy[Notice]]:
+        return (copy for kept in self._kept.values() for copy in kept)
+
+
+def implies(strong: Claim, weak: Claim) -> bool:
+    """Whether `weak` can be forgotten, as `strong` has all of its effect."""
+    one, other = strong.record, weak.record
+    if strong.arrival <= weak.arrival or one.status != other.status:
+        return False
+    if one.status in HIDING:
+        return (one.updated, one.version) == (other.updated, other.version)
+    return rank(strong) > rank(weak) and version_key(one.version) >= version_key(other.version)
+
+
+def is_hidden(claims: Sequence[Claim]) -> bool:
+    """Whether any removal among an item's newest copy and its notices still holds."""
+    showing = [claim for claim in claims if claim.record.status not in HIDING]
+    return any(
+        claim.record.status in FINAL or not any(_lifts(other, claim) for other in showing)
+        for claim in claims
+        if claim.record.status in HIDING
+    )
+
+
+def _lifts(showing: Claim, removal: Claim) -> bool:
+    shown, removed = showing.record, removal.record
+    if not is_dated(removed):
+        return shown.status is not None and showing.arrival > removal.arrival
+    if removed.updated is None and shown.version and version_key(shown.version) < version_key(removed.version):
+        return False  # a kill that gives only its version must not lose to an older copy that gives a time too
+    return rank(showing) > rank(removal)

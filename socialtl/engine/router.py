@@ -1,0 +1,149 @@
+"""Sends items to the events that may want them, and comments after their articles.
+
+Every copy on a route reaches every event that any copy on it matched. The router keeps no text to make that so:
+when a route gains an event late, it notes a debt, and a backfill reads the input again.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from functools import cached_property
+
+from socialtl.engine import debts, routes, waiting
+from socialtl.engine.copies import Copy, is_dated, time_of
+from socialtl.engine.debts import Debts
+from socialtl.engine.journal import Journal, read_copies, read_lines
+from socialtl.engine.ledger import Control, Item, Ledger
+from socialtl.engine.matching import Matcher
+from socialtl.engine.routes import Routes, article_route, route_of
+from socialtl.engine.waiting import WaitingRoom
+from socialtl.records import Article, Comment, Decision, Event, Notice
+from socialtl.records.items import FINAL
+from socialtl.scoring.model import Model
+
+Deliveries = defaultdict[str, list[Copy[Item]]]
+_ROUTED_WITH = "model"
+
+
+class Router:
+    def __init__(self, model: Model, journal: Journal, most_waiting: int = waiting.MOST_COMMENTS) -> None:
+        self._model, self._journal = model, journal
+        self._ledger = Ledger(journal)
+        self.routes = Routes(journal)
+        self.debts = Debts(journal)
+        self.waiting = WaitingRoom(journal, most_waiting)
+        self.horizon: int | None = None  # the latest arrival time of an item that has passed
+        self._unnoted_until = -1  # the same, of the comments that passed and left no row
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self._ledger.events(), self._model)
+
+    def learn(self, copies: Iterable[Copy[Control]]) -> None:
+        erased = False
+        for copy in copies:
+            match copy.record:
+                case Event() as event:
+                    self._define(Copy(event, copy.arrival))
+                case Decision(action="pin", event=str(event_id), article=str(article_id)):
+                    self._reach(article_route(article_id), {event_id})
+                case Decision(action="erase"):
+                    erased |= self._ledger.add(copy)
+                case Notice(status=status) if status in FINAL:
+                    erased |= self._ledger.add(copy)
+        if erased:
+            self.waiting.scrub(self.what_remains)
+
+    def _define(self, copy: Copy[Event]) -> None:
+        old, new = self._ledger.event(copy.record.id), copy.record
+        if not self._ledger.add(copy):
+            return
+        vars(self).pop("matcher", None)
+        wider = not set(new.keywords) <= set(old.keywords) or new.seeds not in ((), old.seeds)
+        if self.horizon is not None and (wider or (old.archived and not new.archived)):
+            self.debts.owe({new.id})
+
+    def route(self, copies: Iterable[Copy[Item]]) -> Deliveries:
+        deliveries: Deliveries = defaultdict(list)
+        for item, arrival in copies:
+            if self.horizon is None:
+                self._journal.add(_ROUTED_WITH, 0, [self._model.fingerprint])
+            self.horizon = max(time_of(arrival), self.horizon or 0)
+            remains = self.what_remains(item)
+            if remains is None:
+                continue
+            route, matched = route_of(item), self.matcher.match(item)
+            if isinstance(remains, Comment) and remains.article_id and not self.routes.has_article(route):
+                self._hold(route, Copy(remains, arrival), matched, deliveries)
+            else:
+                self._pass(route, Copy(remains, arrival), matched, deliveries)
+        return deliveries
+
+    def _hold(self, route: int, copy: Copy[Comment], tags: Set[str], deliveries: Deliveries) -> None:
+        """The comment waits for its article, but the events that tags have named get it now."""
+        for event in self._reach(route, tags):
+            deliveries[event] += self.waiting.of(copy.record.article_id or "")
+        self.waiting.add(copy)
+        for event in self.routes.reached(route):
+            deliveries[event].append(copy)
+
+    def _pass(self, route: int, copy: Copy[Item], matched: Set[str], deliveries: Deliveries) -> None:
+        item, reached, since = copy.record, self.routes.reached(route), self.routes.since(route)
+        passing = [copy, *self.waiting.release(item.id)] if isinstance(item, Article) else [copy]
+        time = min(time_of(one.arrival) for one in passing)
+        if isinstance(item, Comment) and since is None and not reached and not is_dated(item):
+            if not matched:
+                self._unnoted_until = max(time, self._unnoted_until)
+                return
+            if time <= self._unnoted_until:  # a later copy that matched nothing may have overtaken this one
+                since = time
+        owed: Set[str] = set()
+        if since is not None:
+            # If the article was awaited, some of its comments have been turned away from every event.
+            owed = matched - reached if self.routes.has_article(route) else matched | reached
+            self.debts.owe(owed, route, min(since, time))
+        self.routes.extend(route, matched, time)
+        # What a backfill will bring is held back, lest an old copy be shown before the newer one is found.
+        for event in (reached | matched) - owed:
+            deliveries[event] += passing
+
+    def _reach(self, route: int, events: Set[str]) -> Set[str]:
+        """Send the route to these events too. Gives those that it did not reach before."""
+        gained = events - self.routes.reached(route)
+        if (since := self.routes.since(route)) is not None:
+            self.debts.owe(gained, route, since)
+        self.routes.extend(route, gained)
+        return gained
+
+    def turn_away(self) -> list[Copy[Comment]]:
+        """The comments past the limit on waiting. A backfill fetches them if their article does come."""
+        turned = list(self.waiting.overflow())
+        for comment, arrival in turned:
+            self.routes.extend(route_of(comment), set(), time_of(arrival), awaited=True)
+        return turned
+
+    def what_remains(self, item: Item) -> Item | None:
+        return self._ledger.what_remains(None, item)
+
+    def restore(self, chunks: Iterable[tuple[str, bytes]], time: int) -> None:
+        """Load stored lines. `time` is later than the arrival of any record that has passed."""
+        routed_with = set()
+        for group, data in chunks:
+            if group == _ROUTED_WITH:
+                routed_with |= {row[0] for _, row in read_lines(data)}
+            elif group in (routes.GROUP, debts.GROUP):
+                for key, row in read_lines(data):
+                    (self.routes if group == routes.GROUP else self.debts).load(key, row)
+            else:
+                for record, arrival in read_copies(data):
+                    if isinstance(record, Comment):
+                        self.waiting.add(Copy(record, arrival))
+                    elif not isinstance(record, Article):
+                        self._ledger.add(Copy(record, arrival))
+        self._journal.take()
+        self.waiting.scrub(self.what_remains)
+        if routed_with:
+            self.horizon = self._unnoted_until = time
+        if routed_with - {self._model.fingerprint}:  # likeness to seeds depends on the model
+            self._journal.drop(_ROUTED_WITH, 0)
+            self._journal.add(_ROUTED_WITH, 0, [self._model.fingerprint])
+            self.debts.owe({event.id for event in self._ledger.events() if event.seeds})
