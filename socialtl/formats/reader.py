@@ -60,7 +60,7 @@ def _read(stream: io.BufferedReader, reading: Reading) -> Iterator[tuple[Place, 
         raise BadRecordError("this is a web page, not a feed or an export")
     if head.startswith(b"<"):
         found = read_xml(_whole(stream), reading.name, "utf-8" if recoded else None)
-        return ((place, _result(item, reading)) for place, item in found)
+        return ((place, result_of(item, reading)) for place, item in found)
     if suffix == "toml" or (not head.startswith(b"{") and _TOML_TABLE.search(head)):
         return _read_text(stream, reading, read_toml)
     if head.startswith(b"{") or (suffix not in ("csv", "tsv") and _JSON.search(head)):
@@ -102,7 +102,7 @@ def _read_json(stream: io.BufferedReader, reading: Reading) -> Iterator[tuple[Pl
             yield line, value
         else:
             for result in _results(value, reading):
-                count += not isinstance(result, Alias)
+                count += not isinstance(result, Alias | Remark)
                 yield line or f" item {count}", result
 
 
@@ -111,7 +111,7 @@ def _results(value: Any, reading: Reading) -> Iterable[Result]:
         if (found := imported(item, reading.name)) is None:
             yield _native(item, reading)
         else:
-            yield from (_result(one, reading) for one in found)
+            yield from (result_of(one, reading) for one in found)
 
 
 def _native(value: Any, reading: Reading) -> Record | BadRecordError:
@@ -119,5 +119,5 @@ def _native(value: Any, reading: Reading) -> Record | BadRecordError:
     return written_record(value, reading) if isinstance(result, BadRecordError) and isinstance(value, dict) else result
 
 
-def _result(found: Found, reading: Reading) -> Result:
+def result_of(found: Found, reading: Reading) -> Result:
     return imported_record(found, reading) if isinstance(found, dict) else found

@@ -42,6 +42,9 @@ def written_record(fields: Fields, reading: Reading) -> Record | BadRecordError:
             try:
                 fields[name] = read_time(written, reading.date_order)
             except ValueError as error:
+                if name == "published" and str(fields.get("status")).strip().lower() in HIDING:
+                    del fields[name]  # a removal needs no date
+                    continue
                 return BadRecordError(f"{name}: {error}")
     return native_record(fields, reading.kind)
 

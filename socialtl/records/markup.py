@@ -33,7 +33,7 @@ _PROMPT = re.compile(
     r"|the post .{1,300} (?:appeared first|first appeared) on .{1,100}",
     re.I,
 )
-_CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0e-\x1f\x7f]")
+_CONTROL_CHARACTERS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f]")
 
 
 def html_to_text(html: str) -> str:

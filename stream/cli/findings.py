@@ -14,6 +14,12 @@ _MESSAGES = (BadRecordError, Remark)
 class Findings:
     def __init__(self) -> None:
         self.bad = 0
+        self.first_fault = ""
+
+    def fault(self, message: str) -> None:
+        self.bad += 1
+        self.first_fault = self.first_fault or message
+        say(message)
 
     def sift(self, name: str, results: Iterable[tuple[Place, Result]]) -> Iterator[Record | Alias]:
         """What is usable. Each bad record is reported at once, and skipped items by reason at the end."""
@@ -23,9 +29,10 @@ class Findings:
                 yield result
             elif isinstance(result, Skipped):
                 skipped.setdefault(str(result), []).append(place)
+            elif isinstance(result, Remark):
+                say(f"{_where(name, place)}: {result.text}")
             else:
-                self.bad += isinstance(result, BadRecordError)
-                say(f"{_where(name, place)}: {result.text if isinstance(result, Remark) else result}")
+                self.fault(f"{_where(name, place)}: {result}")
         for reason, places in skipped.items():
             others = f", and {len(places) - 1:,} more like it" if len(places) > 1 else ""
             say(f"{_where(name, places[0])}: skipped{others}: {reason}")

@@ -93,8 +93,11 @@ class Inputs:
 
     def finish(self) -> None:
         """Exits with 1 if any record was bad."""
-        if bad := self._findings.bad:
-            say(f"socialtl: {bad:,} {'fault' if bad == 1 else 'faults'} in the input. The rest was processed.")
+        if (bad := self._findings.bad) > 1:
+            say(
+                f"socialtl: {bad:,} faults in the input, and the rest was used. The first: {self._findings.first_fault}"
+            )
+        if bad:
             raise Exit(1)
 
     @cached_property
@@ -137,7 +140,7 @@ class Inputs:
 
         if self.comments or (for_publish and self.events):
             return []
-        if sys.stdin and not sys.stdin.isatty() and sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
+        if sys.stdin and not sys.stdin.isatty() and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
             return [STANDARD_INPUT]
         if self.events or (for_publish and (self.keywords or self.timezone)):
             return []

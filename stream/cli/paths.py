@@ -63,8 +63,7 @@ def read_files(sources: list[Source], findings: Findings) -> Iterator[Record | A
                             advance((done + file.tell()) >> 10, total)
                         yield record
             except OSError as error:
-                findings.bad += 1
-                say(f"{name}: cannot be read: {error.strerror}")
+                findings.fault(f"{name}: cannot be read: {error.strerror}")
             if not count and findings.bad == bad_before:
                 say(f"{name}: no records")
             done += size

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from socialtl.formats.importers.elements import Node
-from socialtl.formats.importers.ninjs import NOT_TEXT, wire_status
+from socialtl.formats.importers.ninjs import NOT_TEXT, code_name, status_remarks, wire_status
 from socialtl.formats.importers.values import article_text, attempt, body_of, genre_of
 from socialtl.formats.reading import Fields, Found, Place, Skipped
 
@@ -12,11 +12,13 @@ def read_newsml(root: Node) -> Iterator[tuple[Place, Found]]:
     items = root.child("itemSet")
     for item in [root] if root.name != "newsMessage" else items.all("packageItem") + items.all("newsItem"):
         yield item.line, attempt(_article, item) if item.name == "newsItem" else Skipped("not text (package)")
+        for remark in status_remarks(_code(item.child("itemMeta").child("pubStatus"))):
+            yield item.line, remark
 
 
 def _article(item: Node) -> Fields | Skipped:
     meta, content = item.child("itemMeta"), item.child("contentMeta")
-    if (kind := (_code(meta.child("itemClass")) or "").replace("/", ":").rpartition(":")[2]) in NOT_TEXT:
+    if (kind := code_name(_code(meta.child("itemClass")) or "")) in NOT_TEXT:
         return Skipped(f"not text ({kind})")
     status = wire_status(_code(meta.child("pubStatus")))
     if meta.has("embargoed") and not meta.text("embargoed") and status != "canceled":

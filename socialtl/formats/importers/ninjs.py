@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from socialtl.formats.importers.values import article_text, attempt, body_of, genre_of, objects_at, text_at
-from socialtl.formats.reading import Fields, Found, Skipped
+from socialtl.formats.reading import Fields, Found, Remark, Skipped
 
 _OWN_FIELDS = {"pubstatus", "pubStatus", "versioncreated", "versionCreated", "headlines", "bodies"}
+_STATUSES = {"usable": "usable", "withheld": "withheld", "canceled": "canceled", "cancelled": "canceled"}
 NOT_TEXT = ("audio", "component", "event", "graphic", "interactive", "picture", "planning", "video")
 
 
@@ -17,6 +18,7 @@ def is_ninjs(value: Fields) -> bool:
 
 def read_ninjs(value: Fields) -> Iterator[Found]:
     yield attempt(ninjs_article, value)
+    yield from status_remarks(text_at(value, "pubstatus") or text_at(value, "pubStatus"))
 
 
 def ninjs_article(value: Fields) -> Fields | Skipped:
@@ -46,10 +48,17 @@ def ninjs_article(value: Fields) -> Fields | Skipped:
 
 def wire_status(code: str | None) -> str | None:
     """IPTC's publishing status. A provider's own code, such as `draft`, holds the item back."""
-    if code is None:
-        return None
-    name = code.lower().replace("/", ":").rpartition(":")[2]
-    return {"usable": "usable", "canceled": "canceled", "cancelled": "canceled"}.get(name, "withheld")
+    return code and _STATUSES.get(code_name(code), "withheld")
+
+
+def status_remarks(code: str | None) -> Iterator[Remark]:
+    if code and code_name(code) not in _STATUSES:
+        yield Remark(f"the status `{code:.40}` is not one of IPTC's, so the item is withheld")
+
+
+def code_name(code: str) -> str:
+    """The last part of a code such as `stat:usable`, or of its address."""
+    return code.lower().replace("/", ":").rpartition(":")[2]
 
 
 def _prose(item: Fields, prefix: str, array: str, status: str | None) -> str | None:

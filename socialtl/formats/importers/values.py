@@ -33,6 +33,8 @@ def dig(value: Any, *path: str) -> Any:
 
 def text_at(value: Any, *path: str) -> str | None:
     found = dig(value, *path)
+    if isinstance(found, float):
+        found = repr(found).removesuffix(".0")
     return (str(found).strip() or None) if isinstance(found, str | int) and not isinstance(found, bool) else None
 
 

@@ -1,0 +1,1 @@
+"""Live sources: news feeds and Coral, followed into the input topics."""

@@ -1,0 +1,114 @@
+"""Requests with a deadline and a size limit, and the pauses between them."""
+
+import asyncio
+import random
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+import aiohttp
+from yarl import URL
+
+from socialtl.errors import SocialtlError, UsageError
+
+LONGEST_PAUSE = 3600.0
+_MOST_REDIRECTS = 5
+_REDIRECTS = (301, 302, 303, 307, 308)
+
+
+class SourceError(SocialtlError):
+    """A round that failed, and is worth trying again."""
+
+    def __init__(self, cause: str, retry_after: float = 0) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    charset: str | None
+
+
+class Client:
+    def __init__(self, timeout: float, most_bytes: int) -> None:
+        self._timeout = timeout
+        self._most_bytes = most_bytes
+
+    async def request(self, url: URL, headers: Mapping[str, str], payload: bytes | None = None) -> Reply:
+        """GET, or POST if there is a payload. Anything but 200 or 304 raises SourceError."""
+        try:
+            async with (
+                asyncio.timeout(self._timeout),
+                aiohttp.ClientSession(
+                    headers={"User-Agent": "socialtl"}, timeout=aiohttp.ClientTimeout(), trust_env=True
+                ) as session,
+            ):
+                for _ in range(_MOST_REDIRECTS + 1):
+                    method = "GET" if payload is None else "POST"
+                    async with session.request(
+                        method, url, headers=headers, data=payload, allow_redirects=False
+                    ) as got:
+                        if got.status not in _REDIRECTS or "Location" not in got.headers:
+                            return await self._read(got)
+                        url = _redirected(url, got.headers["Location"], has_secret=payload is not None)
+        except TimeoutError:
+            raise SourceError(f"no whole answer within {self._timeout:g} s") from None
+        except aiohttp.ClientConnectorError as error:
+            raise SourceError(f"cannot connect: {error.os_error}") from None
+        except (aiohttp.ClientError, ValueError) as error:  # its message may hold the address, and so a key
+            raise SourceError(f"the answer is broken ({type(error).__name__})") from None
+        raise SourceError(f"more than {_MOST_REDIRECTS} redirects")
+
+    async def _read(self, response: aiohttp.ClientResponse) -> Reply:
+        if response.status not in (200, 304):
+            raise SourceError(f"HTTP status {response.status}", _seconds_until(response.headers.get("Retry-After", "")))
+        body = bytearray()
+        async for chunk in response.content.iter_any():  # decompressed
+            body += chunk
+            if len(body) > self._most_bytes:
+                raise SourceError(f"the answer is larger than {self._most_bytes:,} bytes")
+        return Reply(response.status, response.headers, bytes(body), response.charset)
+
+
+def web_address(text: str) -> URL:
+    with suppress(ValueError):
+        if (url := URL(text.strip())).scheme in ("http", "https") and url.host:
+            return url
+    raise UsageError("an address must start with http:// or https://, and name a host")
+
+
+def shown(url: URL) -> str:
+    """Without the password or the query, which may hold a key."""
+    return str(url.with_user(None).with_query(None))
+
+
+def _redirected(url: URL, location: str, has_secret: bool) -> URL:
+    """A server may move a feed within its own site, but not point us at another machine or service."""
+    target = url.join(URL(location))
+    same_site = (target.host or "").removeprefix("www.") == (url.host or "").removeprefix("www.")
+    same_service = (target.scheme, target.port) in ((url.scheme, url.port), ("https", 443))
+    if has_secret or not (same_site and same_service):
+        raise SourceError(
+            f"it redirects to {shown(target) if target.host else 'no web address'}, which is not followed"
+        )
+    return target
+
+
+def _seconds_until(retry_after: str) -> float:
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+    except (ValueError, TypeError, OverflowError):
+        return 0
+
+
+def pause_after(failures: int, interval: float, retry_after: float = 0) -> float:
+    """Doubles with each failure in a row, up to an hour, with jitter so that clients do not return together."""
+    backoff = interval * 2 ** min(failures, 20) * random.uniform(0.75, 1)
+    return max(interval, min(max(backoff, retry_after), LONGEST_PAUSE))

@@ -1,0 +1,58 @@
+"""Runs sources side by side, each round after round."""
+
+import asyncio
+import signal
+from asyncio import sleep
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import Protocol
+
+from socialtl.errors import SocialtlError
+from socialtl.records import Record
+from stream.cli.console import say
+from stream.sources.http import SourceError, pause_after
+
+Deliver = Callable[[list[Record]], Awaitable[None]]
+
+
+class Source(Protocol):
+    name: str
+
+    async def round(self, deliver: Deliver) -> bool:
+        """Hands over what has changed, and tells whether all of it could be read."""
+
+
+def follow(sources: Sequence[Source], send: Callable[[list[Record]], None], interval: float, once: bool) -> bool:
+    """Until Ctrl-C or SIGTERM, or for one round. `send` returns when the records are stored. True if all went well."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        return asyncio.run(follow_all(sources, send, interval, once))
+    return not once
+
+
+async def follow_all(
+    sources: Sequence[Source], send: Callable[[list[Record]], None], interval: float, once: bool
+) -> bool:
+    turn = asyncio.Lock()
+
+    async def deliver(records: list[Record]) -> None:
+        if records:
+            async with turn:
+                await asyncio.to_thread(send, records)
+
+    return all(await asyncio.gather(*(_follow(source, deliver, interval, once) for source in sources)))
+
+
+async def _follow(source: Source, deliver: Deliver, interval: float, once: bool) -> bool:
+    failures = 0
+    while True:
+        try:
+            sound = await source.round(deliver)
+            failures, pause = 0, interval
+        except SocialtlError as error:  # the source's, or the broker's
+            sound, failures = False, failures + 1
+            pause = pause_after(failures, interval, error.retry_after if isinstance(error, SourceError) else 0)
+            say(f"{source.name}: {error}" + ("" if once else f". Trying again in {pause:.0f} s"))
+        if once:
+            return sound
+        await sleep(pause)

@@ -1,0 +1,125 @@
+import asyncio
+import gzip
+import threading
+
+import pytest
+
+from socialtl.errors import SocialtlError, UsageError
+from stream.sources import rounds
+from stream.sources.feeds import FeedSource
+from stream.sources.http import LONGEST_PAUSE, Client, SourceError, pause_after, web_address
+from tests.formats.reading import item, rss
+from tests.sources.harness import one_round
+
+FEED = rss(item("1")).encode()
+STAMP = "Wed, 13 Mar 2024 12:00:00 GMT"
+
+
+def source_of(server, path="/feed", timeout=20, **options):
+    return FeedSource(web_address(server.url + path), Client(timeout, 100_000), **options)
+
+
+def test_requests_are_conditional_and_only_changes_are_sent(server):
+    source = source_of(server, tags=("dam",))
+    server.answer = lambda _: (200, {"ETag": '"a"', "Last-Modified": STAMP}, rss(item("1"), item("2")).encode())
+    assert [(article.id, article.events) for article in one_round(source)] == [
+        ("post.example:1", ("dam",)),
+        ("post.example:2", ("dam",)),
+    ]
+    server.answer = lambda _: (304, {}, b"")
+    assert one_round(source) == []
+    asked = server.requests[-1].headers
+    assert (asked["If-None-Match"], asked["If-Modified-Since"]) == ('"a"', STAMP)
+    server.answer = lambda _: (200, {}, rss(item("1"), item("2", "Dam shuts")).encode())
+    assert [article.title for article in one_round(source)] == ["Dam shuts"]
+    server.answer = lambda _: (200, {}, rss().encode())
+    assert one_round(source) == []  # leaving a feed is no retraction
+
+
+def test_what_the_broker_did_not_take_is_fetched_again(server):
+    async def refuse(_):
+        raise SocialtlError("the broker is down")
+
+    source = source_of(server)
+    server.answer = lambda request: (304, {}, b"") if request.headers["If-None-Match"] else (200, {"ETag": "a"}, FEED)
+    with pytest.raises(SocialtlError):
+        asyncio.run(source.round(refuse))
+    assert len(one_round(source)) == 1
+
+
+def test_a_feed_cannot_send_decisions_or_choose_its_events(server):
+    lines = b"""{"type": "decision", "action": "erase", "phrase": "the"}
+        {"type": "comment", "id": "c", "status": "deleted"}
+        {"id": "a", "published": "2024-03-13", "title": "Dam opens", "events": ["election"]}"""
+    server.answer = lambda _: (200, {}, lines)
+    assert [(record.id, record.events) for record in one_round(source_of(server))] == [("a", ())]
+
+
+def test_the_headers_charset_serves_xml_that_declares_none(server):
+    server.answer = lambda _: (
+        200,
+        {"Content-Type": "text/xml; charset=cp1252"},
+        rss(item(title="Café")).encode("cp1252"),
+    )
+    assert one_round(source_of(server))[0].title == "Café"
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ((500, {}, b""), "HTTP status 500"),
+        ((200, {}, b" " * 200_000), "larger than 100,000 bytes"),
+        ((200, {"Content-Encoding": "gzip"}, gzip.compress(b" " * 2**24)), "larger than 100,000 bytes"),
+        ((200, {"Content-Length": 9999}, FEED), "broken"),
+        ((200, {}, b"<html>Sign in"), "could be read"),
+        ((302, {"Location": "/feed"}, b""), "more than 5 redirects"),
+    ],
+    ids=["status", "long", "bomb", "cut", "page", "loop"],
+)
+def test_a_bad_answer_names_its_cause_and_no_key(server, answer, cause, capsys):
+    server.answer = lambda _: answer
+    with pytest.raises(SourceError, match=cause) as error:
+        one_round(source_of(server, "/feed?api-key=hush"))
+    assert "hush" not in str(error.value) + capsys.readouterr().err
+
+
+def test_redirects_are_followed_only_within_the_site(server):
+    moves = {"/old": "/feed", "/away": f"http://localhost:{server.server_port}/feed"}
+    server.answer = lambda got: (301, {"Location": moves[got.path]}, b"") if got.path in moves else (200, {}, FEED)
+    assert len(one_round(source_of(server, "/old"))) == 1
+    with pytest.raises(SourceError, match="not followed"):
+        one_round(source_of(server, "/away"))
+    assert server.requests[-1].path == "/away"
+
+
+def test_a_silent_server_times_out_and_holds_up_no_other(server, capsys):
+    released, sent = threading.Event(), []
+    server.answer = lambda request: (request.path == "/slow" and released.wait(), (200, {}, FEED))[1]
+    sources = [source_of(server, "/slow", timeout=0.2), source_of(server)]
+    assert not asyncio.run(rounds.follow_all(sources, sent.extend, interval=60, once=True))
+    released.set()
+    assert len(sent) == 1 and "/slow: no whole answer within 0.2 s" in capsys.readouterr().err
+
+
+def test_failures_lengthen_the_pause_and_success_resets_it(server, monkeypatch):
+    answers = iter([(500, {}, b"")] * 3 + [(429, {"Retry-After": "900"}, b""), (200, {}, FEED), (500, {}, b"")])
+    server.answer = lambda _: next(answers)
+    pauses = []
+
+    async def sleep(seconds):
+        pauses.append(seconds)
+        if len(pauses) == 6:
+            raise EOFError
+
+    monkeypatch.setattr(rounds, "sleep", sleep)
+    with pytest.raises(EOFError):
+        asyncio.run(rounds.follow_all([source_of(server)], len, interval=10, once=False))
+    assert 10 < pauses[0] < pauses[1] < pauses[2] <= 80
+    assert pauses[3:5] == [900, 10] and pauses[5] <= 20
+    assert pause_after(10_000, 10, retry_after=float("inf")) == LONGEST_PAUSE
+
+
+@pytest.mark.parametrize("address", ["feed.xml", "ftp://127.0.0.1/feed", "http://", "http://["])
+def test_only_web_addresses_are_taken(address):
+    with pytest.raises(UsageError):
+        web_address(address)
