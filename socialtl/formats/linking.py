@@ -1,4 +1,4 @@
-"""Comments that know their article by its address are given its id."""
+"""Comments that know their article by its address, or by a feed's own name for it, are given its id."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -9,7 +9,7 @@ from socialtl.records import Article, Comment, Notice, Record
 
 
 class Directory:
-    """Articles by address. Where two share one, the lesser id has it, whichever came first."""
+    """Articles by address and alias. Where two share an address, the lesser id has it, whichever came first."""
 
     def __init__(self) -> None:
         self._ids: set[str] = set()
@@ -18,7 +18,7 @@ class Directory:
 
     def add(self, found: Article | Notice | Alias) -> None:
         if isinstance(found, Alias):
-            self._aliases.setdefault(address_key(found.address) or "", set()).add(found.id)
+            self._aliases.setdefault(address_key(found.name) or found.name, set()).add(found.id)
             return
         self._ids.add(found.id)
         for key in filter(None, map(address_key, (found.id, found.url if isinstance(found, Article) else None))):
@@ -28,27 +28,40 @@ class Directory:
         return article_id in self._ids
 
     def link(self, comment: Comment) -> Comment:
-        if self.knows(comment.article_id) or not (key := address_key(comment.article_id)):
-            return comment
-        found = self._by_address.get(key) or min(self._aliases.get(key, set()) & self._ids, default=None)
-        return replace(comment, article_id=found) if found else comment
+        found = comment.article_id and self._find(comment.article_id)
+        return replace(comment, article_id=found) if found and found != comment.article_id else comment
+
+    def _find(self, name: str, hops: int = 2) -> str | None:
+        """Two hops lead from a thread's address to the newsroom's number, and from that to a feed's item."""
+        if name in self._ids:
+            return name
+        if (key := address_key(name)) in self._by_address:
+            return self._by_address[key]
+        names = self._aliases.get(key or name, ()) if hops else ()
+        return self._find(next(iter(names)), hops - 1) if len(names) == 1 else None
 
 
-def linked(results: Iterable[Record | Alias]) -> Iterator[Record]:
-    """The records in their order. From the first comment that names an address, they wait for the end of the input."""
+def linked(files: Iterable[Record | Alias], comments: Iterable[Record | Alias] = ()) -> Iterator[Record]:
+    """The records in their order. From the first comment whose article may yet come, they wait for the input's end."""
     directory = Directory()
     waiting: list[Record] = []
-    for record in results:
-        if isinstance(record, Comment):
-            if not waiting and (directory.knows(record.article_id) or not address_key(record.article_id)):
-                yield record
+    for part in (files, comments):
+        for record in part:
+            if isinstance(record, Comment):
+                name = record.article_id
+                if not waiting and (not name or directory.knows(name)):
+                    yield record
+                elif not waiting and part is comments and not address_key(name):
+                    yield directory.link(record)
+                else:
+                    waiting.append(record)
                 continue
-        elif isinstance(record, Article | Alias) or (isinstance(record, Notice) and record.type == "article"):
-            directory.add(record)
-        if isinstance(record, Alias):
-            continue
-        if waiting or isinstance(record, Comment):
-            waiting.append(record)
-        else:
-            yield record
+            if isinstance(record, Article | Alias) or (isinstance(record, Notice) and record.type == "article"):
+                directory.add(record)
+            if isinstance(record, Alias):
+                continue
+            if waiting:
+                waiting.append(record)
+            else:
+                yield record
     yield from (directory.link(record) if isinstance(record, Comment) else record for record in waiting)

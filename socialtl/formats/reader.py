@@ -59,7 +59,7 @@ def _read(stream: io.BufferedReader, reading: Reading) -> Iterator[tuple[Place, 
     if _WEB_PAGE.match(head):
         raise BadRecordError("this is a web page, not a feed or an export")
     if head.startswith(b"<"):
-        found = read_xml(_whole(stream), reading.name, "utf-8" if recoded else None)
+        found = read_xml(_whole(stream), reading, "utf-8" if recoded else None)
         return ((place, result_of(item, reading)) for place, item in found)
     if suffix == "toml" or (not head.startswith(b"{") and _TOML_TABLE.search(head)):
         return _read_text(stream, reading, read_toml)

@@ -32,9 +32,9 @@ class Remark(NamedTuple):
 
 
 class Alias(NamedTuple):
-    """A comment system's word that the page at this address has this id in the newsroom."""
+    """A comment that gives its article this name or address may mean the article with this id."""
 
-    address: str
+    name: str
     id: str
 
 

@@ -8,24 +8,26 @@ from socialtl.formats.importers.elements import Node
 from socialtl.formats.importers.feeds import read_atom, read_rss
 from socialtl.formats.importers.newsml import read_newsml
 from socialtl.formats.importers.wordpress import is_wordpress, read_wordpress
-from socialtl.formats.reading import Found, Place
+from socialtl.formats.reading import Found, Place, Reading
 from socialtl.formats.xml_parsing import parse_xml
 
 
-def read_xml(data: bytes, name: str, encoding: str | None) -> Iterator[tuple[Place, Found]]:
+def read_xml(data: bytes, reading: Reading, encoding: str | None) -> Iterator[tuple[Place, Found]]:
     root, faults = parse_xml(data, encoding)
     yield from faults
-    yield from _items(Node(root), name)
+    yield from _items(Node(root), reading)
 
 
-def _items(root: Node, name: str) -> Iterator[tuple[Place, Found]]:
+def _items(root: Node, reading: Reading) -> Iterator[tuple[Place, Found]]:
     match root.name:
-        case "rss":
-            return read_wordpress(root, name) if is_wordpress(root) else read_rss(root, name)
-        case "RDF":
-            return read_rss(root, name)
+        case "rss" if is_wordpress(root):
+            return read_wordpress(root, reading.name)
+        case "rss" | "RDF" | "feed" | "entry" if reading.kind == "comment":
+            raise BadRecordError("a feed's items would be quoted as news, so it is not read as comments: use an export")
+        case "rss" | "RDF":
+            return read_rss(root, reading.name)
         case "feed" | "entry":
-            return read_atom(root, name)
+            return read_atom(root, reading.name)
         case "newsItem" | "newsMessage" | "packageItem":
             return read_newsml(root)
         case "disqus":

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -88,8 +87,7 @@ class Inputs:
         if tagging:
             zone = own.timezone if self.timezone or not for_publish else "its own zone (UTC unless it is defined)"
             say(f"No keywords or definitions: all the input is tagged with the event `{own.id}`, with days in {zone}.")
-        items = chain(files, comments)
-        yield from linked(self._completed(items, own.id if tagging else None))
+        yield from linked(*(self._completed(part, own.id if tagging else None) for part in (files, comments)))
 
     def finish(self) -> None:
         """Exits with 1 if any record was bad."""

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from yarl import URL
 
+from socialtl.formats.linking import linked
 from socialtl.formats.reader import read_records
 from socialtl.formats.reading import DateOrder, Reading
 from socialtl.records import Article, Notice, Record
@@ -51,7 +52,7 @@ class FeedSource:
         if reply.body.startswith(b"\x1f\x8b"):
             raise SourceError("the answer is a gzip file, whose size cannot be checked")
         reading = Reading(name=self.name, date_order=self._date_order, encoding=_stated_encoding(reply))
-        found = list(findings.sift(self.name, read_records(io.BytesIO(reply.body), reading)))
+        found = list(linked(findings.sift(self.name, read_records(io.BytesIO(reply.body), reading))))
         records: list[Record] = [
             replace(item, events=self._tags) if isinstance(item, Article) else item
             for item in found

@@ -153,7 +153,8 @@ def test_rss_1():
 
 
 def test_atom():
-    feed = f"""<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0" xml:lang="en">
+    feed = f"""<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="http://purl.org/atompub/tombstones/1.0"
+      xml:lang="en">
       <title>Post</title><link href="https://post.example/"/><at:deleted-entry ref="6" when="{NOON}"/>
       <entry><id>7</id><title>Why &lt;b&gt; is bold</title><link rel="edit" href="/edit"/><link href="/dam"/>
         <published>{NOON}</published><updated>2024-03-15T00:00:00Z</updated><content type="xhtml">

@@ -2,7 +2,7 @@ import pytest
 
 from socialtl.formats.addresses import address_key
 from tests.formats import samples
-from tests.formats.reading import column, disqus, item, records, rss, skips
+from tests.formats.reading import column, disqus, item, records, results, rss, skips
 from tests.formats.samples import NOON
 
 
@@ -82,6 +82,11 @@ def test_a_post_that_is_not_public_shows_neither_itself_nor_its_comments(why):
     post, comment = records(rss(item(more=why + wordpress_comment(1))))
     assert post == {"type": "article", "id": "post.example:417", "status": "withheld"}
     assert comment["status"] == "pending"
+
+
+def test_a_feed_of_comments_does_not_become_articles():
+    [(_, error)] = results(rss(item()), kind="comment")
+    assert "quoted as news" in str(error)
 
 
 def test_addresses_match_only_for_the_same_page():

@@ -194,6 +194,7 @@ def test_of_broken_xml_only_whole_items_are_kept():
         ("[[event]]\nid = fire\n", "line 2"),
         ('[\n {"id": 1},\n]', "line 2"),
         ({"response": {"status": "error", "message": "Bad key"}}, "error reply"),
+        ({"stories": ROWS}, "no known format"),
     ],
 )
 def test_a_file_that_cannot_be_read_names_the_cause(content, cause):

@@ -98,6 +98,18 @@ def test_comments_find_their_article_in_any_order(write, article, its_id):
         ]
 
 
+def test_a_feeds_own_id_finds_its_item_unless_two_feeds_use_it(write):
+    def article_ids(files, **options):
+        return [record.article_id for record in Inputs(files, **options).records() if isinstance(record, Comment)]
+
+    feed, other = write("a", rss(item("417"))), write("b", rss(item("417"), link="https://other.example"))
+    table = write("c", "id,article_id,published,text\n1,417,2024-03-13,Good.\n")
+    export = write("d", disqus("", thread="<id>417</id><link>https://post.example/moved</link>"))
+    assert article_ids([feed], comments=[table]) == ["post.example:417"]
+    assert article_ids([table, export, feed]) == ["post.example:417"] * 2
+    assert article_ids([feed, table, other]) == ["417"]
+
+
 def test_comments_that_name_no_article_can_be_given_one(write):
     inputs = Inputs(comments=[write("c", COMMENT)], comments_on="cms-7")
     assert list(inputs.records())[-1].article_id == "cms-7"

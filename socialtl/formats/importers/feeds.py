@@ -17,7 +17,7 @@ from socialtl.formats.importers.values import (
     objects_at,
     text_at,
 )
-from socialtl.formats.reading import Fields, Found, Place, Skipped
+from socialtl.formats.reading import Alias, Fields, Found, Place, Skipped
 
 
 class Feed:
@@ -29,13 +29,19 @@ class Feed:
         self.language = language and language.replace("_", "-")
         self._scope = address_key(home) or home or self.title
         self._fallback = fallback
+        self._aliases: list[Alias] = []
 
     def id_of(self, name: str, link: str | None = None) -> str:
         """An id that is unique only in its feed, such as `417`, gets the feed's site in front."""
         if name.lower().startswith(("http://", "https://", "urn:", "tag:")):
             return name
         site = self._scope or (address_key(link) or "").partition("/")[0] or self._fallback
+        self._aliases.append(Alias(name, f"{site}:{name}"))
         return f"{site}:{name}"
+
+    def aliases(self) -> Iterator[tuple[Place, Found]]:
+        """Comments may still know the items by the feed's own ids."""
+        return ((0, alias) for alias in self._aliases)
 
     def article(self, name: str | None, link: str | None, published: str | None, text: Fields) -> Fields:
         with suppress(ValueError):
@@ -60,6 +66,7 @@ def read_rss(root: Node, name: str) -> Iterator[tuple[Place, Found]]:
     feed = rss_feed(channel, name)
     for item in channel.all("item") + root.all("item"):  # RSS 1.0 puts the items beside the channel
         yield item.line, attempt(rss_article, item, feed, item.markup("content:encoded"), item.markup("description"))
+    yield from feed.aliases()
 
 
 def rss_article(item: Node, feed: Feed, body: str | None, summary: str | None) -> Fields:
@@ -81,6 +88,7 @@ def read_atom(root: Node, name: str) -> Iterator[tuple[Place, Found]]:
         if reference := gone.attribute("ref"):
             notice = {"id": feed.id_of(reference), "status": "withheld", "updated": gone.attribute("when")}
             yield gone.line, notice | {"type": "article"}
+    yield from feed.aliases()
 
 
 def _atom_article(entry: Node, feed: Feed) -> Fields:
@@ -117,6 +125,7 @@ def read_json_feed(value: Fields, name: str) -> Iterator[Found]:
     feed = Feed(home, text_at(value, "title"), text_at(value, "language"), name)
     for item in objects_at(value, "items"):
         yield Skipped("a blank id") if "id" in item and not text_at(item, "id") else attempt(_json_article, item, feed)
+    yield from (alias for _, alias in feed.aliases())
 
 
 def _json_article(item: Fields, feed: Feed) -> Fields:

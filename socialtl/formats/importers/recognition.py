@@ -32,7 +32,7 @@ def imported(value: Any, name: str) -> Iterable[Found] | None:
         )
     if value.get("errors") or value.get("fault") or text_at(value, "response", "status") == "error":
         return [BadRecordError("this is an API's error reply, with no items")]
-    return None
+    return [BadRecordError("the object has no `id`, and is in no known format")]
 
 
 def _recognised(value: Fields) -> Iterator[Found] | None:
@@ -40,8 +40,10 @@ def _recognised(value: Fields) -> Iterator[Found] | None:
 
 
 def _enveloped(value: Fields) -> list[Fields] | None:
-    """The articles in a reply of the Guardian's or the New York Times's API."""
+    """The articles in a reply of the Guardian's, the New York Times's or a wire's API."""
     reply = value.get("response", value)
     if isinstance(content := dig(reply, "content"), dict):
         return [content]
-    return next((objects_at(reply, name) for name in ("results", "docs") if isinstance(dig(reply, name), list)), None)
+    return next(
+        (objects_at(reply, name) for name in ("results", "docs", "items") if isinstance(dig(reply, name), list)), None
+    )
