@@ -22,7 +22,7 @@ DEFAULT_EVENT = "story"
 
 DateOrderOption = Annotated[
     Literal["dmy", "mdy", "ymd"] | None,
-    Option(envvar="SOCIALTL_DATE_ORDER", help="How to read a date such as 03/04/2024."),
+    Option(help="How to read a date such as 03/04/2024."),
 ]
 
 
@@ -32,26 +32,18 @@ class Inputs:
         list[Path] | None,
         Argument(metavar="FILE...", help="Files or folders in any supported format. `-` is standard input."),
     ] = None
-    comments: Annotated[
-        list[Path] | None, Option(envvar="SOCIALTL_COMMENTS", help="A file or folder of comments. Repeatable.")
-    ] = None
-    events: Annotated[
-        list[Path] | None, Option(envvar="SOCIALTL_EVENTS", help="Event definitions, as TOML or JSON Lines.")
-    ] = None
-    event: Annotated[str | None, Option(envvar="SOCIALTL_EVENT", help="The id of an event defined in place.")] = None
-    keywords: Annotated[
-        str | None, Option(envvar="SOCIALTL_KEYWORDS", help="That event's keywords, parted by commas.")
-    ] = None
-    timezone: Annotated[str | None, Option(envvar="SOCIALTL_TIMEZONE", help="That event's time zone (UTC).")] = None
-    now: Annotated[str | None, Option(envvar="SOCIALTL_NOW", help="The clock (the present).")] = None
+    comments: Annotated[list[Path] | None, Option(help="A file or folder of comments. Repeatable.")] = None
+    events: Annotated[list[Path] | None, Option(help="Event definitions, as TOML or JSON Lines.")] = None
+    event: Annotated[str | None, Option(help="The id of an event defined in place.")] = None
+    keywords: Annotated[str | None, Option(help="That event's keywords, parted by commas.")] = None
+    timezone: Annotated[str | None, Option(help="That event's time zone (UTC).")] = None
+    now: Annotated[str | None, Option(help="The clock (the present).")] = None
     comments_on: Annotated[
         str | None,
-        Option(envvar="SOCIALTL_COMMENTS_ON", help="The id or address of the article, for comments that name none."),
+        Option(help="The id or address of the article, for comments that name none."),
     ] = None
     date_order: DateOrderOption = None
-    encoding: Annotated[
-        str | None, Option(envvar="SOCIALTL_ENCODING", help="The files' encoding, if they do not show it.")
-    ] = None
+    encoding: Annotated[str | None, Option(help="The files' encoding, if they do not show it.")] = None
 
     def clock(self) -> datetime:
         from socialtl.formats.dates import read_time

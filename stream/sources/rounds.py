@@ -1,10 +1,8 @@
 """Runs sources side by side, each round after round."""
 
 import asyncio
-import signal
 from asyncio import sleep
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
 from typing import Protocol
 
 from socialtl.errors import SocialtlError
@@ -22,17 +20,10 @@ class Source(Protocol):
         """Hands over what has changed, and tells whether all of it could be read."""
 
 
-def follow(sources: Sequence[Source], send: Callable[[list[Record]], None], interval: float, once: bool) -> bool:
-    """Until Ctrl-C or SIGTERM, or for one round. `send` returns when the records are stored. True if all went well."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        return asyncio.run(follow_all(sources, send, interval, once))
-    return not once
-
-
 async def follow_all(
     sources: Sequence[Source], send: Callable[[list[Record]], None], interval: float, once: bool
 ) -> bool:
+    """`send` returns when the records are stored. Ends only if `once`, and tells whether all went well."""
     turn = asyncio.Lock()
 
     async def deliver(records: list[Record]) -> None:
