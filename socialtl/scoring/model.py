@@ -49,8 +49,10 @@ class ObjectiveWeights:
     saturation: FiniteFloat = 5.0  # the paper's alpha, times the size of the pool
     continuity: FiniteFloat = 0.1
     connectivity: FiniteFloat = 1.0  # the paper's delta
+    length: FiniteFloat = 0.5  # under a word limit importance grows as words ** this, or short scraps would win
     length_exponent: FiniteFloat = 0.3  # the greedy start ranks by gain / words ** this
-    redundancy: FiniteFloat = 1.0  # times the cosine between two chosen sentences
+    redundancy: FiniteFloat = 1.0  # times twice the squared cosine of two chosen sentences
+    dangling: FiniteFloat = 0.6  # for each chosen sentence whose "the plan" or "the company" no other explains
     staleness: FiniteFloat = 0.3  # times the likeness to earlier entries
     floor: FiniteFloat = 0.3  # no sentence is shown below this share of the day's best importance
 
