@@ -68,19 +68,20 @@ def explain_story(story: Story, question: Question, settings: Settings, model: M
             if (question.names_comment(comment) or comment.id in featured) and (day := explainer(when)):
                 found |= comment.id == question.comment
                 yield day.comment(comment)
-    if question.comment and not found and not question.day and story.holdings.get("comment", question.comment):
-        reason = _REMOVED if story.holdings.is_down("comment", question.comment) else _NO_HOME
-        yield Explanation(type="comment", event=event, id=question.comment, reason=reason)
+    if question.comment and story.holdings.is_down("comment", question.comment):
+        yield Explanation(type="comment", event=event, id=question.comment, reason=_REMOVED)
+    elif question.comment and not found and not question.day and story.holdings.get("comment", question.comment):
+        yield Explanation(type="comment", event=event, id=question.comment, reason=_NO_HOME)
 
 
 def _article(story: Story, name: str) -> Iterator[Explanation]:
-    article = story.holdings.get("article", name)
-    if article is None:
+    if story.holdings.is_down("article", name):
+        yield Explanation(type="article", event=story.event.id, id=name, reason=_REMOVED)
+        return
+    if not (article := story.holdings.get("article", name)):
         return
     verdict = next((verdict for verdict in story.verdicts() if verdict.article_id == name), None)
-    if story.holdings.is_down("article", name):
-        reason = _REMOVED
-    elif story.days.labels.get(name) is False:
+    if story.days.labels.get(name) is False:
         reason = VETOED
     elif verdict:
         reason = f"{'in' if verdict.accepted else 'not in'} the event: {verdict.reason}"

@@ -10,7 +10,7 @@ from socialtl.text.pipeline import ensure_pipeline, load_pipeline
 
 PARSED_CHARACTERS = 2_000
 _CACHED_TEXTS = 2_048
-_CAPITALISED = re.compile(r"\b[A-Z][a-z]+\b")
+_CAPITALISED = re.compile(r"(?<=.)\b[A-Z][a-z]+\b")
 _LONG_WORD = re.compile(r"\b[A-Za-z]{4,}")
 _one_at_a_time = Lock()
 
@@ -41,7 +41,7 @@ def is_title_case(text: str) -> bool:
 
 @lru_cache(_CACHED_TEXTS)
 def _parse(text: str, location: str) -> Parse:
-    # In Title Case every word is tagged as a name. Lower case loses fewer names than that invents.
+    # In Title Case every word is tagged as a name. Sentence case loses fewer names than that invents.
     plain = _CAPITALISED.sub(lambda word: word[0].lower(), text) if is_title_case(text) else text
     with _one_at_a_time:
         pipeline = load_pipeline(location)

@@ -28,6 +28,7 @@ class Verdict:
     importance: float
     pinned: bool = False
     obstacle: str | None = None
+    rival: Sentence | None = None  # the one that tells the same news in its place
 
 
 def judge_sentences(pool: DayPool, ranking: Ranking, settings: Settings, sentence_limit: int | None) -> list[Verdict]:
@@ -81,7 +82,7 @@ class _Judge:
             yield Verdict(self.sentences[shown], importance, pinned=row in pinned)
             for other in group:
                 if other != shown:
-                    yield Verdict(self.sentences[other], self.importances[other], obstacle=self._lost_to(other, shown))
+                    yield self._lost_to(other, shown)
 
     def _may_appear(self, sentence: Sentence) -> bool:
         """What not even a pin overrides."""
@@ -122,10 +123,11 @@ class _Judge:
         times = [instant_of(time, self.pool.event.zone) for time in (article.published, article.updated) if time]
         return max(times), max(float(".".join(figure.split(".")[:2])) for figure in self._claim(row).figures)
 
-    def _lost_to(self, row: int, shown: int) -> str:
+    def _lost_to(self, row: int, shown: int) -> Verdict:
         own, other = self._claim(row).figures, self._claim(shown).figures
-        what = "has other figures than" if own and other and own != other else "repeats"
-        return f"{what} a sentence of article {self.sentences[shown].article.id}"
+        what = "its figures are replaced by those of" if own and other and own != other else "repeats"
+        rival = self.sentences[shown]
+        return Verdict(self.sentences[row], self.importances[row], False, f"{what} article {rival.article.id}", rival)
 
     def _claim(self, row: int) -> Claim:
         if row not in self._claims:
@@ -141,7 +143,15 @@ class _Judge:
             if pin.sentence:
                 sketch = sketch_named(pin.sentence)
                 rows.sort(key=lambda row: -follows(sketch, self.sentences[row]))
+            elif pin.article and not self._is_home_day(pin.article):
+                continue
             else:
                 rows.sort(key=lambda row: not self.sentences[row].standalone)
             pinned.update(rows[:1])
         return [row for row in self.order if row in pinned]
+
+    def _is_home_day(self, article_id: str) -> bool:
+        """A pinned article is shown once: on its own day, or else on the latest earlier day that it tells of."""
+        own = [one for article in self.pool.articles if article.article.id == article_id for one in article.sentences]
+        told = [(sentence.standalone, sentence.day) for sentence in own if sentence.day <= sentence.published]
+        return bool(told) and max(told)[1] == self.pool.day

@@ -13,6 +13,7 @@ from socialtl.text.terms import Idf, Terms
 from socialtl.timeline.similarity import Similarity, word_similarity
 
 LEAST_LINK = 0.08  # below this cosine, what two texts share is chance
+EVIDENT_LINK = 0.15
 _SHORT_TERMS = 25
 _LEAST_WORDS = 1.5  # the effective number of shared words, which one dominant word brings near 1
 _FAINT = 0.001  # keeps a pair linked that shares words but no kind of relation

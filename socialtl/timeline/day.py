@@ -35,14 +35,15 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
     else:
         problem = pose_problem(prepared, memory, settings, model)
         choice = choose(prepared, problem)
+        choice = replace(choice, sentences=_reading_order(prepared.sentences, choice.sentences))
         sentences = [prepared.sentences[row] for row in choice.sentences]
         comments, notes = _paired_comments(prepared, choice), write_notes(prepared, problem, choice)
     if not sentences and not comments:
         return ComposedDay(None, notes, memory)
     threader = Threader(prepared, memory, settings)
     threads = [
-        threader.attach(sentence.entities or entities_of(sentence.shown.text, sentence.before, settings), thread)
-        for sentence, thread in zip(sentences, _kept_threads(kept, len(sentences)), strict=True)
+        threader.attach(one.entities or entities_of(one.shown.text, one.before, settings), one.shown.article_id, thread)
+        for one, thread in zip(sentences, _kept_threads(kept, len(sentences)), strict=True)
     ]
     entry = Entry(
         event=prepared.event,
@@ -63,9 +64,21 @@ def choose(prepared: PreparedDay, problem: Problem) -> Choice:
     return with_comments(problem.objective, problem.limits, sentences, fitting)
 
 
+def _reading_order(candidates: Sequence[SentenceCandidate], chosen: Sequence[int]) -> tuple[int, ...]:
+    """The most important first, each article's together and in its order, and none before its context."""
+    articles = [candidates[row].shown.article_id for row in chosen]
+    order = sorted(chosen, key=lambda row: (articles.index(candidates[row].shown.article_id), candidates[row].index))
+    for row in list(order):
+        context = [other for other in order if other in (candidates[row].supporters or ())]
+        if context and order.index(context[0]) > order.index(row):
+            order.remove(row)
+            order.insert(order.index(context[0]) + 1, row)
+    return tuple(order)
+
+
 def _paired_comments(prepared: PreparedDay, choice: Choice) -> list[ShownComment]:
     """In the order of the sentences that they speak to, then the rest by importance."""
-    links = prepared.connectivity[list(choice.sentences)][:, list(choice.comments)]
+    links = (prepared.connectivity * prepared.evident)[list(choice.sentences)][:, list(choice.comments)]
     beside = {
         choice.comments[column]: prepared.sentences[choice.sentences[row]].shown.id
         for row, column in best_matching(links)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from socialtl.text.parsing import Parse
 
-_NAME_KINDS = frozenset({"PERSON", "ORG", "GPE", "LOC", "FAC", "EVENT", "PRODUCT", "LAW"})
+_NAME_KINDS: dict[str, "Kind"] = {"PERSON": "person", "GPE": "place", "LOC": "place"}
+_NAME_KINDS |= dict.fromkeys(("ORG", "FAC", "EVENT", "PRODUCT", "LAW"), "name")
 _QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "CARDINAL", "ORDINAL"})
 _NOUNS = ("NOUN", "PROPN")
 # Nouns that say nothing of what a story is about.
@@ -16,21 +17,24 @@ _VAGUE = frozenset(
     group member other place area point case fact end side world country nation state city use need sign result
     mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today""".split()
 )
+_MESSENGERS = frozenset("bbc cnn reuters ap afp gmt utc bst est edt".split())  # in the story, but never part of it
 _HONORIFICS = frozenset("mr mrs ms dr sir gen gov sen president".split())
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME = 6
+
+Kind = Literal["person", "place", "name", "thing"]
 
 
 @dataclass(frozen=True, slots=True)
 class Entity:
     name: str  # as written
     words: tuple[str, ...]  # in lower case, and in the singular unless it is a name
-    kind: Literal["person", "name", "thing"]
+    kind: Kind
 
     @property
     def initials(self) -> str | None:
         letters = "".join(word[0] for word in self.name.split() if word[0].isupper()).lower()
-        return letters if self.kind == "name" and len(letters) > 1 else None
+        return letters if self.kind in ("name", "place") and len(letters) > 1 else None
 
     @property
     def grams(self) -> tuple[str, ...]:
@@ -41,9 +45,9 @@ class Entity:
 
     def is_alias(self, other: "Entity") -> bool:
         """True of a name and its initials, a person and their surname, or "oil spill" and "spill"."""
-        short, long = sorted((self, other), key=lambda entity: len(entity.words))
-        if short.words in (long.words, (long.initials,)):
-            return True
+        short, long = (self, other) if len(self.words) <= len(other.words) else (other, self)
+        if short.words == long.words or short.name.isupper():
+            return short.words in (long.words, (long.initials,))
         can_shorten = "person" in (short.kind, long.kind) or short.kind == "thing" or len(short.words) > 1
         return can_shorten and long.words[-len(short.words) :] == short.words
 
@@ -56,7 +60,7 @@ def entities_in(tokens: Parse) -> dict[int, Entity]:
             end = start + 1
             while end < len(tokens) and tokens[end].entity and not tokens[end].opens_entity:
                 end += 1
-            _add(found, tokens, start, end, "person" if token.entity == "PERSON" else "name")
+            _add(found, tokens, start, end, _NAME_KINDS[token.entity])
     for head in reversed(range(len(tokens))):
         token = tokens[head]
         if head in found or token.pos not in _NOUNS or token.entity in _QUANTITIES:
@@ -80,9 +84,7 @@ def _is_joining_hyphen(tokens: Parse, place: int) -> bool:
     return hyphen.text == "-" and left.start + len(left.text) + 1 == right.start
 
 
-def _add(
-    found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: Literal["person", "name", "thing"]
-) -> None:
+def _add(found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: Kind) -> None:
     while start > 1 and _is_joining_hyphen(tokens, start - 1):
         start -= 2
     while end < len(tokens) - 1 and _is_joining_hyphen(tokens, end) and tokens[end + 1].pos not in ("VERB", "ADJ"):
@@ -103,5 +105,6 @@ def _add(
     name = " ".join(name.split())
     spelling = " ".join(tokens[place].lemma for place in places) if kind == "thing" else name.lower()
     words = tuple(_WORD.findall(spelling.replace(".", "")))
-    if 0 < len(words) <= _LONGEST_NAME and len(name) > 1 and any(letter.isalpha() for letter in name):
+    is_name = len(name) > 1 and any(letter.isalpha() for letter in name)
+    if is_name and 0 < len(words) <= _LONGEST_NAME and _MESSENGERS.isdisjoint(words):
         found.update(dict.fromkeys(range(start, end), Entity(name, words, kind)))

@@ -9,7 +9,6 @@ from socialtl.scoring.comments import AnalysedComment, score_comment_pool
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
 from socialtl.text.duplicates import are_near
-from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf, Terms, Vector, cosine, tfidf
 from socialtl.timeline.connectivity import LEAST_LINK, lexical_connectivity
 from socialtl.timeline.gate import refusal
@@ -18,6 +17,7 @@ from socialtl.timeline.pool import DayPool
 _CONSIDERED = (40, 400)  # times the shortlist: the best by importance, and more if too few of them will do
 _SPARE = 3  # beyond the places in the entry
 _FOR_EACH_SENTENCE = 2
+_FEW = 40
 _LEAST_TERMS = 3
 _ON_TOPIC = 0.035  # the least cosine of a comment with its article
 QUOTES_VETOED = "quotes vetoed text"
@@ -39,7 +39,7 @@ def judge_comments(
     """Verdicts on the best by importance and the best for each of the `leading` sentences, best first."""
     if pool.event.comments == "off" or not settings.featured or not pool.comments:
         return []
-    judge = _Judge(pool, leading, idf, model)
+    judge = CommentJudge(pool, leading, idf, model)
     judge.admit_pinned(settings.featured)
     rows = [row for row in judge.order if pool.event.comments == "auto" or pool.comments[row].comment.editors_pick]
     for times in _CONSIDERED if leading else ():
@@ -47,6 +47,7 @@ def judge_comments(
         if judge.admit(considered, settings.featured + _SPARE if settings.shortlist else len(rows)):
             break
     if leading:
+        considered = considered[: max(len(rows) // 2, _FEW)]  # a close match does not redeem a poor comment
         links = lexical_connectivity(leading, [pool.comments[row].terms for row in considered], idf)
         for link in links:
             values = judge.importances[considered] + model.objective.connectivity * link
@@ -54,12 +55,12 @@ def judge_comments(
     return [judge.verdicts[row] for row in judge.order if row in judge.verdicts]
 
 
-class _Judge:
+class CommentJudge:
     """Looks at each comment once, and only when asked, because the gate is slow."""
 
     def __init__(self, pool: DayPool, leading: Sequence[Terms], idf: Idf, model: Model) -> None:
-        self._pool, self._idf = pool, idf
-        self.importances = comment_importances(pool, model)
+        self._pool, self._idf, self._general_idf = pool, idf, model.idf
+        self.importances = score_comment_pool(pool.comments, pool.own_articles, model)
         self.order: list[int] = np.argsort(-self.importances, kind="stable").tolist()
         self.verdicts: dict[int, CommentVerdict] = {}
         self._leading = [tfidf(terms, idf) for terms in leading]
@@ -86,14 +87,14 @@ class _Judge:
         for row in rows:
             writer = self._pool.comments[row].comment.writer or row
             if row not in self.verdicts:
-                self._record(row, self._obstacle(self._pool.comments[row]))
+                self._record(row, self.obstacle(self._pool.comments[row]))
             if not self.verdicts[row].obstacle:
                 writers.add(writer)
             if len(writers) >= wanted:
                 return True
         return False
 
-    def _obstacle(self, analysed: AnalysedComment) -> str | None:
+    def obstacle(self, analysed: AnalysedComment) -> str | None:
         comment, terms = analysed.comment, frozenset(analysed.terms)
         if comment.writer and comment.writer in self._pinned_writers:
             return "its author has a pinned comment"
@@ -111,14 +112,15 @@ class _Judge:
         return f"kept out by the gate: {reason}" if (reason := refusal(comment)) else None
 
     def _is_on_topic(self, analysed: AnalysedComment) -> bool:
-        vector, name = tfidf(analysed.terms, self._idf), analysed.comment.article_id
-        if name in self._articles and cosine(vector, self._topic(name)) >= _ON_TOPIC:
+        name = analysed.comment.article_id
+        if name in self._articles and cosine(tfidf(analysed.terms, self._general_idf), self._topic(name)) >= _ON_TOPIC:
             return True
+        vector = tfidf(analysed.terms, self._idf)
         return any(cosine(vector, sentence) >= LEAST_LINK for sentence in self._leading)
 
     def _topic(self, article_id: str) -> Vector:
         if article_id not in self._topics:
-            self._topics[article_id] = tfidf(self._articles[article_id].terms, self._idf)
+            self._topics[article_id] = tfidf(self._articles[article_id].terms, self._general_idf)
         return self._topics[article_id]
 
     def _record(self, row: int, obstacle: str | None, pinned: bool = False) -> None:
@@ -126,7 +128,3 @@ class _Judge:
         self.verdicts[row] = CommentVerdict(analysed, float(self.importances[row]), pinned, obstacle)
         if not obstacle:
             self._admitted.append((analysed.comment.id, frozenset(analysed.terms)))
-
-
-def comment_importances(pool: DayPool, model: Model) -> Floats:
-    return score_comment_pool(pool.comments, [one for one in pool.articles if one.day == pool.day], model)

@@ -3,41 +3,45 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
+from math import log
 
 import numpy as np
 
 from socialtl.records import Kept
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
-from socialtl.text.analysis import Sentence
-from socialtl.text.terms import Idf
+from socialtl.text.terms import Idf, Terms
 from socialtl.timeline.candidates import Verdict, judge_sentences
 from socialtl.timeline.featuring import CommentVerdict, judge_comments
 from socialtl.timeline.frozen import thaw
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.ranking import rank_sentences, without_vetoed
 
-_SMOOTHING = 20  # sentences; a small pool says little about which words are everywhere
+_SMOOTHING = 20  # texts; a small pool says little about which words are everywhere
+_SCALE = 1.5
+_SAMPLED_COMMENTS = 300
 
 
 @dataclass(frozen=True)
 class JudgedDay:
     pool: DayPool  # without what is vetoed
     ranking: Ranking
-    idf: Idf
+    idf: Idf  # for comparing sentences
+    link_idf: Idf  # for comparing comments with them
     sentences: list[Verdict]
     comments: list[CommentVerdict]
+    leading: Sequence[Terms] = ()  # the sentences that comments were sought for
     kept: Kept | None = None
 
 
 class DayIdf(Idf):
-    """The model's IDF, damped for the words that the whole story uses: sharing "flood" links no two texts on one."""
+    """A general IDF, lowered for the words that the whole story uses: sharing "flood" links no two texts on one."""
 
-    def __init__(self, sentences: Sequence[Sentence], general: Idf) -> None:
-        counts = Counter(term for sentence in sentences for term in set(sentence.terms))
-        total = len(sentences) + _SMOOTHING
-        super().__init__({term: general[term] * (1 - sqrt(count / total)) for term, count in counts.items()})
+    def __init__(self, documents: Sequence[Terms], general: Idf) -> None:
+        counts = Counter(term for terms in documents for term in set(terms))
+        total = len(documents) + _SMOOTHING
+        ceilings = ((term, _SCALE * max(log(total / (count - 1)), 1)) for term, count in counts.items() if count > 1)
+        super().__init__({term: min(general[term], ceiling) for term, ceiling in ceilings})
         self._general = general
 
     def __missing__(self, term: str) -> float:
@@ -49,13 +53,17 @@ def judge_day(
 ) -> JudgedDay:
     pool, nothing = without_vetoed(pool), Ranking((), np.empty(0))
     if pool.rules.hides_day(pool.day):
-        return JudgedDay(pool, nothing, model.idf, [], [])
+        return JudgedDay(pool, nothing, model.idf, model.idf, [], [])
     if kept := pool.rules.frozen(pool.day):
         kept, sentences, comments = thaw(pool, kept, settings)
-        return JudgedDay(pool, nothing, model.idf, sentences, comments, kept)
+        return JudgedDay(pool, nothing, model.idf, model.idf, sentences, comments, kept=kept)
     ranking = ranking or rank_sentences(pool, settings, model)[0]
-    idf = DayIdf(ranking.sentences, model.idf)
+    idf = DayIdf([sentence.terms for sentence in ranking.sentences], model.idf)
+    sample = pool.comments[:: 1 + len(pool.comments) // _SAMPLED_COMMENTS]
+    link_idf = DayIdf([comment.terms for comment in sample], idf)
     sentences = judge_sentences(pool, ranking, settings, sentence_limit)
-    leading = [verdict.sentence.terms for verdict in sentences if not verdict.obstacle]
-    comments = judge_comments(pool, leading[: 2 * settings.shortlist or None], idf, settings, model)
-    return JudgedDay(pool, ranking, idf, sentences, comments)
+    leading = [verdict.sentence.terms for verdict in sentences if not verdict.obstacle][
+        : 2 * settings.shortlist or None
+    ]
+    comments = judge_comments(pool, leading, link_idf, settings, model)
+    return JudgedDay(pool, ranking, idf, link_idf, sentences, comments, leading)

@@ -33,12 +33,16 @@ def write_notes(prepared: PreparedDay, problem: Problem, choice: Choice) -> DayN
 def why_not_sentence(row: int, problem: Problem, choice: Choice) -> str:
     if row in problem.obstacles:
         return problem.obstacles[row]
-    if any(problem.objective.likeness(chosen)[row] >= SAME_NEWS for chosen in choice.sentences):
+    if clashes(row, problem, choice):
         return "too like a sentence in the entry"
     costs = problem.limits.costs
     if costs[row] + costs[list(choice.sentences)].sum() > problem.limits.budget:
         return "no room: the chosen sentences add more"
     return "adds nothing to the entry"
+
+
+def clashes(row: int, problem: Problem, choice: Choice) -> list[int]:
+    return [chosen for chosen in choice.sentences if problem.objective.likeness(chosen)[row] >= SAME_NEWS]
 
 
 def why_not_comment(place: int, prepared: PreparedDay, choice: Choice) -> str:

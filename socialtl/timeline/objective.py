@@ -1,6 +1,6 @@
 """Equation 6 of Wang et al.: Z(S, C) = quality of the sentences + quality of the comments + delta x connectivity."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -24,6 +24,7 @@ class Objective:
     coverage: Coverage
     cohesion: Floats  # sentences x threads
     staleness: Floats  # each sentence's likeness to earlier entries
+    supporters: Mapping[int, frozenset[int]]  # for each sentence that leans on another, those that would do
     vectors: csr_array  # sentences x terms, of unit length
     comment_importance: Floats
     connectivity: Floats  # sentences x comments
@@ -31,13 +32,14 @@ class Objective:
     def terms(self, sentences: Picks, comments: Picks = ()) -> dict[str, float]:
         """Each term of Z, with its weight applied."""
         rows, columns, weights = list(sentences), list(comments), self.weights
-        pairs = sum(self.likeness(one)[rows[:place]].sum() for place, one in enumerate(rows))
+        pairs = sum(self._overlap(one)[rows[:place]].sum() for place, one in enumerate(rows))
         return {
             "importance": float(self.importance[rows].sum()),
             "coverage": weights.coverage * self.coverage.of(rows),
             "continuity": weights.continuity * float(self._held(rows).sum()),
             "redundancy": -weights.redundancy * float(pairs),
             "staleness": -weights.staleness * float(self.staleness[rows].sum()),
+            "dangling": -weights.dangling * len(self._unsupported(rows) & set(rows)),
             "comments": float(self.comment_importance[columns].sum()),
             "connectivity": weights.connectivity * matching_weight(self.connectivity[rows][:, columns]),
         }
@@ -52,8 +54,9 @@ class Objective:
             self.importance
             + weights.coverage * self.coverage.gains(rows)
             + weights.continuity * np.maximum(self.cohesion - self._held(rows), 0).sum(axis=1)
-            - weights.redundancy * sum(self.likeness(row) for row in rows)
+            - weights.redundancy * sum(self._overlap(row) for row in rows)
             - weights.staleness * self.staleness
+            - weights.dangling * self._added_dangling(rows)
             + weights.connectivity * matching_gains(self.connectivity[:, list(comments)], rows)
         )
         return gains
@@ -67,6 +70,20 @@ class Objective:
     @cached_property
     def _likenesses(self) -> dict[int, Floats]:
         return {}
+
+    def _overlap(self, sentence: int) -> Floats:
+        """Squared, so that sharing a name costs little and sharing the news costs much."""
+        return 2 * self.likeness(sentence) ** 2
+
+    def _unsupported(self, rows: list[int]) -> set[int]:
+        return {row for row, supporters in self.supporters.items() if supporters.isdisjoint(rows)}
+
+    def _added_dangling(self, rows: list[int]) -> Floats:
+        added, unsupported = np.zeros(len(self.importance)), self._unsupported(rows)
+        added[list(unsupported)] = 1
+        for row in unsupported.intersection(rows):
+            added[list(self.supporters[row])] -= 1
+        return added
 
     def _held(self, rows: list[int]) -> Floats:
         held: Floats = self.cohesion[rows].max(axis=0, initial=0.0)

@@ -21,6 +21,10 @@ class DayPool:
     subjects: tuple[Subject, ...] = ()  # those that begin on the day
     rules: Rules = field(default_factory=Rules)
 
+    @property
+    def own_articles(self) -> list[AnalysedArticle]:
+        return [one for one in self.articles if one.day == self.day]
+
 
 @dataclass(frozen=True)
 class Ranking:

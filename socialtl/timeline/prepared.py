@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
+import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from socialtl.records import Kept, RunnerUp, ShownComment, ShownSentence, Subject
@@ -19,6 +21,8 @@ class SentenceCandidate:
     claim: Claim
     importance: float
     pinned: bool
+    index: int  # in its article
+    supporters: frozenset[int] | None  # if it leans on another sentence, the candidates that would do
     before: str  # the sentence before it, for resolving pronouns
     entities: tuple[Entity, ...] | None  # None outside the shortlist, where nothing is parsed unless it is chosen
 
@@ -43,6 +47,7 @@ class PreparedDay:
     vectors: csr_array  # sentences x terms
     coverage: Coverage
     connectivity: Floats  # sentences x comments
+    evident: NDArray[np.bool_]  # the links that a reader would see, and that the entry may claim
     set_aside: tuple[RunnerUp, ...]  # the best of those that never became candidates
     sentence_limit: int | None = None  # replaces the word limit
     kept: Kept | None = None  # on a frozen day

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 from socialtl.records import RunnerUp
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
 from socialtl.text.analysis import Sentence
 from socialtl.text.duplicates import Claim
 from socialtl.text.matrix import Floats, tfidf_matrix
-from socialtl.text.terms import Idf
 from socialtl.timeline.candidates import UNQUOTED, Verdict
-from socialtl.timeline.connectivity import lexical_connectivity, semantic_connectivity
+from socialtl.timeline.connectivity import EVIDENT_LINK, LEAST_LINK, lexical_connectivity, semantic_connectivity
 from socialtl.timeline.coverage import Coverage
 from socialtl.timeline.featuring import QUOTES_VETOED, CommentVerdict
 from socialtl.timeline.judging import judge_day
+from socialtl.timeline.leaning import supporters
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.prepared import CommentCandidate, PreparedDay, SentenceCandidate
 from socialtl.timeline.showing import runner_up, show_comment, show_sentence
@@ -32,6 +35,7 @@ def prepare_day(
     comments = [verdict for verdict in judged.comments if not verdict.obstacle]
     own = [verdict.sentence.terms for verdict in sentences]
     vectors = tfidf_matrix([*own, *(sentence.terms for sentence in judged.ranking.sentences)], judged.idf)
+    cosines = lexical_connectivity(own, [verdict.comment.terms for verdict in comments], judged.link_idf)
     return PreparedDay(
         event=pool.event.id,
         day=pool.day,
@@ -41,7 +45,8 @@ def prepare_day(
         comments=_comment_candidates(comments),
         vectors=vectors[: len(own)],
         coverage=Coverage.measure(vectors[: len(own)], vectors[len(own) :], model.objective.saturation),
-        connectivity=_connectivity(sentences, comments, judged.idf, settings),
+        connectivity=_connectivity(sentences, comments, cosines, settings),
+        evident=_evident(sentences, comments, cosines),
         set_aside=_set_aside(pool, judged.sentences, judged.comments),
         sentence_limit=sentence_limit,
         kept=judged.kept,
@@ -59,7 +64,7 @@ def _sentence_candidates(
         previous = articles[sentence.article.id].sentences[sentence.index - 1]
         return previous.text if previous.day == sentence.day and not pool.rules.forbids_sentence(previous) else ""
 
-    candidates = []
+    candidates, support = [], supporters([verdict.sentence for verdict in verdicts])
     for place, verdict in enumerate(verdicts):
         sentence, previous = verdict.sentence, before(verdict.sentence)
         shortlisted = not settings.shortlist or place < settings.shortlist
@@ -69,6 +74,8 @@ def _sentence_candidates(
                 claim=Claim.of(sentence.text, sentence.terms),
                 importance=verdict.importance,
                 pinned=verdict.pinned,
+                index=sentence.index,
+                supporters=support[place],
                 before=previous,
                 entities=entities_of(sentence.text, previous, settings) if shortlisted else None,
             )
@@ -91,15 +98,19 @@ def _comment_candidates(verdicts: Sequence[CommentVerdict]) -> tuple[CommentCand
 
 
 def _connectivity(
-    sentences: Sequence[Verdict], comments: Sequence[CommentVerdict], idf: Idf, settings: Settings
+    sentences: Sequence[Verdict], comments: Sequence[CommentVerdict], cosines: Floats, settings: Settings
 ) -> Floats:
-    links = lexical_connectivity(
-        [one.sentence.terms for one in sentences], [one.comment.terms for one in comments], idf
-    )
     if settings.variant in ("opt-wordnet", "opt-wordvec"):
         texts = [one.sentence.text for one in sentences], [one.comment.comment.text for one in comments]
-        return semantic_connectivity(*texts, links > 0, settings)
-    return links
+        return semantic_connectivity(*texts, cosines > 0, settings)
+    return cosines
+
+
+def _evident(sentences: Sequence[Verdict], comments: Sequence[CommentVerdict], cosines: Floats) -> NDArray[np.bool_]:
+    """A few shared words show that a comment answers a sentence of its own article, but not one of another's."""
+    articles = np.array([one.sentence.article.id for one in sentences], object)
+    answered = np.array([one.comment.comment.article_id for one in comments], object)
+    return cosines >= np.where(articles[:, None] == answered, LEAST_LINK, EVIDENT_LINK)
 
 
 def _set_aside(pool: DayPool, sentences: Sequence[Verdict], comments: Sequence[CommentVerdict]) -> tuple[RunnerUp, ...]:

@@ -14,6 +14,9 @@ from socialtl.timeline.optimiser import Limits
 from socialtl.timeline.prepared import PreparedDay
 from socialtl.timeline.threads import Threader
 
+_NEVER_SLIGHT = 4  # the day's best few, since on a quiet day there is little to compare with
+_FULL_WORDS = 35  # a longer sentence says no more
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -34,19 +37,21 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
     for row, sentence in enumerate(sentences):
         if sentence.entities:
             cohesion[row] = threader.cohesions(sentence.entities)
+    costs = [1 if prepared.sentence_limit else count_words(sentence.shown.text) for sentence in sentences]
+    sizes = np.minimum(np.array(costs) / _FULL_WORDS, 1) ** (0 if prepared.sentence_limit else weights.length)
     objective = Objective(
         weights=weights,
-        importance=np.array([sentence.importance for sentence in sentences]),
+        importance=sizes * [sentence.importance for sentence in sentences],
         coverage=prepared.coverage,
         cohesion=cohesion,
         staleness=np.array([history.staleness(sentence.claim) for sentence in sentences]),
+        supporters={row: one.supporters for row, one in enumerate(sentences) if one.supporters is not None},
         vectors=prepared.vectors,
         comment_importance=np.array([comment.importance for comment in prepared.comments]),
         connectivity=prepared.connectivity,
     )
-    costs = [1 if prepared.sentence_limit else count_words(sentence.shown.text) for sentence in sentences]
     room = budget = prepared.sentence_limit or settings.words
-    floor = weights.floor * objective.importance.max(initial=0)
+    floor = weights.floor * max((sentence.importance for sentence in sentences), default=0)
     pinned, obstacles = [], {}
     for row, sentence in enumerate(sentences):
         if sentence.pinned and costs[row] <= room:
@@ -56,7 +61,7 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
             obstacles[row] = "pinned, but other pins take the room"
         elif history.repeats(sentence.claim):
             obstacles[row] = "an earlier entry has said it"
-        elif sentence.importance < floor:
+        elif row >= _NEVER_SLIGHT and sentence.importance < floor:
             obstacles[row] = "too slight beside the day's best"
     limits = Limits(
         costs=np.array(costs, np.int64),

@@ -15,9 +15,9 @@ from socialtl.timeline.phrases import folded, holds_phrase
 from socialtl.timeline.prepared import PreparedDay
 
 RECENT_DAYS = 3
-_EVENT_WIDE_SHARE = 0.5  # an entity in this share of the recent sentences tells no thread from another
-_LEAST_WEIGHT = 0.15
-_KIND_WEIGHTS = {"person": 1.0, "name": 1.0, "thing": 0.5}
+_EVENT_WIDE_SHARE = 0.4  # an entity in this share of the recent sentences tells no thread from another
+_LEAST_WEIGHT, _EVENT_WIDE_WEIGHT = 0.4, 0.15
+_KIND_WEIGHTS = {"person": 1.0, "name": 1.0, "place": 0.7, "thing": 0.25}
 
 Entities = Sequence[Entity]
 
@@ -30,6 +30,7 @@ class Threader:
         self._as_paper = settings.cohesion == "paper"
         self._earlier = memory.threads
         self._today: dict[str, LiveThread] = {}
+        self._of_article: dict[str, LiveThread] = {}
         self._keywords = [wording_of(terms_of(keyword)) for keyword in prepared.keywords]
         self._text = folded("\n".join(candidate.shown.text for candidate in prepared.sentences))
         claims = [claim for summary in memory.summaries for claim in summary]
@@ -41,7 +42,7 @@ class Threader:
         """A sentence's cohesion with each earlier thread."""
         return [self._cohesion(entities, live) for live in self._earlier]
 
-    def attach(self, entities: Entities, kept: Thread | None = None) -> Thread:
+    def attach(self, entities: Entities, article_id: str, kept: Thread | None = None) -> Thread:
         """The sentence's thread. `kept` is the one that a freeze gives it."""
         known = {live.thread.id: live for live in self._earlier} | self._today
         if kept:
@@ -49,15 +50,16 @@ class Threader:
             live = known.get(kept.id) or LiveThread(kept, (named or entities)[0], ())
             live = replace(live, thread=replace(kept, label=kept.label or _as_label(entities[0])))
         else:
-            live = self._continued(entities, self._earlier if self._as_paper else list(known.values()))
-            live = live or self._started(entities, known)
+            live = (
+                self._sequel(entities, article_id) or self._continued(entities, known) or self._started(entities, known)
+            )
         if live.thread.id in self._today:
             live = self._today[live.thread.id]
             days = (*live.days[:-1], (*live.days[-1], *entities))
         else:
             days = (*live.days, tuple(entities))[-(LOOK_BACK if self._as_paper else RECENT_DAYS) :]
             live = live if kept else replace(live, thread=replace(live.thread, label=self._label(live, entities)))
-        self._today[live.thread.id] = replace(live, days=days, idle=0)
+        self._today[live.thread.id] = self._of_article[article_id] = replace(live, days=days, idle=0)
         return live.thread
 
     def live(self) -> tuple[LiveThread, ...]:
@@ -65,13 +67,22 @@ class Threader:
         threads = [*self._today.values(), *(live for live in idle if live.idle < LOOK_BACK)]
         return tuple(sorted(threads, key=lambda live: (live.thread.since, live.thread.id)))
 
-    def _continued(self, entities: Entities, threads: Sequence[LiveThread]) -> LiveThread | None:
-        """The thread of greatest cohesion, unless its centre is only a bystander in this sentence."""
-        prominence = self._prominence(entities)
-        leading = [entity for entity in entities if prominence[entity] >= max(prominence.values()) / 2]
-        fitting = [live for live in threads if self._as_paper or any(map(live.centre.is_alias, leading))]
-        best = max(fitting, key=lambda live: self._cohesion(entities, live), default=None)
-        return best if best and (not self._as_paper or self._cohesion(entities, best) > 0) else None
+    def _sequel(self, entities: Entities, article_id: str) -> LiveThread | None:
+        """A sentence with no named actor goes on with the sentence before it from the same article."""
+        names_actor = any(entity.kind in ("person", "name") for entity in entities)
+        return None if self._as_paper or names_actor else self._of_article.get(article_id)
+
+    def _continued(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread | None:
+        """The thread of greatest cohesion, among those whose centre is more than a bystander in this sentence."""
+        if self._as_paper:
+            scores = list(zip(self.cohesions(entities), self._earlier, strict=True))
+        else:
+            prominence = self._prominence(entities)
+            leading = [entity for entity in prominence if prominence[entity] >= max(prominence.values()) / 2]
+            fitting = [(entity, live) for entity in leading for live in known.values() if live.centre.is_alias(entity)]
+            scores = [(prominence[entity] * (1 + self._cohesion(entities, live)), live) for entity, live in fitting]
+        score, best = max(scores, key=lambda scored: scored[0], default=(0.0, None))
+        return best if score > 0 else None
 
     def _started(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread:
         """The id leaves out the sentence, so that a better first sentence does not revise every later entry."""
@@ -111,16 +122,17 @@ class Threader:
         return {
             entity: _KIND_WEIGHTS[entity.kind]
             * self._weight(entity)
-            * (1.0 if self._mentions(entity) > 1 else 0.5)
-            * (0.7 if place else 1.0)
+            * (1.0 if self._mentions(entity) > 1 else 0.6)
+            * (1.5 if entity.kind == "thing" and len(entity.words) > 1 else 1.0)
+            * (0.6 if place else 1.0)
             for place, entity in enumerate(entities)
         }
 
     def _weight(self, entity: Entity) -> float:
         if entity not in self._weights:
             spread = self._mentions(entity) / (len(self._recent) + 10)
-            is_keyword = _wording(entity) in self._keywords
-            self._weights[entity] = _LEAST_WEIGHT if is_keyword else max(1 - spread / _EVENT_WIDE_SHARE, _LEAST_WEIGHT)
+            event_wide = _wording(entity) in self._keywords or spread >= _EVENT_WIDE_SHARE
+            self._weights[entity] = _EVENT_WIDE_WEIGHT if event_wide else max(1 - 2 * spread, _LEAST_WEIGHT)
         return self._weights[entity]
 
     def _mentions(self, entity: Entity) -> int:

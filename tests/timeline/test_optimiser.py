@@ -31,6 +31,7 @@ def random_problem(seed, sentences=9):
         coverage=Coverage.measure(pool[:sentences], pool, 3.0),
         cohesion=sparse(random, sentences, 3, 0.3),
         staleness=random.random(sentences),
+        supporters={2: frozenset({1, 5}), 4: frozenset({3}), 6: frozenset()},
         vectors=pool[:sentences],
         comment_importance=random.random(comments),
         connectivity=sparse(random, sentences, comments, 0.5),
