@@ -17,6 +17,7 @@ Measure = Literal["articles", "comments"]
 _MOST_BARS = 370
 _WIDEST_BAR = 2.4
 _MOST_TICKS = 8
+_MOST_DAILY_TICKS = 10
 _LETTERS_ACROSS = 118  # of the chart's small type, on a wide screen
 
 
@@ -103,7 +104,7 @@ class Chart:
         else:
             named = {date(year, 1, 1): str(year) for year in years}
         marks = [Mark(day, self.x(day), label) for day, label in named.items() if self._first <= day <= self._last]
-        return marks[:: ceil(len(marks) / _MOST_TICKS)]
+        return marks if span <= _MOST_DAILY_TICKS else marks[:: ceil(len(marks) / _MOST_TICKS)]
 
     def _bar_of(self, day: date) -> int:
         return (day - self._first).days // self._step

@@ -1,0 +1,45 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from stream.cli.broker import Broker
+from stream.cli.console import say
+
+if TYPE_CHECKING:
+    from socialtl.records import Decision
+
+
+def serve(
+    broker: Broker,
+    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535, help="The port to listen on. 0 takes any free one.")] = 8080,
+    public_url: Annotated[str | None, Option(help="The address that a proxy gives the site.")] = None,
+    allow_host: Annotated[list[str] | None, Option(help="Another host name that editors use. Repeatable.")] = None,
+    desk_token_file: Annotated[
+        Path | None, Option(help="A file with the token that turns on the editor's desk. Or set SOCIALTL_DESK_TOKEN.")
+    ] = None,
+) -> None:
+    """Serve the timelines as web pages, feeds and a JSON API."""
+    import asyncio
+
+    from stream.kafka.documents import watch
+    from stream.kafka.publisher import Publisher
+    from stream.web.app import Desk
+    from stream.web.desk.session import read_token
+    from stream.web.server import serve_changes
+    from stream.web.site import Site
+
+    config, token = broker.config(), read_token(desk_token_file)
+
+    def publish(decision: "Decision") -> None:
+        with Publisher(config) as publisher:
+            publisher.send([decision])
+
+    def announce(address: str) -> None:
+        say(f"Serving {address}")
+        say(f"The editor's desk is at {address}desk/" if token else "The editor's desk is off: no token is set.")
+
+    desk = Desk(token, lambda decision: asyncio.to_thread(publish, decision)) if token else None
+    changes = watch(config) if desk else watch(config, ("entry", "overview"))
+    serve_changes(changes, Site(host, port, public_url, tuple(allow_host or ())), announce, desk)

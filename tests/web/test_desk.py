@@ -1,0 +1,129 @@
+from datetime import UTC, datetime
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from socialtl.errors import SocialtlError, UsageError
+from socialtl.records.codec import dump_record, parse_json, parse_record
+from socialtl.records.control import Kept
+from stream.web.desk import session
+from stream.web.desk.session import TOKEN_VARIABLE, Session, read_token
+from tests.web.serving import TOKEN, put, withdraw
+from tests.web.story import ENTRIES, day, without
+
+PAGE = "/desk/events/fire"
+
+
+class Editor:
+    def __init__(self, server):
+        self.server = server
+        self.greeting = server.request("/desk/sign-in", {"name": "Noé; Ito", "token": TOKEN}).headers["Set-Cookie"]
+        self.cookie = self.greeting.partition(";")[0]
+        self.proof = self.page().css_first("[name=proof]").attributes["value"]
+
+    def page(self):
+        return LexborHTMLParser(self.server.request(PAGE, Cookie=self.cookie).text)
+
+    def press(self, button, fields=None, **headers):
+        form = {"proof": self.proof, "day": day(2), "decide": button} | (fields or {})
+        return self.server.request(PAGE, form, **{"Cookie": self.cookie} | headers)
+
+
+@pytest.fixture
+def editor(serve):
+    return Editor(serve(token=TOKEN, public_url="https://news.example"))
+
+
+def test_the_desk_shows_nothing_without_the_token(editor):
+    server, stranger = editor.server, f"socialtl_desk={Session.begin('another token altogether', 'Eve').cookie}"
+    for cookie in ("", "socialtl_desk=1", stranger, editor.cookie.replace("Ito", "Eve")):
+        for path in ("/desk", "/desk/", PAGE, "/desk/live"):
+            response = server.request(path, Cookie=cookie)
+            assert response.status == 403 and "Sign in" in response.text and "Gulls" not in response.text
+    for token in ("", "é" * 30, TOKEN[:-1]):
+        assert "Set-Cookie" not in server.request("/desk/sign-in", {"name": "Eve", "token": token}).headers
+    assert "over the word limit" in editor.page().text()
+    assert "HttpOnly" in editor.greeting and "SameSite=Strict" in editor.greeting and TOKEN not in editor.greeting
+
+
+def test_a_session_expires(monkeypatch):
+    assert Session.resume(TOKEN, Session.begin(TOKEN, "Ito").cookie).name == "Ito"
+    monkeypatch.setattr(session, "SESSION_SECONDS", -1)
+    assert Session.resume(TOKEN, Session.begin(TOKEN, "Ito").cookie) is None
+
+
+@pytest.mark.parametrize("path", ["/desk", "/desk/", PAGE, "/desk/events/none", "/desk/none"])
+def test_the_desk_cannot_be_framed_stored_or_read_by_another_site(editor, path):
+    for cookie in ("", editor.cookie):
+        headers = editor.server.request(path, Cookie=cookie, Accept_Encoding="gzip").headers
+        assert headers["X-Frame-Options"] == "DENY" and "frame-ancestors 'none'" in headers["Content-Security-Policy"]
+        assert headers["Cache-Control"] == "no-store"
+        assert "Access-Control-Allow-Origin" not in headers and "Content-Encoding" not in headers
+
+
+@pytest.mark.parametrize(
+    ("fields", "headers", "status"),
+    [
+        ({"proof": ""}, {}, 403),
+        ({"proof": Session.begin(TOKEN, "Someone else").proof}, {}, 403),
+        ({}, {"Cookie": ""}, 403),
+        ({}, {"Origin": "https://other.example"}, 403),
+        ({}, {"Origin": "null"}, 403),
+        ({}, {"Sec_Fetch_Site": "same-site"}, 403),
+        ({}, {"Host": "rebound.example", "Origin": "http://rebound.example", "Sec_Fetch_Site": "same-origin"}, 421),
+        ({"decide": "erase:comment:c3"}, {}, 400),
+        ({"decide": "veto:comment:"}, {}, 400),
+        ({"day": ""}, {}, 400),
+        ({"reason": "x" * 6000}, {}, 400),
+    ],
+)
+def test_a_forged_or_wrong_request_decides_nothing(editor, fields, headers, status):
+    assert editor.press("veto:sentence:s4", fields, **headers).status == status
+    assert editor.server.decisions.empty()
+
+
+@pytest.mark.parametrize("button", ["pin:sentence:s9", "veto:comment:c3", "veto:article:a-s4", "clear:day:2024-03-03"])
+def test_a_decision_is_stamped(editor, button):
+    before = datetime.now(UTC)
+    assert editor.press(button, {"reason": " Legal "}, Host="news.example", Origin="https://news.example").status == 303
+    decision = editor.server.decisions.get_nowait()
+    assert ":".join([decision.action, *decision.target]) == button
+    assert (decision.event, decision.by, decision.reason) == ("fire", "Noé; Ito", "Legal")
+    assert before <= decision.updated <= datetime.now(UTC)
+
+
+def test_a_freeze_keeps_what_the_editor_saw_or_is_refused(editor):
+    button = editor.page().css_first("#day-2024-03-03 .freeze").attributes["value"]
+    assert editor.press(button).status == 303
+    decision = editor.server.decisions.get_nowait()
+    assert (decision.day, decision.keeps) == (day(2), Kept.of(ENTRIES[2]))
+    assert parse_record(parse_json(dump_record(decision))) == decision
+    editor.server.apply(put(without(ENTRIES[2], "c4")))
+    assert editor.press(button).status == 409 and editor.server.decisions.empty()
+
+
+def test_a_veto_that_withdraws_the_day_can_be_undone(editor):
+    editor.press("veto:sentence:s3", {"day": day(1)})
+    editor.server.apply(withdraw(ENTRIES[1]))
+    assert "rebuild" not in editor.page().text()
+    assert editor.page().css_first("#day-2024-03-02 .sent .clear").attributes["value"] == "clear:sentence:s3"
+
+
+def test_a_decision_that_was_not_stored_is_not_called_sent(editor):
+    editor.server.refusal = SocialtlError("no broker answers")
+    response = editor.press("veto:sentence:s4")
+    assert response.status == 502 and "no broker answers" in response.text and not editor.page().css(".sent li")
+
+
+def test_the_token_comes_from_a_file_or_the_environment(tmp_path, monkeypatch):
+    monkeypatch.delenv(TOKEN_VARIABLE, raising=False)
+    assert read_token() is None
+    monkeypatch.setenv(TOKEN_VARIABLE, "a token from the environment")
+    (file := tmp_path / "token").write_text(f"\ufeff{TOKEN}\r\n", "utf-8")
+    assert (read_token(), read_token(file)) == ("a token from the environment", TOKEN)
+    for content in ("", "short"):
+        file.write_text(content)
+        with pytest.raises(UsageError, match="16 characters"):
+            read_token(file)
+    with pytest.raises(UsageError, match="cannot read"):
+        read_token(tmp_path / "missing")
