@@ -10,12 +10,12 @@ Document = Entry | DayNotes | Overview
 
 
 class Change(NamedTuple):
-    """The key is EVENT/DAY, or EVENT for an overview. `at` is known only of a change that was read from a topic."""
+    """The key is EVENT/DAY, or EVENT for an overview."""
 
     kind: DocumentKind
     key: str
     document: Document | None
-    at: datetime | None = None
+    at: datetime | None = None  # when it was published, if it was read from a topic
 
     @property
     def event(self) -> str:

@@ -49,7 +49,7 @@ def explain_story(story: Story, question: Question, settings: Settings, model: M
     @cache
     def explainer(day: date) -> DayExplainer | None:
         pool = story.pool(day)
-        return pool and DayExplainer(pool, story.memory_before(day), settings, model)
+        return DayExplainer(pool, story.memory_before(day), settings, model) if pool else None
 
     if question.article:
         yield from _article(story, question.article)

@@ -58,10 +58,9 @@ class Holdings:
         winner, loser = (incoming, current) if rank(incoming) > rank(current) else (current, incoming)
         if loser.record.status and loser.arrival != winner.arrival and not implies(winner, loser):
             self.statuses.add(Copy(notice_of(loser.record), loser.arrival))
-        tags = {*winner.record.events, *loser.record.events}
-        if tags == set(winner.record.events):
-            return winner
-        return Copy(replace(winner.record, events=tuple(sorted(tags))), winner.arrival)
+        if self._event_id in loser.record.events and self._event_id not in winner.record.events:
+            return Copy(replace(winner.record, events=(self._event_id,)), winner.arrival)  # tags accumulate
+        return winner
 
     def discard(self, item: Item) -> None:
         arrival = (self.articles if isinstance(item, Article) else self.comments).pop(item.id).arrival

@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from socialtl.engine.copies import Copy
-from socialtl.records import Record, dump_record, parse_record
+from socialtl.records.codec import Record, dump_record, load_record
 
 
 @dataclass
@@ -67,7 +67,7 @@ def read_lines(data: bytes) -> Iterator[tuple[int, Any]]:
 
 
 def read_copies(data: bytes) -> list[Copy[Record]]:
-    return [Copy(parse_record(value), arrival) for arrival, value in read_lines(data)]
+    return [Copy(load_record(value), arrival) for arrival, value in read_lines(data)]
 
 
 def copy_lines(copies: Iterable[Copy[Record]]) -> Iterator[bytes]:

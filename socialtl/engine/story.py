@@ -37,6 +37,7 @@ class Story:
         self.holdings = Holdings(event_id, ledger, journal)
         self.edition = Edition(event_id)
         self.now = datetime.min.replace(tzinfo=UTC) + timedelta(2)
+        self.archived = False  # its entries are final: it keeps what they show, and acts on removals alone
         self.cause = cause  # the number of the batch of input that is being added
         self.restart()
 
@@ -57,6 +58,8 @@ class Story:
         for copy in copies:
             kind, item_id = copy.record.type, copy.record.id
             old = self.holdings.get(kind, item_id)
+            if self.archived and old is None:
+                continue
             was_down = old is not None and self.holdings.is_down(kind, item_id)
             self.holdings.put(copy)
             new = self.holdings.get(kind, item_id)

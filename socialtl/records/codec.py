@@ -16,6 +16,7 @@ Record = Article | Comment | Notice | Event | Decision
 Kind = Literal["article", "comment", "control"]
 
 _VALIDATORS = {shape: TypeAdapter(shape).validator for shape in get_args(Record)}
+_SHAPES = {"article": Article, "comment": Comment, "event": Event, "decision": Decision}
 _STATUSES = {"article": get_args(ArticleStatus), "comment": get_args(CommentStatus)}
 
 
@@ -51,7 +52,7 @@ def parse_record(value: Any, kind: Kind = "article") -> Record:
         raise BadRecordError(describe(error)) from None
     if isinstance(record, Notice) and record.status not in _STATUSES[record.type]:
         raise BadRecordError(f"status: must be one of {', '.join(_STATUSES[record.type])}")
-    if isinstance(record, Article | Event) and (size := len(orjson.dumps(record))) > limits.MESSAGE_BYTES:
+    if isinstance(record, Article | Event | Decision) and (size := len(orjson.dumps(record))) > limits.MESSAGE_BYTES:
         raise BadRecordError(f"the record is too large: {size:,} bytes, and the limit is {limits.MESSAGE_BYTES:,}")
     return record
 
@@ -103,6 +104,15 @@ def describe(error: ValidationError) -> str:
             cause = "an event's id starts with a letter or digit and has no slash"
         causes.append(f"{place}: {cause}" if place else cause)
     return "; ".join(causes)
+
+
+def load_record(fields: dict[str, Any]) -> Record:
+    """Read back what `dump_record` wrote. The checks at the edge are not made again."""
+    shape = _SHAPES[fields["type"]]
+    record: Record = _VALIDATORS[Notice if "status" in fields and "published" not in fields else shape].validate_python(
+        fields
+    )
+    return record
 
 
 def dump_record(record: Record) -> bytes:

@@ -22,7 +22,8 @@ def make_app() -> typer.Typer:
         rich_markup_mode=None,
     )
     for module in pkgutil.iter_modules(commands.__path__):
-        app.command()(expand_groups(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)))
+        command = getattr(import_module(f"{commands.__name__}.{module.name}"), module.name)
+        app.command(context_settings={"auto_envvar_prefix": "SOCIALTL"})(expand_groups(command))
     return app
 
 

@@ -1,0 +1,108 @@
+"""How far the workers have got, from offsets alone."""
+
+import time
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from kafka import KafkaAdminClient, OffsetAndMetadata, TopicPartition
+from kafka.admin import OffsetSpec
+from kafka.errors import NoError
+
+from stream.kafka.clients import patiently
+from stream.kafka.config import KafkaConfig
+from stream.kafka.reading import holds_messages
+from stream.kafka.topics import partition_counts
+
+Offsets = dict[TopicPartition, int]
+_MOST_MARKERS = 20
+_STUCK_SECONDS = 3
+
+
+class Stage(NamedTuple):
+    topics: tuple[str, ...]
+    group: str
+
+
+def stages(config: KafkaConfig, *, published: bool) -> list[Stage]:
+    """The way of a record. It ends in the tables or, if `published`, in the timeline topic."""
+    return [
+        Stage(tuple(config.inputs), config.workers),
+        Stage((config.internal("by-article"),), config.settled),
+        Stage((config.internal("by-event"),), config.settled if published else config.workers),
+    ]
+
+
+def _offsets(admin: KafkaAdminClient, topics: Iterable[str], which: OffsetSpec) -> Offsets:
+    places = [
+        TopicPartition(topic, n) for topic, count in partition_counts(admin, topics).items() for n in range(count)
+    ]
+    found = patiently(lambda: admin.list_partition_offsets(dict.fromkeys(places, which))) if places else {}
+    return {place: one.offset for place, one in found.items()}
+
+
+def end_offsets(admin: KafkaAdminClient, topics: Iterable[str]) -> Offsets:
+    return _offsets(admin, topics, OffsetSpec.LATEST)
+
+
+def first_offsets(admin: KafkaAdminClient, topics: Iterable[str]) -> Offsets:
+    return _offsets(admin, topics, OffsetSpec.EARLIEST)
+
+
+def committed_offsets(admin: KafkaAdminClient, group: str) -> Offsets:
+    return {place: one.offset for place, one in patiently(lambda: admin.list_group_offsets(group))[group].items()}
+
+
+def next_offsets(admin: KafkaAdminClient, stage: Stage) -> Offsets:
+    """Where the group will read next."""
+    committed = committed_offsets(admin, stage.group)
+    return {place: max(first, committed.get(place, 0)) for place, first in first_offsets(admin, stage.topics).items()}
+
+
+def commit_settled(admin: KafkaAdminClient, config: KafkaConfig, offsets: Mapping[TopicPartition, int]) -> None:
+    marks = {place: OffsetAndMetadata(offset, "", -1) for place, offset in offsets.items()}
+    for outcome in admin.alter_group_offsets(config.settled, marks).values():
+        if outcome is not NoError:
+            raise outcome()
+
+
+def lag(admin: KafkaAdminClient, config: KafkaConfig) -> dict[str, int]:
+    """For each topic on the way, the messages that have not had their full effect."""
+    behind: dict[str, int] = {}
+    for stage in stages(config, published=True):
+        reached = next_offsets(admin, stage)
+        for place, end in end_offsets(admin, stage.topics).items():
+            behind[place.topic] = behind.get(place.topic, 0) + max(end - reached.get(place, 0), 0)
+    return behind
+
+
+def running_workers(admin: KafkaAdminClient, config: KafkaConfig) -> bool:
+    states = {group["group_id"]: group["group_state"] for group in admin.list_groups()}
+    return states.get(config.workers, "Empty") not in ("Empty", "Dead")
+
+
+class Barrier:
+    """Passed once all the input that existed at the first `poll` has been through every stage."""
+
+    def __init__(self, config: KafkaConfig, *, published: bool) -> None:
+        self._config = config
+        self._stages = stages(config, published=published)
+        self._goal: Offsets | None = None
+        self._checked_at = time.monotonic()
+
+    def poll(self, admin: KafkaAdminClient) -> bool:
+        while self._stages:
+            if self._goal is None:
+                self._goal = end_offsets(admin, self._stages[0].topics)
+            reached = next_offsets(admin, self._stages[0])
+            unread = {place: span for place, end in self._goal.items() if (span := range(reached[place], end))}
+            if unread and not self._only_markers(unread):
+                return False
+            self._stages, self._goal = self._stages[1:], None
+        return True
+
+    def _only_markers(self, unread: Mapping[TopicPartition, range]) -> bool:
+        """A transactional producer ends a partition with a marker, and Faust never commits past that."""
+        if time.monotonic() < self._checked_at + _STUCK_SECONDS or max(map(len, unread.values())) > _MOST_MARKERS:
+            return False
+        self._checked_at = time.monotonic()
+        return not any(holds_messages(self._config, *place, span) for place, span in unread.items())

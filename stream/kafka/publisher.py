@@ -1,0 +1,70 @@
+"""Sends records to the input topics."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from types import TracebackType
+from typing import Any, Self
+from zlib import crc32
+
+from socialtl.records import Decision, Event, Record, dump_record
+from stream.kafka.bundles import bundled
+from stream.kafka.clients import explained, new_producer, open_admin
+from stream.kafka.config import KafkaConfig
+from stream.kafka.topics import ensure_inputs
+
+_BATCH = 2_000
+
+
+class Publisher:
+    """The copies of a record share a partition, so they keep their order."""
+
+    def __init__(self, config: KafkaConfig) -> None:
+        self._config = config
+        with open_admin(config) as admin:
+            self._partitions = ensure_inputs(admin, config)
+        self._producer = new_producer(config)
+        self._unconfirmed: list[Any] = []
+
+    def send(self, records: Iterable[Record]) -> int:
+        """Gives the number of records. They are safe once `flush` has returned."""
+        remaining, sent = iter(records), 0
+        while batch := list(islice(remaining, _BATCH)):
+            self.flush()
+            lines: defaultdict[tuple[str, int], list[bytes]] = defaultdict(list)
+            for record in batch:
+                lines[self._place(record)].append(dump_record(record) + b"\n")
+            for (topic, partition), group in lines.items():
+                for bundle in bundled(group):
+                    self.send_message(topic, partition, bundle)
+                if topic == self._config.input_topic("control"):
+                    self.flush()  # a definition that comes before its articles needs no backfill
+            sent += len(batch)
+        return sent
+
+    def _place(self, record: Record) -> tuple[str, int]:
+        if isinstance(record, Event | Decision):
+            return self._config.input_topic("control"), 0
+        topic = self._config.input_topic(record.type)
+        return topic, crc32(record.id.encode()) % self._partitions[topic]
+
+    def send_message(self, topic: str, partition: int, value: bytes | None, **parts: Any) -> None:
+        with explained(self._config):
+            self._unconfirmed.append(self._producer.send(topic, value, partition=partition, **parts))
+
+    def flush(self) -> None:
+        """Wait until the broker has everything. Raises BrokerError if it refused any of it."""
+        unconfirmed, self._unconfirmed = self._unconfirmed, []
+        with explained(self._config):
+            for sending in unconfirmed:
+                sending.get()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        try:
+            if error is None:
+                self.flush()
+        finally:
+            self._producer.close(timeout=5)
