@@ -1,0 +1,21 @@
+import os
+from uuid import uuid4
+
+import pytest
+
+from stream.kafka.config import KafkaConfig
+from tests.broker import LocalBroker
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+
+@pytest.fixture(scope="session")
+def broker(tmp_path_factory):
+    """One real Apache Kafka for the whole run."""
+    with LocalBroker(tmp_path_factory.mktemp("kafka")) as running:
+        yield running
+
+
+@pytest.fixture
+def kafka_config(broker):
+    return KafkaConfig(broker=broker.address, prefix=f"t{uuid4().hex[:8]}", partitions=3)
