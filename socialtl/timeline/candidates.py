@@ -137,7 +137,7 @@ class _Judge:
     def _pinned(self) -> list[int]:
         """For each pin the sentence that it names, or the best one in the article or with the phrase."""
         rules, pinned = self.pool.rules, set()
-        for pin in rules.pins:
+        for pin in (pin for pin in rules.pins if pin.sentence or pin.phrase or pin.article):
             rows = [row for row in self.order if rules.matches_sentence(pin, self.sentences[row])]
             rows = [row for row in rows if self._may_appear(self.sentences[row])]
             if pin.sentence:

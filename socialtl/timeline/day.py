@@ -42,7 +42,7 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
         return ComposedDay(None, notes, memory)
     threader = Threader(prepared, memory, settings)
     threads = [
-        threader.attach(one.entities or entities_of(one.shown.text, one.before, settings), one.shown.article_id, thread)
+        threader.attach(one, one.entities or entities_of(one.shown.text, one.before, settings), thread)
         for one, thread in zip(sentences, _kept_threads(kept, len(sentences)), strict=True)
     ]
     entry = Entry(

@@ -70,7 +70,7 @@ def entities_in(tokens: Parse) -> dict[int, Entity]:
             start -= 1
         if start < head or token.lemma not in _VAGUE:
             proper = token.pos == "PROPN" and token.text[0].isupper() and token.relation != "compound"
-            _add(found, tokens, start, head + 1, "name" if proper else "thing")
+            _add(found, tokens, start, head + 1, "name" if proper and token.entity != "NORP" else "thing")
     return dict(sorted(found.items()))
 
 

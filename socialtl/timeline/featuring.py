@@ -72,7 +72,8 @@ class CommentJudge:
     def admit_pinned(self, limit: int) -> None:
         """An author's pin takes their best comment, and prefers one that would pass the gate."""
         comments, rules, pinned = self._pool.comments, self._pool.rules, set()
-        for pin in rules.pins:
+        present = {one.comment.id for one in comments} if rules.pins else set()
+        for pin in (pin for pin in rules.pins if pin.author or pin.comment in present):
             own = [row for row in self.order if rules.matches_comment(pin, comments[row].comment)]
             own = [row for row in own if not rules.forbids_text(comments[row].comment.text)]
             if own:

@@ -21,7 +21,8 @@ def thaw(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Verd
     A thread's label is emptied once no allowed text of the day holds it.
     """
     articles = {article_mark(one.article.id): one for one in pool.articles if may_quote(one.article, settings)}
-    places, sentences = [], []
+    places: list[tuple[str, str]] = []
+    sentences: list[Verdict] = []
     for name, thread in kept.sentences:
         sketch = sketch_named(name)
         own = articles[sketch.article].sentences if sketch.article in articles else ()

@@ -33,6 +33,8 @@ class Sketch:
     def is_copied_by(self, other: "Sketch") -> bool:
         """Stricter than `resemblance`, because it is tried on every article: the same figures and nearly all terms."""
         shared, own = (self.bitmap & other.bitmap).bit_count(), self.bitmap.bit_count()
+        if 2 * shared < own:
+            return False
         inside = own >= 6 and shared >= 0.9 * own and other.bitmap.bit_count() <= 2 * own
         near = shared >= max(2, 0.7 * (self.bitmap | other.bitmap).bit_count())
         return self.resemblance(other) == 1 or (self.figures == other.figures and (near or inside))
@@ -44,6 +46,7 @@ def sentence_id(sentence: Sentence) -> str:
     return b32encode(packed).decode().lower()
 
 
+@lru_cache(4_096)
 def sketch_named(target: str) -> Sketch:
     """The sketch of a decision's `sentence`, which is an id or the sentence's text."""
     if not _ID.fullmatch(target):

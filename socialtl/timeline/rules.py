@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from socialtl.records import Comment, Decision, Kept
+from socialtl.records import Article, Comment, Decision, Kept
 from socialtl.records.items import author_key
 from socialtl.text.analysis import AnalysedArticle, Sentence
 from socialtl.text.duplicates import COPIED_SHARE, Claim
@@ -56,9 +56,7 @@ class Rules:
             return False
         if ("article", sentence.article.id) in self._vetoed or self._holds_phrase(sentence.text):
             return True
-        return any(_covers(sketch, sentence) for sketch in self._sketches) or self._is_from_vetoed_article(
-            sentence.text
-        )
+        return _is_covered(sentence, self._sketches) or self._is_from_vetoed_article(sentence.text)
 
     def allowed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """Leaves out the forbidden ones and their copies, which after a correction the decision alone may miss."""
@@ -88,7 +86,7 @@ class Rules:
     def matches_sentence(decision: Decision, sentence: Sentence) -> bool:
         if decision.sentence:
             sketch = sketch_named(decision.sentence)
-            return follows(sketch, sentence) > 0 if decision.action == "pin" else _covers(sketch, sentence)
+            return follows(sketch, sentence) > 0 if decision.action == "pin" else _is_covered(sentence, [sketch])
         if decision.phrase:
             return holds_phrase(folded(sentence.text), decision.phrase)
         return decision.article == sentence.article.id
@@ -118,8 +116,10 @@ class Rules:
 
 def follows(sketch: Sketch, sentence: Sentence) -> float:
     """How surely this is the sketched sentence itself, perhaps corrected. 0 if it is not."""
-    article = sentence.article
-    own = sketch_of(sentence.text, article.id)
+    return _follows(sketch, sketch_of(sentence.text, sentence.article.id), sentence.article)
+
+
+def _follows(sketch: Sketch, own: Sketch, article: Article) -> float:
     if sketch.article:
         return sketch.resemblance(own) if sketch.article == own.article else 0.0
     # Known by its text alone. With other figures it is another report, unless its article says that it was revised.
@@ -127,8 +127,11 @@ def follows(sketch: Sketch, sentence: Sentence) -> float:
     return sketch.resemblance(own) if revised or sketch.figures == own.figures else 0.0
 
 
-def _covers(sketch: Sketch, sentence: Sentence) -> bool:
-    return follows(sketch, sentence) > 0 or sketch.is_copied_by(sketch_of(sentence.text, sentence.article.id))
+def _is_covered(sentence: Sentence, sketches: Sequence[Sketch]) -> bool:
+    if not sketches:
+        return False
+    own = sketch_of(sentence.text, sentence.article.id)
+    return any(_follows(sketch, own, sentence.article) or sketch.is_copied_by(own) for sketch in sketches)
 
 
 def _runs(terms: Terms) -> Iterator[Terms]:

@@ -58,7 +58,7 @@ def _by_vectors(location: str) -> Similarity:
     def direction(word: str) -> Floats:
         row = vectors.find(key=word)
         vector = np.asarray(vectors.data[row], np.float64) * (row >= 0)
-        return vector / (np.linalg.norm(vector) or 1.0)
+        return np.asarray(vector / (np.linalg.norm(vector) or 1.0))
 
     @lru_cache(_CACHED)
     def similarity(first: str, second: str) -> float:

@@ -12,11 +12,12 @@ from socialtl.text.terms import Vector, cosine, terms_of, unit
 from socialtl.timeline.entities import Entity
 from socialtl.timeline.memory import LOOK_BACK, LiveThread, Memory
 from socialtl.timeline.phrases import folded, holds_phrase
-from socialtl.timeline.prepared import PreparedDay
+from socialtl.timeline.prepared import PreparedDay, SentenceCandidate
 
 RECENT_DAYS = 3
 _EVENT_WIDE_SHARE = 0.4  # an entity in this share of the recent sentences tells no thread from another
 _LEAST_WEIGHT, _EVENT_WIDE_WEIGHT = 0.4, 0.15
+_NEARBY = 3  # sentences
 _KIND_WEIGHTS = {"person": 1.0, "name": 1.0, "place": 0.7, "thing": 0.25}
 
 Entities = Sequence[Entity]
@@ -30,7 +31,7 @@ class Threader:
         self._as_paper = settings.cohesion == "paper"
         self._earlier = memory.threads
         self._today: dict[str, LiveThread] = {}
-        self._of_article: dict[str, LiveThread] = {}
+        self._last: tuple[SentenceCandidate, LiveThread] | None = None
         self._keywords = [wording_of(terms_of(keyword)) for keyword in prepared.keywords]
         self._text = folded("\n".join(candidate.shown.text for candidate in prepared.sentences))
         claims = [claim for summary in memory.summaries for claim in summary]
@@ -42,7 +43,7 @@ class Threader:
         """A sentence's cohesion with each earlier thread."""
         return [self._cohesion(entities, live) for live in self._earlier]
 
-    def attach(self, entities: Entities, article_id: str, kept: Thread | None = None) -> Thread:
+    def attach(self, sentence: SentenceCandidate, entities: Entities, kept: Thread | None = None) -> Thread:
         """The sentence's thread. `kept` is the one that a freeze gives it."""
         known = {live.thread.id: live for live in self._earlier} | self._today
         if kept:
@@ -51,7 +52,7 @@ class Threader:
             live = replace(live, thread=replace(kept, label=kept.label or _as_label(entities[0])))
         else:
             live = (
-                self._sequel(entities, article_id) or self._continued(entities, known) or self._started(entities, known)
+                self._sequel(sentence, entities) or self._continued(entities, known) or self._started(entities, known)
             )
         if live.thread.id in self._today:
             live = self._today[live.thread.id]
@@ -59,7 +60,8 @@ class Threader:
         else:
             days = (*live.days, tuple(entities))[-(LOOK_BACK if self._as_paper else RECENT_DAYS) :]
             live = live if kept else replace(live, thread=replace(live.thread, label=self._label(live, entities)))
-        self._today[live.thread.id] = self._of_article[article_id] = replace(live, days=days, idle=0)
+        self._today[live.thread.id] = replace(live, days=days, idle=0)
+        self._last = sentence, live
         return live.thread
 
     def live(self) -> tuple[LiveThread, ...]:
@@ -67,10 +69,13 @@ class Threader:
         threads = [*self._today.values(), *(live for live in idle if live.idle < LOOK_BACK)]
         return tuple(sorted(threads, key=lambda live: (live.thread.since, live.thread.id)))
 
-    def _sequel(self, entities: Entities, article_id: str) -> LiveThread | None:
-        """A sentence with no named actor goes on with the sentence before it from the same article."""
-        names_actor = any(entity.kind in ("person", "name") for entity in entities)
-        return None if self._as_paper or names_actor else self._of_article.get(article_id)
+    def _sequel(self, sentence: SentenceCandidate, entities: Entities) -> LiveThread | None:
+        """A sentence with no named actor goes on with the one before it, if it follows from that in their article."""
+        if self._as_paper or not self._last or any(entity.kind in ("person", "name") for entity in entities):
+            return None
+        last, live = self._last
+        close = sentence.supporters or sentence.index - last.index <= _NEARBY
+        return live if close and last.shown.article_id == sentence.shown.article_id else None
 
     def _continued(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread | None:
         """The thread of greatest cohesion, among those whose centre is more than a bystander in this sentence."""
