@@ -39,7 +39,7 @@ class LiveFormat(StrEnum):
 class LiveOutput:
     """For commands that print entries one at a time, as they change."""
 
-    format: Annotated[LiveFormat | None, Option(envvar="SOCIALTL_FORMAT", help=_HELP, case_sensitive=False)] = None
+    format: Annotated[LiveFormat | None, Option(help=_HELP, case_sensitive=False)] = None
 
     def write_entry(self, entry: "Entry", title: str | None = None) -> None:
         if self._terminal:
@@ -68,7 +68,7 @@ class LiveOutput:
 class Output:
     """For commands that print whole timelines."""
 
-    format: Annotated[Format | None, Option(envvar="SOCIALTL_FORMAT", help=_HELP, case_sensitive=False)] = None
+    format: Annotated[Format | None, Option(help=_HELP, case_sensitive=False)] = None
 
     def write(
         self, entries: Sequence["Entry"], titles: Mapping[str, str], overviews: Iterable["Overview"] = ()

@@ -20,7 +20,8 @@ routes = web.RouteTableDef()
 
 @routes.get("/")
 async def index(request: web.Request) -> web.Response:
-    return page(request, "index.html", timelines=all_published(request), watch=Watch.of(request.app[STORE]))
+    text = _index_page(tuple(all_published(request)), Watch.of(request.app[STORE]))
+    return web.Response(text=text, content_type="text/html")
 
 
 @routes.get(f"/events/{EVENT}")
@@ -44,7 +45,12 @@ async def export(request: web.Request) -> web.Response:
 
 
 # Every change sends all of an event's readers back at once. It also makes a new Timeline, so these never go stale.
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=1)
+def _index_page(timelines: tuple[Timeline, ...], watch: Watch) -> str:
+    return render_page("index.html", "./", timelines=timelines, watch=watch)
+
+
+@lru_cache(maxsize=64)
 def _event_page(timeline: Timeline, address: str, view: View, watch: Watch) -> str:
     window = Window(timeline, view, DAYS_ON_A_PAGE)
     blog = live_blog(replace(timeline, address=address), window.entries)

@@ -1,11 +1,15 @@
 """The current documents of every event, in memory. Use it from one thread, the event loop's."""
 
 import asyncio
-import secrets
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import reduce
+from hashlib import blake2b
+from operator import xor
 from typing import Any
+
+import orjson
 
 from socialtl.formats.exports.timeline import Timeline
 from socialtl.records.desk import DayNotes, Overview
@@ -14,15 +18,15 @@ from socialtl.records.entries import Entry
 
 @dataclass
 class _Shelf:
-    """One event's documents, and the numbers of the last changes that readers and editors could see."""
+    """One event's documents, with their hashes combined so that one can be exchanged at a time."""
 
     entries: dict[date, Entry] = field(default_factory=dict)
     notes: dict[date, DayNotes] = field(default_factory=dict)
     revised: dict[date, datetime] = field(default_factory=dict)
     overview: Overview | None = None
     timeline: Timeline | None = None
-    public_change: int = 0
-    any_change: int = 0
+    public_hash: int = 0
+    notes_hash: int = 0
 
 
 class TimelineStore:
@@ -31,8 +35,6 @@ class TimelineStore:
     def __init__(self) -> None:
         self.ready = False
         self._shelves: dict[str, _Shelf] = defaultdict(_Shelf)
-        self._run = secrets.token_hex(4)  # so that no version recurs after a restart
-        self._changes = 0
         self._news = asyncio.Event()
 
     def put(self, key: str, document: Entry | DayNotes | Overview, at: datetime | None = None) -> None:
@@ -64,10 +66,9 @@ class TimelineStore:
         return self._shelf(event).notes
 
     def version(self, event: str | None, with_notes: bool = False) -> str:
-        """Differs after any change to the event, or to any event."""
+        """A hash of the event's documents, or of all events'. Servers that hold the same agree on it."""
         shelves = self._shelves.values() if event is None else [self._shelf(event)]
-        changes = (shelf.any_change if with_notes else shelf.public_change for shelf in shelves)
-        return f"{self._run}-{max(changes, default=0)}"
+        return f"{reduce(xor, (shelf.public_hash ^ (shelf.notes_hash if with_notes else 0) for shelf in shelves), 0):x}"
 
     @property
     def news(self) -> asyncio.Event:
@@ -81,17 +82,18 @@ class TimelineStore:
         event, _, day = key.partition("/")
         shelf = self._shelves[event]
         if kind == "overview":
-            changed, shelf.overview = shelf.overview != document, document
+            old, shelf.overview = shelf.overview, document
         else:
-            changed = _assign(shelf.entries if kind == "entry" else shelf.notes, date.fromisoformat(day), document)
-        if not changed:
+            old = _exchange(shelf.entries if kind == "entry" else shelf.notes, date.fromisoformat(day), document)
+        if old == document:
             return
         if kind == "entry":
-            _assign(shelf.revised, date.fromisoformat(day), at)
-        self._changes += 1
-        shelf.any_change = self._changes
-        if kind != "notes":
-            shelf.public_change, shelf.timeline = self._changes, None
+            _exchange(shelf.revised, date.fromisoformat(day), at)
+        if kind == "notes":
+            shelf.notes_hash ^= _hash(old) ^ _hash(document)
+        else:
+            shelf.public_hash ^= _hash(old) ^ _hash(document)
+            shelf.timeline = None
         self._announce()
 
     def _announce(self) -> None:
@@ -99,9 +101,13 @@ class TimelineStore:
         self._news = asyncio.Event()
 
 
-def _assign(values: dict[date, Any], day: date, value: object) -> bool:
-    """Set the day's value, or remove it for None, and say whether that changed it."""
-    changed: bool = values.pop(day, None) != value
+def _exchange(values: dict[date, Any], day: date, value: object) -> Any:
+    """Set the day's value, or remove it for None, and give the old one."""
+    old = values.pop(day, None)
     if value is not None:
         values[day] = value
-    return changed
+    return old
+
+
+def _hash(document: object) -> int:
+    return int.from_bytes(blake2b(orjson.dumps(document), digest_size=8).digest()) if document else 0

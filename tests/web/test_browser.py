@@ -157,6 +157,16 @@ def test_a_takedown_during_a_lost_connection_arrives_after_it(serve, visit):
     assert "Quill" not in page.content() and page.evaluate("window.stayed")
 
 
+def test_a_silent_connection_counts_as_lost(serve, visit):
+    page = visit("about:blank")
+    page.clock.install(time=0)
+    page.goto(f"{serve().url}events/fire")
+    live(page).clock.pause_at(3600)
+    expect(page.get_by_role("status")).to_contain_text("out of date")
+    page.clock.run_for(5_000)
+    expect(page.get_by_role("status")).to_have_text("Updates live")
+
+
 def test_the_back_button_brings_no_killed_text_back(serve, visit):
     server = serve()
     page = live(visit(f"{server.url}events/fire"))

@@ -3,30 +3,16 @@ from datetime import UTC, datetime
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from socialtl.engine import Engine
 from socialtl.errors import SocialtlError, UsageError
+from socialtl.records import Article, Event
 from socialtl.records.codec import dump_record, parse_json, parse_record
 from socialtl.records.control import Kept
+from socialtl.settings import Settings
 from stream.web.desk import session
 from stream.web.desk.session import TOKEN_VARIABLE, Session, read_token
-from tests.web.serving import TOKEN, put, withdraw
+from tests.web.serving import DESK_PAGE, TOKEN, Editor, put, withdraw
 from tests.web.story import ENTRIES, day, without
-
-PAGE = "/desk/events/fire"
-
-
-class Editor:
-    def __init__(self, server):
-        self.server = server
-        self.greeting = server.request("/desk/sign-in", {"name": "Noé; Ito", "token": TOKEN}).headers["Set-Cookie"]
-        self.cookie = self.greeting.partition(";")[0]
-        self.proof = self.page().css_first("[name=proof]").attributes["value"]
-
-    def page(self):
-        return LexborHTMLParser(self.server.request(PAGE, Cookie=self.cookie).text)
-
-    def press(self, button, fields=None, **headers):
-        form = {"proof": self.proof, "day": day(2), "decide": button} | (fields or {})
-        return self.server.request(PAGE, form, **{"Cookie": self.cookie} | headers)
 
 
 @pytest.fixture
@@ -37,7 +23,7 @@ def editor(serve):
 def test_the_desk_shows_nothing_without_the_token(editor):
     server, stranger = editor.server, f"socialtl_desk={Session.begin('another token altogether', 'Eve').cookie}"
     for cookie in ("", "socialtl_desk=1", stranger, editor.cookie.replace("Ito", "Eve")):
-        for path in ("/desk", "/desk/", PAGE, "/desk/live"):
+        for path in ("/desk", "/desk/", DESK_PAGE, "/desk/live"):
             response = server.request(path, Cookie=cookie)
             assert response.status == 403 and "Sign in" in response.text and "Gulls" not in response.text
     for token in ("", "é" * 30, TOKEN[:-1]):
@@ -52,7 +38,7 @@ def test_a_session_expires(monkeypatch):
     assert Session.resume(TOKEN, Session.begin(TOKEN, "Ito").cookie) is None
 
 
-@pytest.mark.parametrize("path", ["/desk", "/desk/", PAGE, "/desk/events/none", "/desk/none"])
+@pytest.mark.parametrize("path", ["/desk", "/desk/", DESK_PAGE, "/desk/events/none", "/desk/none"])
 def test_the_desk_cannot_be_framed_stored_or_read_by_another_site(editor, path):
     for cookie in ("", editor.cookie):
         headers = editor.server.request(path, Cookie=cookie, Accept_Encoding="gzip").headers
@@ -127,3 +113,31 @@ def test_the_token_comes_from_a_file_or_the_environment(tmp_path, monkeypatch):
             read_token(file)
     with pytest.raises(UsageError, match="cannot read"):
         read_token(tmp_path / "missing")
+
+
+def test_the_engine_obeys_each_button(serve):
+    engine, now = Engine(Settings(words=30)), datetime(2024, 3, 9, tzinfo=UTC)
+    text = (
+        "A fire destroyed two warehouses at the Port of Averly, and forty firefighters worked through the night.\n"
+        "The Port Authority closed the eastern piers to all cargo ships while engineers inspected the damage.\n"
+        "Ferries to the islands were moved to the north quay, where passengers queued for three hours."
+    )
+    engine.add([Event(id="fire"), Article(id="a", published=day(2), text=text, events=("fire",))])
+    editor = Editor(serve([change.document for change in engine.advance(now)], token=TOKEN))
+
+    def press(selector):
+        """Gives what readers then see."""
+        assert editor.press(editor.page().css(selector)[-1].attributes["value"]).status == 303
+        engine.add([editor.server.decisions.get_nowait()])
+        editor.server.apply(*engine.advance(now))
+        return [node.text() for node in LexborHTMLParser(editor.server.request("/events/fire").text).css(".sentence")]
+
+    first, runner_up = editor.page().css_first(".sentence").text(), editor.page().css(".left-sentence")[-1].text()
+    assert press(".runners-up .pin") == [runner_up]
+    assert press(".report .clear") == [first]
+    assert first not in press(".report .veto[value^='veto:sentence']")
+    assert press(".sent .clear") == [first]
+    assert press(".freeze") == [first] and "Frozen" in editor.page().text()
+    assert press(".state .clear") == [first] and "Frozen" not in editor.page().text()
+    assert press(".report .veto[value^='veto:article']") == []
+    assert press(".sent .clear") == [first]

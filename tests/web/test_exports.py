@@ -115,6 +115,14 @@ def test_only_web_addresses_become_links(address):
     assert reading.link_of(" HTTPS://x.example/a b?c=%20&d") == "HTTPS://x.example/a%20b?c=%20&d"
 
 
+def test_a_sentence_is_credited_to_its_source_or_site_or_article():
+    found = sentence("s", "Piers shut.", "t", url="https://www.post.example/a", title="Fire at the port")
+    credits = [reading.credit(found)]
+    for fields in ({"source": None}, {"url": None}, {"title": "Piers shut."}, {"title": None}):
+        credits.append(reading.credit(found := replace(found, **fields)))
+    assert credits == ["Harbour Post", "post.example", "Fire at the port", "Headline", "Article a-s"]
+
+
 def test_a_slide_has_its_calendar_day_and_no_end():
     slides = json.loads(export("timelinejs"))["events"]
     assert slides[0]["start_date"] == {"year": 2024, "month": 3, "day": 1}
@@ -208,6 +216,6 @@ def test_the_chart_holds_every_day_and_stays_small(span):
     volumes = tuple(Volume(day=day(0) + timedelta(number), articles=2, comments=0) for number in range(span + 1))
     chart = Chart(gather(entries, {}, [Overview(event="fire", title="Fire", volumes=volumes)])[0])
     assert chart.totals["articles"].total() == 2 * (span + 1) and chart.bars("comments") == ""
-    assert len(chart.columns()) <= 370 and 1 <= len(chart.ticks()) <= 8
+    assert len(chart.columns()) <= 370 and 1 <= len(chart.ticks()) <= 10
     assert all(0 <= mark.x <= 100 for mark in [*chart.ticks(), *chart.columns()])
     assert 0 <= chart.x(day(0)) <= chart.x(day(span)) <= 100

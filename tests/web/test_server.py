@@ -58,6 +58,17 @@ def test_the_public_never_sees_notes_or_an_event_without_entries(serve):
     assert server.request("/events/fire").text == before  # not even as a new version
 
 
+def test_servers_with_the_same_documents_agree_on_the_version(serve):
+    first, second = serve(), serve([without(ENTRIES[2], "s4"), *ENTRIES[:2]])
+
+    def versions():
+        return {re.search('data-version="(.*?)"', server.request("/").text)[1] for server in (first, second)}
+
+    assert len(versions()) == 2
+    second.apply(*map(put, reversed(STORY)))
+    assert len(versions()) == 1
+
+
 def test_entries_alone_make_a_site(serve):
     server = serve(ENTRIES)
     assert {server.request(path).status for path in PUBLIC} == {200}

@@ -14,7 +14,6 @@ from socialtl.formats.exports.reading import counted, date_range, one_line, shor
 from socialtl.formats.exports.timeline import Timeline
 
 Measure = Literal["articles", "comments"]
-_MOST_BARS = 370
 _WIDEST_BAR = 2.4
 _MOST_TICKS = 8
 _MOST_DAILY_TICKS = 10
@@ -34,13 +33,13 @@ class Mark:
 class Chart:
     """For a timeline with at least one entry. A bar is a day, or whole weeks if there are too many days."""
 
-    def __init__(self, timeline: Timeline) -> None:
+    def __init__(self, timeline: Timeline, most_bars: int = 370) -> None:
         self._timeline = timeline
         self._days = [entry.day for entry in timeline.entries]
         ends = [*self._days, *(volume.day for volume in timeline.overview.volumes)]
         self._first, self._last = min(ends), max(ends)
         span = (self._last - self._first).days + 1
-        self._step = 1 if span <= _MOST_BARS else 7 * ceil(span / 7 / _MOST_BARS)
+        self._step = 1 if span <= most_bars else 7 * ceil(span / 7 / most_bars)
         self._count = ceil(span / self._step)
         self.slot = 100 / self._count
         self.totals: dict[Measure, Counter[int]] = {"articles": Counter(), "comments": Counter()}

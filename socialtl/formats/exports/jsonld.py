@@ -45,7 +45,7 @@ def _update(timeline: Timeline, entry: Entry) -> dict[str, Any]:
                 "NewsArticle",
                 headline=reading.one_line(article.title or ""),
                 url=reading.link_of(article.url),
-                publisher=_node("Organization", name=reading.credit(article)),
+                publisher=_node("Organization", name=name) if (name := reading.publisher(article)) else None,
             )
             for article in articles
         ],

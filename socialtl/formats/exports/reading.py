@@ -78,10 +78,15 @@ def link_of(address: str | None) -> str | None:
     return link if parts.scheme in ("http", "https") and parts.hostname else None
 
 
-def credit(sentence: ShownSentence) -> str:
-    """Who reported it: the source, or else the site, the headline or the article's id."""
+def publisher(sentence: ShownSentence) -> str:
     site = unquote(urlsplit(link_of(sentence.url) or "").hostname or "")
-    return one_line(sentence.source or site.removeprefix("www.") or sentence.title or sentence.article_id)
+    return one_line(sentence.source or site.removeprefix("www."))
+
+
+def credit(sentence: ShownSentence) -> str:
+    """Where the sentence is from: its publisher, or else its article."""
+    title = one_line(sentence.title or "") or f"Article {one_line(sentence.article_id)}"
+    return publisher(sentence) or ("Headline" if one_line(sentence.text) in title else title)
 
 
 def byline(comment: ShownComment) -> str:

@@ -18,13 +18,13 @@ _FEWEST_KEY_DAYS, _MOST_KEY_DAYS = 3, 10
 
 @dataclass(frozen=True, slots=True)
 class Strand:
-    """A thread across all its days, under its latest label."""
+    """A thread across all its days, under its latest label. A minor thread of one day has no colour."""
 
     id: str
     label: str
     days: tuple[date, ...]
     number: int
-    colour: int
+    colour: int | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,9 +62,10 @@ class Timeline:
         labels = {thread.id: one_line(thread.label) for entry in self.entries for thread in entry.threads}
         numbers = {thread: number for number, thread in enumerate(days)}
         longest = sorted(days, key=lambda thread: -len(days[thread]))
-        colours = _colour_threads(self.entries, sorted(longest[:COLOURS], key=numbers.__getitem__))
+        main = sorted(longest[:COLOURS], key=numbers.__getitem__)
+        colours = _colour_threads(self.entries, main, {thread for thread in days if len(days[thread]) > 1})
         return {
-            thread: Strand(thread, labels.get(thread, ""), tuple(days[thread]), numbers[thread], colours[thread])
+            thread: Strand(thread, labels.get(thread, ""), tuple(days[thread]), numbers[thread], colours.get(thread))
             for thread in longest
         }
 
@@ -125,11 +126,12 @@ def along(entries: Iterable[Entry], thread: str) -> list[Entry]:
     return found
 
 
-def _colour_threads(entries: Iterable[Entry], main: list[str]) -> dict[str, int]:
-    """The main threads get a colour each. Any other takes the one that has gone unused for longest."""
+def _colour_threads(entries: Iterable[Entry], main: list[str], lasting: set[str]) -> dict[str, int]:
+    """The main threads get a colour each. Any other that lasts takes the one that has gone unused for longest."""
     colours = {thread: colour for colour, thread in enumerate(main)}
     last_used = dict.fromkeys(range(COLOURS), date.min)
     for entry in entries:
-        for thread in sorted((sentence.thread for sentence in entry.sentences), key=lambda id: id not in colours):
+        present = [sentence.thread for sentence in entry.sentences if sentence.thread in lasting]
+        for thread in sorted(present, key=lambda id: id not in colours):
             last_used[colours.setdefault(thread, min(last_used, key=last_used.__getitem__))] = entry.day
     return colours

@@ -4,7 +4,6 @@ const RETRY_MS = 1_500;
 
 const main = document.querySelector("main");
 const status = document.querySelector("#status");
-let shown = main.dataset.version;
 let connection = new AbortController();
 
 const keyOf = (node) => `${node.nodeName} ${node.id || node.dataset?.key || ""}`;
@@ -65,25 +64,23 @@ function connect() {
   const { signal } = (connection = new AbortController());
   const source = new EventSource(main.dataset.live);
   let work = Promise.resolve();
-  let announced = shown;
-  let timer;
-  const reconnectIn = (delay) => {
+  let announced, timer;
+  const after = (delay, action) => {
     clearTimeout(timer);
-    timer = setTimeout(connect, delay);
+    timer = setTimeout(action, delay);
   };
   const fail = () => {
     if (signal.aborted) return;
     source.close();
     report("lost", "Reconnecting: this page may be out of date");
-    reconnectIn(RETRY_MS * (1 + Math.random()));
+    after(RETRY_MS * (1 + Math.random()), connect);
   };
+  // If the page comes from a server that lags, the versions still differ at the next heartbeat.
   const catchUp = async () => {
-    const version = announced;
-    if (version !== shown) await refresh(signal);
-    shown = version;
+    if (announced !== main.dataset.version) await refresh(signal);
     if (source.readyState !== EventSource.OPEN) return;
     report("live", "Updates live");
-    reconnectIn(SILENCE_MS);
+    after(SILENCE_MS, fail);
   };
   signal.onabort = () => {
     source.close();
@@ -94,7 +91,7 @@ function connect() {
     announced = data;
     work = work.then(catchUp).catch(fail);
   };
-  reconnectIn(SILENCE_MS);
+  after(SILENCE_MS, fail);
 }
 
 if (main.dataset.live) {
