@@ -1,0 +1,13 @@
+from stream.cli.broker import Broker
+from stream.cli.console import say
+from stream.cli.inputs import Inputs
+
+
+def publish(inputs: Inputs, broker: Broker) -> None:
+    """Send files to the input topics."""
+    from stream.kafka.publisher import Publisher
+
+    with Publisher(broker.config()) as publisher:
+        sent = publisher.send(inputs.records(for_publish=True))
+    say(f"Published {sent:,} {'record' if sent == 1 else 'records'}.")
+    inputs.finish()

@@ -1,0 +1,29 @@
+from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+from typer import Option
+
+from stream.cli.broker import Broker
+from stream.cli.moments import read_moment
+from stream.cli.tuning import Tuning
+
+
+def worker(
+    broker: Broker,
+    tuning: Tuning,
+    refresh: Annotated[float, Option(min=0, help="The least seconds between revisions of today's entry.")] = 60,
+    most_waiting: Annotated[
+        int, Option(min=1, help="Comments that may wait for their articles, a partition.")
+    ] = 100_000,
+    metrics_port: Annotated[int | None, Option(help="Serve /metrics, /healthz and /readyz on this port.")] = None,
+    metrics_host: Annotated[str, Option(help="The address for those pages.")] = "127.0.0.1",
+    now: Annotated[str | None, Option(help="Start the clock at this time, for a rehearsal.")] = None,
+    accept_missing_input: Annotated[bool, Option(help="Start although unread input has expired.")] = False,
+) -> None:
+    """Run the stream processor. Start several to share the events."""
+    from stream.worker.options import WorkerOptions
+    from stream.worker.running import run_worker
+
+    offset = read_moment("--now", now) - datetime.now(UTC) if now else timedelta()
+    options = WorkerOptions(broker.config(), tuning.settings(), tuning.model_file, refresh, most_waiting, offset)
+    run_worker(options, (metrics_host, metrics_port) if metrics_port else None, accept_missing_input)

@@ -1,0 +1,1 @@
+"""The Faust worker: three stages around the engine."""

@@ -1,0 +1,57 @@
+"""The one way in which this worker reads a topic. Each rule here is there because Faust loses records without it."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+
+from faust.types import EventT, Message, StreamT
+
+from socialtl.errors import SocialtlError
+from stream.kafka.offsets import Stage, next_offsets
+from stream.kafka.reading import holds_messages
+from stream.worker.context import Context
+from stream.worker.failure import start_over
+
+_BATCH = 1_000
+_WITHIN_SECONDS = 0.03
+
+Handler = Callable[[Sequence[Message]], Awaitable[None]]
+
+
+class Agent:
+    """Takes raw bytes in batches, checks that none was skipped, and acknowledges only when all is written."""
+
+    def __init__(self, context: Context, topics: Iterable[str], handle: Handler) -> None:
+        self._context, self._topics, self._handle = context, tuple(topics), handle
+        self.lock = asyncio.Lock()
+        self._expected: dict[tuple[str, int], int] = {}
+        # Faust acknowledges a message that it cannot decode before any agent sees it, hence raw bytes.
+        source = context.app.topic(*self._topics, key_serializer="raw", value_serializer="raw", allow_empty=True)
+        context.app.agent(source, name=self._topics[0])(self._run)
+
+    async def rewind(self) -> None:
+        """After a rebalance, Faust reads again from the committed offsets."""
+        stage = Stage(self._topics, self._context.config.workers)
+        offsets = await self._context.ask(lambda admin: next_offsets(admin, stage))
+        self._expected = {(place.topic, place.partition): offset for place, offset in offsets.items()}
+
+    async def _run(self, stream: StreamT[EventT]) -> None:
+        async for events in stream.noack_take(_BATCH, within=_WITHIN_SECONDS):  # type: ignore[attr-defined]
+            async with self.lock:
+                if not self._context.flowing:
+                    continue  # left over from before a rebalance or a stop, and will come again
+                try:
+                    messages = [event.message for event in events]
+                    await self._check_for_gaps(messages)
+                    await self._handle(messages)
+                except BaseException as error:
+                    start_over(error)
+                for event in events:
+                    await stream.ack(event)
+
+    async def _check_for_gaps(self, messages: Sequence[Message]) -> None:
+        for message in messages:
+            place = message.topic, message.partition
+            skipped = range(self._expected.get(place, 0), message.offset)
+            if skipped and await asyncio.to_thread(holds_messages, self._context.config, *place, skipped):
+                raise SocialtlError(f"Faust skipped offsets {skipped.start}-{skipped.stop - 1} of {place}")
+            self._expected[place] = max(skipped.start, message.offset + 1)

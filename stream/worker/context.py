@@ -1,0 +1,39 @@
+"""What the stages of one worker share."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+import faust
+from kafka import KafkaAdminClient
+
+from socialtl.scoring.model import Model
+from stream.kafka.clients import explained
+from stream.kafka.config import KafkaConfig
+from stream.worker.options import WorkerOptions
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class Context:
+    app: faust.App
+    options: WorkerOptions
+    model: Model
+    partitions: int  # of each internal topic
+    admin: KafkaAdminClient
+    owned: set[int] = field(default_factory=set)  # the partitions of the internal topics that are this worker's
+    steady: bool = False  # no rebalance or table recovery is under way
+    flowing: bool = False  # the messages that Faust hands over belong to the current assignment
+    _admin_thread: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
+
+    @property
+    def config(self) -> KafkaConfig:
+        return self.options.kafka
+
+    async def ask(self, request: Callable[[KafkaAdminClient], Result]) -> Result:
+        """Use the admin client, which blocks, away from the event loop."""
+        with explained(self.config):
+            return await asyncio.get_running_loop().run_in_executor(self._admin_thread, request, self.admin)

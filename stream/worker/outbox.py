@@ -1,0 +1,32 @@
+"""Writes that are awaited. Faust's own buffered ones can fail with only a log line, while offsets move on."""
+
+import asyncio
+from collections.abc import Iterable, Iterator
+
+import faust
+
+from socialtl.engine.copies import Copy
+from socialtl.engine.journal import copy_lines
+from socialtl.records import Record
+from stream.kafka.bundles import bundled
+from stream.kafka.documents import Outgoing
+
+
+async def send(app: faust.App, messages: Iterable[Outgoing]) -> None:
+    """Returns when the broker has them all, in order within each partition. Raises if it refused one."""
+    sendings = [
+        await app.producer.send(one.topic, one.key, one.value, one.partition, None, one.headers) for one in messages
+    ]
+    await asyncio.gather(*sendings)
+
+
+def forward(
+    topic: str, partitions: Iterable[int], copies: Iterable[Copy[Record]], key: str | None = None
+) -> Iterator[Outgoing]:
+    """The copies as bundles, for each of the partitions of an internal topic."""
+    bundles = list(bundled(copy_lines(copies)))
+    return (
+        Outgoing(topic, partition, bundle, key.encode() if key else None)
+        for partition in partitions
+        for bundle in bundles
+    )
