@@ -13,11 +13,15 @@ from socialtl.records.items import FINAL, HIDING, author_key
 
 _CONTACT = re.compile(r"\S@[\w-]+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:[\da-fA-F]{0,4}:){3,7}[\da-fA-F]{0,4}$")
 _PROSE = ("title", "text", "abstract", "author", "source", "correction", "phrase")
+_IDS = ("id", "article_id", "parent_id", "author_id")
 _NOTICE = ("type", "id", "status", "updated", "version")
 
 
 def native_record(value: Any, kind: Kind) -> Record | BadRecordError:
     """A record that keeps to the schema, without any e-mail or IP address that stands for its author."""
+    for name in _IDS if isinstance(value, dict) else ():
+        if type(number := value.get(name)) is float and number.is_integer():  # pandas writes 17.0 beside nulls
+            value = value | {name: int(number)}
     try:
         record = parse_record(value, kind)
     except BadRecordError as error:

@@ -41,6 +41,7 @@ def test_how_a_file_is_saved_changes_nothing(clean, save):
     [
         LINES,
         json.dumps(ROWS),
+        json.dumps([row | {"id": float(row["id"])} for row in ROWS]),
         "".join(json.dumps(row, indent=2) + "\n" for row in ROWS),
         TABLE.encode("cp1252"),
         TABLE.replace("é", "e\u0301"),

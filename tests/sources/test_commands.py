@@ -1,0 +1,68 @@
+"""`poll` and `coral`, from a server on loopback to a real broker."""
+
+import os
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+
+from socialtl.records import Comment, Notice
+from stream.kafka.clients import open_admin
+from stream.kafka.inputs import read_input
+from stream.kafka.publisher import Publisher
+from stream.kafka.topics import ensure_outputs
+from stream.sources.topics import Topics
+from tests.formats.reading import item, rss
+from tests.sources.harness import FakeCoral
+
+
+def start(config, *arguments, token="secret"):
+    settings = {"SOCIALTL_BROKER": config.broker, "SOCIALTL_PREFIX": config.prefix, "SOCIALTL_CORAL_TOKEN": token}
+    command = [sys.executable, "-m", "stream.cli", *arguments]
+    return subprocess.Popen(command, env=os.environ | settings, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_polled_article_gets_its_comments_and_their_moderation(server, kafka_config):
+    feed = rss(item(more="<link>https://post.example/dam</link>")).encode()
+    server.answer = lambda _: (200, {}, feed)
+    with start(kafka_config, "poll", server.url, "--event", "dam", "--once") as poll:
+        assert poll.wait(60) == 0
+    assert [(found.id, found.events) for found in read_input(kafka_config)] == [("post.example:417", ("dam",))]
+
+    coral = server.answer = FakeCoral()
+    coral.write("a", datetime.now(UTC) - timedelta(minutes=1))
+    with start(kafka_config, "coral", server.url, "--interval", "1") as following:
+        try:
+            assert "sent 1 " in following.stderr.readline()
+            coral.comments["a"]["status"] = "REJECTED"
+            assert "sent 1 " in following.stderr.readline()
+        finally:
+            following.terminate()
+        assert following.wait(60) == 0
+    comment, removal = read_input(kafka_config, ["comment"])
+    assert isinstance(comment, Comment) and comment.article_id == "post.example:417"
+    assert removal == Notice(type="comment", id="coral:a", status="rejected")
+
+
+def test_a_failed_round_and_a_missing_token_set_the_exit_status(server, kafka_config):
+    server.answer = lambda _: (503, {}, b"")
+    with start(kafka_config, "poll", server.url, "--once") as poll:
+        assert "HTTP status 503" in poll.stderr.read() and poll.wait() == 1
+    with start(kafka_config, "coral", server.url, token="") as coral:
+        assert "SOCIALTL_CORAL_TOKEN" in coral.stderr.read() and coral.wait() == 2
+
+
+def test_shown_comments_follow_the_timeline_topic(kafka_config):
+    topics, timeline = Topics(kafka_config), kafka_config.output("timeline")
+    assert topics.shown_comments() == []
+    with open_admin(kafka_config) as admin:
+        ensure_outputs(admin, kafka_config)
+    with Publisher(kafka_config) as publisher:
+
+        def shown_after(key, value):
+            publisher.send_message(timeline, 0, value, key=key)
+            publisher.flush()
+            return sorted(topics.shown_comments())
+
+        assert shown_after(b"dam/1", b'{"comments": [{"id": "a"}]}') == ["a"]
+        assert shown_after(b"dam/2", b'{"comments": [{"id": "b"}]}') == ["a", "b"]
+        assert shown_after(b"dam/1", None) == ["b"]
