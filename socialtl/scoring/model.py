@@ -49,7 +49,8 @@ class ObjectiveWeights:
     saturation: FiniteFloat = 5.0  # the paper's alpha, times the size of the pool
     continuity: FiniteFloat = 0.1
     connectivity: FiniteFloat = 1.0  # the paper's delta
-    length: FiniteFloat = 0.5  # under a word limit importance grows as words ** this, or short scraps would win
+    admission: FiniteFloat = 0.15  # under a word limit, taken off each importance, so that leftover room stays empty
+    length: FiniteFloat = 0.7  # under a word limit importance grows as words ** this, or short scraps would win
     length_exponent: FiniteFloat = 0.3  # the greedy start ranks by gain / words ** this
     redundancy: FiniteFloat = 1.0  # times twice the squared cosine of two chosen sentences
     dangling: FiniteFloat = 0.6  # for each chosen sentence whose "the plan" or "the company" no other explains

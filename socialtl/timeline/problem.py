@@ -38,10 +38,12 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
         if sentence.entities:
             cohesion[row] = threader.cohesions(sentence.entities)
     costs = [1 if prepared.sentence_limit else count_words(sentence.shown.text) for sentence in sentences]
-    sizes = np.minimum(np.array(costs) / _FULL_WORDS, 1) ** (0 if prepared.sentence_limit else weights.length)
+    importance = np.array([sentence.importance for sentence in sentences])
+    if not prepared.sentence_limit:
+        importance = importance * np.minimum(np.array(costs) / _FULL_WORDS, 1) ** weights.length - weights.admission
     objective = Objective(
         weights=weights,
-        importance=sizes * [sentence.importance for sentence in sentences],
+        importance=importance,
         coverage=prepared.coverage,
         cohesion=cohesion,
         staleness=np.array([history.staleness(sentence.claim) for sentence in sentences]),
