@@ -34,7 +34,7 @@ def parse(text: str, settings: Settings) -> Parse:
     return _parse(text[:PARSED_CHARACTERS], ensure_pipeline(settings))
 
 
-def is_title_case(text: str) -> bool:
+def _is_title_case(text: str) -> bool:
     initials = [word[0].isupper() for word in _LONG_WORD.findall(text)]
     return len(initials) >= 2 and sum(initials) >= 0.85 * len(initials)
 
@@ -42,7 +42,7 @@ def is_title_case(text: str) -> bool:
 @lru_cache(_CACHED_TEXTS)
 def _parse(text: str, location: str) -> Parse:
     # In Title Case every word is tagged as a name. Sentence case loses fewer names than that invents.
-    plain = _CAPITALISED.sub(lambda word: word[0].lower(), text) if is_title_case(text) else text
+    plain = _CAPITALISED.sub(lambda word: word[0].lower(), text) if _is_title_case(text) else text
     with _one_at_a_time:
         pipeline = load_pipeline(location)
         with pipeline.memory_zone():  # or the vocabulary keeps every word that it ever saw
