@@ -15,7 +15,7 @@ from socialtl.text.matrix import Floats
 # Weights are in standard deviations of the day's scores, and were set by reading entries.
 _FITTING_CHARACTERS = (200, 600)
 _FOR_EACH_DOUBLING = -1.5  # or halving, outside those lengths
-_LEANING = -1.0
+_LEANING = -2.0
 _ON_TOPIC = 0.5
 
 _OPENING_CHARACTERS = 90
