@@ -82,3 +82,10 @@ def test_the_events_own_name_does_not_swallow_the_story():
 def test_a_label_never_outlives_its_text():
     days = (INQUIRY, "Ms Ruiz visited injured firefighters.")
     assert [thread.label for thread in threads(*days, decisions=[decide("veto", phrase="Elena")])] == ["Ruiz"]
+
+
+@pytest.mark.parametrize(("cohesion", "continues"), [("recent", True), ("paper", False)])
+def test_under_the_papers_rule_one_stray_day_ends_a_thread(cohesion, continues):
+    days = ("Obama criticised Putin.", "Putin annexed Crimea.", "Obama imposed sanctions.")
+    first, _, last = threads(*days, cohesion=cohesion)
+    assert (first.id == last.id) == continues
