@@ -27,6 +27,15 @@ class Linear:
     means: dict[str, FiniteFloat] = field(default_factory=dict)
     bias: FiniteFloat = 0.0
 
+    @classmethod
+    def of(cls, names: Sequence[str], weights: Floats, means: Floats, bias: float = 0.0) -> "Linear":
+        """Rounded, so that the last bits of one machine's arithmetic do not reach the file."""
+
+        def named(values: Floats) -> dict[str, float]:
+            return {name: float(f"{value:.5g}") for name, value in zip(names, values, strict=True)}
+
+        return cls(named(weights), named(means), float(f"{bias:.5g}"))
+
     def contributions(self, names: Sequence[str], features: Floats) -> Floats:
         """Each feature's share of each row's score. NaN marks a missing value, which counts as the training mean."""
         weights = np.array([self.weights.get(name, 0.0) for name in names])

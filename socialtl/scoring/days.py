@@ -1,0 +1,112 @@
+"""How much each day matters to a story, from how often, how prominently and how late the articles speak of it."""
+
+from collections.abc import Sequence
+from datetime import date
+
+import numpy as np
+from numpy.typing import NDArray
+
+from socialtl.scoring.keywords import Hints
+from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.matrix import Floats
+
+DAY_SCORER = "day"
+
+_DELAYS = ("weeks_before", "days_before", "same_day", "next_day", "within_week", "within_month", "later")
+_LONGEST_DELAYS = (-8, -1, 0, 1, 7, 30)
+_COUNTS = (
+    *(f"{what}_{delay}" for what in ("articles", "focused", "keyed") for delay in _DELAYS),
+    *("mentions", "keyed", "explicit", "explicit_keyed", "explicit_after", "weekday", "in_lead", "in_lead_keyed"),
+    *("in_first_keyed", "articles", "focused", "publication_days", "publication_days_after"),
+    *("published", "published_focused", "published_next", "published_next_focused", "reports", "reports_focused"),
+)
+_COMPARED = ("keyed", "focused", "published", "reports_focused", "publication_days")
+_REACHES = (3, 15, 90)  # days on each side
+DAY_FEATURES = (*_COUNTS, *(f"{name}_share_{reach}" for name in _COMPARED for reach in _REACHES))
+_LEAD = 3
+_FRESH_DAYS = 2
+
+
+def day_of_report(article: AnalysedArticle) -> date:
+    """The day whose news the article breaks: a morning paper's lead says "yesterday"."""
+    for sentence in article.sentences[:_LEAD]:
+        for mention in sentence.mentions:
+            if not mention.background and 0 <= (article.day - mention.day).days <= _FRESH_DAYS:
+                return mention.day
+    return article.day
+
+
+def day_features(articles: Sequence[AnalysedArticle], hints: Hints) -> tuple[list[date], Floats]:
+    """The days that were written on or about, in order, and their `DAY_FEATURES`, standardised within the story."""
+    if not articles:
+        return [], np.empty((0, len(DAY_FEATURES)))
+    days, counts = _count(articles, hints)
+    shares = []
+    for name in _COMPARED:
+        own = counts[name]
+        running = np.concatenate([[0], np.cumsum(own)])
+        for reach in _REACHES:
+            around = (
+                running[np.searchsorted(days, days + reach, "right")] - running[np.searchsorted(days, days - reach)]
+            )
+            shares.append(5 * own / (around + 3))
+    features = np.log1p(np.column_stack([*(counts[name] for name in _COUNTS), *shares]))
+    standard = (features - features.mean(axis=0)) / (features.std(axis=0) + 0.05)
+    return [date.fromordinal(day) for day in days.tolist()], standard
+
+
+def _count(articles: Sequence[AnalysedArticle], hints: Hints) -> tuple[NDArray[np.int64], dict[str, Floats]]:
+    """A mention is keyed if its sentence has a keyword. An article is focused if its opening has one."""
+    published, reported, is_focused = np.array(
+        [(one.day.toordinal(), day_of_report(one).toordinal(), hints.open(one)) for one in articles]
+    ).T
+    last = max(one.day for one in articles)
+    rows = [
+        (
+            mention.day.toordinal(),
+            number,
+            sentence.index,
+            hints.found_in(sentence.terms),
+            mention.kind == "explicit",
+            mention.kind == "weekday",
+        )
+        for number, one in enumerate(articles)
+        for sentence in one.sentences
+        for mention in sentence.mentions
+        if mention.day <= last
+    ]
+    day, article, index, keyed, explicit, weekday = np.array(rows, np.int64).reshape(-1, 6).T
+    days = np.unique(np.concatenate([day, published, published - 1, reported]))
+
+    def tally(on: NDArray[np.int64], weights: NDArray[np.generic] | None = None) -> Floats:
+        return (
+            np.bincount(np.searchsorted(days, on), None if weights is None else weights.astype(float), len(days)) + 0.0
+        )
+
+    def firsts(within: NDArray[np.int64]) -> NDArray[np.bool_]:
+        marks = np.zeros(len(day), bool)
+        marks[np.unique(day * (within.max(initial=0) + 1) + within, return_index=True)[1]] = True
+        return marks
+
+    delay = published[article] - day
+    once, once_a_day = firsts(article), firsts(published[article])
+    of_mentions = {"articles": once, "focused": once * is_focused[article], "keyed": keyed}
+    for name, weights in list(of_mentions.items()):
+        for band, label in enumerate(_DELAYS):
+            of_mentions[f"{name}_{label}"] = weights * (np.searchsorted(_LONGEST_DELAYS, delay) == band)
+    of_mentions |= {
+        "mentions": np.ones(len(day)),
+        "explicit": explicit,
+        "explicit_keyed": explicit * keyed,
+        "explicit_after": explicit * (delay > 0),
+        "weekday": weekday,
+        "in_lead": index < _LEAD,
+        "in_lead_keyed": (index < _LEAD) * keyed,
+        "in_first_keyed": (index == 0) * keyed,
+        "publication_days": once_a_day,
+        "publication_days_after": once_a_day * (delay > 0),
+    }
+    counts = {name: tally(day, weights) for name, weights in of_mentions.items()}
+    for name, on in (("published", published), ("published_next", published - 1), ("reports", reported)):
+        counts |= {name: tally(on), f"{name}_focused": tally(on, is_focused)}
+    return days, counts

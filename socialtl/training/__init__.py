@@ -1,0 +1,1 @@
+"""Learning a model from articles, abstracts, picks and reference timelines."""
