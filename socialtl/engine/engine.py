@@ -26,17 +26,22 @@ class Engine:
     """Timelines as a function of the records, the settings, the model and the clock.
 
     The engine keeps the items that it is given, in case an event wants them later. Given `reread`, which reads the
-    input again, it keeps only those that reach an event.
+    input again, it keeps only those that reach an event. Given `only`, it makes that event's timeline alone.
     """
 
     def __init__(
-        self, settings: Settings | None = None, model: Model | None = None, reread: Reread | None = None
+        self,
+        settings: Settings | None = None,
+        model: Model | None = None,
+        *,
+        reread: Reread | None = None,
+        only: str | None = None,
     ) -> None:
         self.settings, self.model = settings or Settings(), model or load_model(None)
         journal = Journal(kept=False)
         self._router = Router(self.model, journal)
         self._stories = Stories(self.settings, self.model, journal)
-        self._reread = reread
+        self._reread, self._only = reread, only
         self._log: list[Copy[Item]] = []
         self._count = 0
 
@@ -61,7 +66,8 @@ class Engine:
 
     def _deliver(self, deliveries: Deliveries) -> None:
         for event_id, copies in deliveries.items():
-            self._stories[event_id].add(copies)
+            if self._only in (None, event_id):
+                self._stories[event_id].add(copies)
 
     def _read_again(self, window: Window | None) -> Iterable[Copy[Item]]:
         if window and self._reread:
@@ -76,26 +82,26 @@ class Engine:
             backfill.collect(self._read_again(backfill.collect_window()))
             self._deliver(backfill.deliveries())
             backfill.settle()
-        for story in self._stories:
+        for story in self.stories():
             story.set_clock(instant_of(now, UTC))
 
     def advance(self, now: datetime, progress: Progress | None = None) -> list[Change]:
         """Move the clock. Gives each entry, and each day's notes, that differs from the last call's."""
         self.set_clock(now)
-        return [change for story in self._stories for change in _settle(story, progress)]
+        return [change for story in self.stories() for change in _settle(story, progress)]
 
     def stories(self) -> list[Story]:
-        return list(self._stories)
+        return [story for story in self._stories if self._only in (None, story.event.id)]
 
     def entries(self) -> list[Entry]:
         """The entries as of the last `advance`, by event and day."""
-        return [entry for story in self._stories for _, entry in sorted(story.edition.entries.items())]
+        return [entry for story in self.stories() for _, entry in sorted(story.edition.entries.items())]
 
     def overviews(self) -> Iterator[Overview]:
-        return (story.overview() for story in self._stories)
+        return (story.overview() for story in self.stories())
 
     def titles(self) -> dict[str, str]:
-        return {story.event.id: story.event.title or story.event.id for story in self._stories}
+        return {story.event.id: story.event.title or story.event.id for story in self.stories()}
 
     def waiting(self) -> int:
         """How many comments are on articles that have not come."""

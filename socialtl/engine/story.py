@@ -144,7 +144,7 @@ class Story:
 
     def _update_rules(self) -> None:
         if self._rules_changed is not None:
-            self._rulings.apply(self._ledger.decisions.in_force(self.event.id), self._rules_changed)
+            self._rulings.apply(self.decisions(), self._rules_changed)
             self._rules_changed = None
 
     def redact(self) -> list[Change]:
@@ -195,6 +195,10 @@ class Story:
             volumes=tuple(self.days.volumes[day] for day in sorted(self.days.volumes)),
             recap=tuple(dict.fromkeys([*pinned, *ranked]))[:RECAP_DAYS],
         )
+
+    def decisions(self) -> tuple[Decision, ...]:
+        """Those in force."""
+        return self._ledger.decisions.in_force(self.event.id)
 
     def set_aside(self) -> dict[str, str]:
         return self._calendar.set_aside()

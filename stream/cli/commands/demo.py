@@ -1,0 +1,79 @@
+import time
+from collections.abc import Iterator
+from datetime import date, timedelta
+from pathlib import Path
+from sys import stdout
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from stream.cli.console import say
+from stream.cli.inputs import Inputs
+from stream.cli.output import LiveOutput
+from stream.cli.tuning import Tuning
+
+if TYPE_CHECKING:
+    from socialtl.engine import Change, Engine
+    from socialtl.records import Record
+
+STORY = Path(__file__).parents[2] / "demo_story"
+
+
+def demo(
+    output: LiveOutput,
+    tuning: Tuning,
+    serve: Annotated[bool, Option("--serve", help="Show it as a web page, and keep that up.")] = False,
+    port: Annotated[int, Option(min=0, max=65535, help="The page's port. 0 takes any free one.")] = 8080,
+    pause: Annotated[float | None, Option(min=0, help="Seconds between days (1, or 0 in a pipe).")] = None,
+) -> None:
+    """Stream an invented story, and watch its timeline grow. It needs no broker."""
+    from socialtl.engine import Engine
+    from socialtl.records import Entry
+
+    engine = Engine(tuning.settings(), tuning.model())
+    seconds = float(serve or stdout.isatty()) if pause is None else pause
+    say("This story is invented: its places, people, outlets and readers do not exist.")
+    if serve:
+        from stream.web.server import serve_changes
+        from stream.web.site import Site
+
+        changes = _stream(engine, seconds, with_overviews=True)
+        serve_changes(changes, Site(port=port), lambda address: say(f"The page is at {address} until Ctrl-C."))
+        return
+    shown: set[str] = set()
+    for change in _stream(engine, seconds, with_overviews=False):
+        if change is None or change.kind != "entry":
+            continue
+        if not isinstance(change.document, Entry):
+            output.write_withdrawal(change.key, engine.titles()[change.event])
+        elif change.key in shown and stdout.isatty():
+            say(f"{change.document.day} was revised by later news, comments or corrections.")
+        else:
+            output.write_entry(change.document, engine.titles()[change.event])
+        shown.add(change.key)
+
+
+def _stream(engine: "Engine", pause: float, with_overviews: bool) -> Iterator["Change | None"]:
+    """Feed the records a day at a time, and close each day."""
+    from socialtl.engine import Change
+    from socialtl.records import Event
+    from socialtl.records.times import day_of, instant_of
+
+    inputs = Inputs(
+        files=[STORY / "articles.jsonl"], comments=[STORY / "comments.jsonl"], events=[STORY / "events.toml"]
+    )
+    records = list(inputs.records())
+    zone = next(record.zone for record in records if isinstance(record, Event))
+    days = [day_of(sent, zone) if (sent := _sent_at(record)) else None for record in records]
+    engine.add(record for record, day in zip(records, days, strict=True) if day is None)
+    yield None
+    for today in sorted(set(filter(None, days))):
+        engine.add(record for record, day in zip(records, days, strict=True) if day == today)
+        yield from engine.advance(instant_of(today + timedelta(1), zone))
+        if with_overviews:
+            yield from (Change("overview", overview.event, overview) for overview in engine.overviews())
+        time.sleep(pause)
+
+
+def _sent_at(record: "Record") -> date | None:
+    return record.updated or getattr(record, "published", None)
