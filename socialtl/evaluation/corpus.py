@@ -18,6 +18,7 @@ from socialtl.records.times import day_of
 from socialtl.text.analysis import AnalysedArticle, analyse_article
 
 Days = dict[date, list[str]]
+Unit = tuple[str, str]  # what is held out together: a collection's name, and an article's id or "" for a whole story
 T = TypeVar("T")
 
 UNDATED = date(2000, 1, 1)  # stands in for a missing `published`, which abstracts and picks can do without

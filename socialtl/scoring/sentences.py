@@ -1,60 +1,45 @@
 """The importance of sentences: on arrival, from the article alone, and again with the day as context."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 
+from socialtl.scoring.evidence import CONTEXT_DAYS
 from socialtl.scoring.model import Model
-from socialtl.text.analysis import AnalysedArticle, Sentence
-from socialtl.text.matrix import Floats, tfidf_matrix, vocabulary_of
-from socialtl.text.terms import Idf, Terms
+from socialtl.scoring.sentence_context import POOL_FEATURES, PoolReading, SentencePool
+from socialtl.scoring.sentence_features import ARTICLE_FEATURES, article_features
+from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.matrix import Floats
 
-CONTEXT_DAYS = 3
-FEATURES = ("words", "position", "first", "centrality", "lead_centrality", "dated")
+__all__ = ["CONTEXT_DAYS", "PoolScores", "SentencePool", "score_article", "score_pool"]
 
-
-@dataclass(frozen=True)
-class SentencePool:
-    day: date
-    sentences: Sequence[Sentence]
-    articles: Sequence[AnalysedArticle]
-    keywords: Sequence[str] = ()
-    comment_terms: Sequence[Terms] = ()  # the terms of each of the day's comments
-    key_paragraphs: Collection[tuple[str, int]] = frozenset()
+ARRIVAL_SCORER, POOL_SCORER = "sentence_arrival", "sentence"
+_USUAL_MERIT = 0.2  # of a day's average sentence, on the scale of the training labels
+_LEAST_MERIT = 0.01
 
 
 class PoolScores(NamedTuple):
     importances: Floats  # in [0, 1]
     names: tuple[str, ...]
     features: Floats  # a row for each sentence, a column for each name
-    contributions: Floats  # each feature's share of the score
-
-
-def sentence_features(sentences: Sequence[Sentence], idf: Idf) -> Floats:
-    documents = [sentence.terms for sentence in sentences]
-    vectors = tfidf_matrix(documents, idf, vocabulary_of(documents))
-    index = np.array([sentence.index for sentence in sentences], float)
-    likeness = [vectors @ (vectors.T @ weights) for weights in (np.ones(len(index)), 1 / (1 + index))]
-    return np.column_stack(
-        [
-            np.log([sentence.words for sentence in sentences]),
-            np.log1p(index),
-            index == 0,
-            *(column / (column.max(initial=0) or 1) for column in likeness),
-            [bool(sentence.mentions) for sentence in sentences],
-        ]
-    )
+    contributions: Floats  # how far each feature moves each sentence from the day's average
 
 
 def score_article(article: AnalysedArticle, model: Model) -> Floats:
-    return np.clip(model.scorer("sentence").score(FEATURES, sentence_features(article.sentences, model.idf)), 0, 1)
+    """A score between 0 and 1 for each sentence."""
+    features = article_features(article.sentences, {article.article.id: article}, model.idf)
+    scores = model.scorer(ARRIVAL_SCORER).score(ARTICLE_FEATURES, features)
+    return (1 + np.tanh(2 * scores)) / 2
 
 
 def score_pool(pool: SentencePool, model: Model) -> PoolScores:
-    features = sentence_features(pool.sentences, model.idf)
-    scorer = model.scorer("sentence")
-    scores = np.maximum(scorer.score(FEATURES, features), 0.001)
-    return PoolScores(scores / scores.max(initial=0.001), FEATURES, features, scorer.contributions(FEATURES, features))
+    """The best sentence that may be shown has an importance of 1."""
+    if not pool.sentences:
+        return PoolScores(np.empty(0), POOL_FEATURES, *[np.empty((0, len(POOL_FEATURES)))] * 2)
+    features = PoolReading(pool, model.idf).features(model)
+    showable = np.array([sentence.standalone for sentence in pool.sentences])
+    rivals = showable if showable.any() else ~showable
+    contributions = model.scorer(POOL_SCORER).contributions(POOL_FEATURES, features)
+    contributions -= contributions[rivals].mean(axis=0)
+    merits = np.maximum(contributions.sum(axis=1) + _USUAL_MERIT, _LEAST_MERIT)
+    return PoolScores(np.minimum(merits / merits[rivals].max(), 1), POOL_FEATURES, features, contributions)

@@ -12,25 +12,16 @@ from socialtl.scoring.model import Linear
 from socialtl.text.matrix import Floats
 from socialtl.training.logistic import fit_logistic
 
+_RIDGE = 1.0  # the counts are much alike and the references noisy, so the weights are best kept close together
 _OTHER_DAYS = 3  # their weight beside a reference's own days
 
 
-def fit_days(stories: Sequence[Collection], ridge: float) -> Linear | None:
+def fit_days(stories: Sequence[Collection]) -> Linear | None:
     examples = [example for story in stories for example in _examples(story)]
     if not examples:
         return None
     features, labels, weights = (np.concatenate(part) for part in zip(*examples, strict=True))
-    return fit_logistic(DAY_FEATURES, features, labels, weights, ridge)
-
-
-def days_found(stories: Sequence[Collection], scorer: Linear) -> float:
-    """The mean share of a reference's days that rank among as many best days."""
-    shares = [
-        labels[np.argsort(-scorer.score(DAY_FEATURES, features), kind="stable")[: int(labels.sum())]].mean()
-        for story in stories
-        for features, labels, _ in _examples(story)
-    ]
-    return float(np.mean(shares)) if shares else 0.0
+    return fit_logistic(DAY_FEATURES, features, labels, weights, _RIDGE)
 
 
 @cache

@@ -1,0 +1,116 @@
+"""Earlier ways to make a timeline. Each scores the sentences of a story; `timeline_from` does the choosing."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import xlogy
+
+from socialtl.evaluation.corpus import Collection, Days, Reference
+from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.matrix import Floats, tfidf_matrix
+from socialtl.text.splitting import split_sentences
+from socialtl.text.terms import Idf
+
+_OPENING = 30  # sentences of each article
+_WINDOW = 10  # days on each side, as in Chieu & Lee
+_SAME_NEWS = 0.5
+
+
+class Story:
+    """A story's sentences that may be shown, each on the day of its news."""
+
+    def __init__(self, collection: Collection) -> None:
+        self.articles = collection.articles
+        self.sentences = [one for article in self.articles for one in article.sentences[:_OPENING] if one.standalone]
+        documents = [sentence.terms for sentence in self.sentences]
+        self.vectors = tfidf_matrix(documents, Idf.of(documents))
+        self.days, self.places = np.unique([one.day.toordinal() for one in self.sentences], return_inverse=True)
+        rows = np.arange(len(documents))
+        self.by_day = csr_array((np.ones(len(rows)), (self.places, rows)), shape=(len(self.days), len(rows)))
+        self.gaps = abs(self.days[:, None] - self.days)
+
+    def likeness(self, reach: Floats, rows: csr_array | None = None) -> Floats:
+        """Each sentence's summed cosine with the others, where `reach` weighs each other day as seen from its own."""
+        sums = csr_array(reach) @ (self.by_day @ self.vectors if rows is None else rows)
+        columns = self.vectors.tocoo()
+        products = columns.data * sums.toarray()[self.places[columns.row], columns.col]
+        return np.bincount(columns.row, products, len(self.sentences)) + 0.0
+
+
+def random_scores(story: Story) -> Floats:
+    return np.random.default_rng(0).random(len(story.sentences))
+
+
+def lead_scores(story: Story) -> Floats:
+    """The busiest days, and on them the first sentences."""
+    volumes: Floats = story.by_day.sum(axis=1)[story.places]
+    return volumes + 1 / (2 + np.array([sentence.index for sentence in story.sentences]))
+
+
+def chieu_lee_scores(story: Story) -> Floats:
+    """Interest (likeness to sentences of nearby days) times burstiness (a likelihood ratio against all other days)."""
+    near = (story.gaps <= _WINDOW) / (1.0 + story.gaps)
+    inside, sizes = story.likeness(near), (near @ story.by_day.sum(axis=1))[story.places]
+    everywhere = story.vectors @ story.vectors.sum(axis=0)
+    expected = everywhere * sizes / len(story.sentences)
+    burst: Floats = np.maximum(xlogy(inside, inside / expected) - inside + expected, 0) * (inside > expected)
+    return np.sqrt(inside * burst)
+
+
+def yan_scores(story: Story) -> Floats:
+    """Coverage of the day and of the whole story, and coherence with the days around. Choosing adds diversity."""
+    counts = story.by_day.sum(axis=1)
+    decay = np.exp(-story.gaps / _WINDOW) * (story.gaps > 0)
+    reaches = (np.eye(len(counts)), np.ones_like(decay), decay)
+    parts = [story.likeness(reach) / ((reach @ counts)[story.places] + _OPENING) for reach in reaches]
+    scores: Floats = np.sum([part / max(part.max(), 1e-9) for part in parts], axis=0)
+    return scores
+
+
+SCORERS: dict[str, Callable[[Story], Floats]] = {
+    "random": random_scores,
+    "lead sentences": lead_scores,
+    "Chieu & Lee": chieu_lee_scores,
+    "Yan et al.": yan_scores,
+}
+
+
+def timeline_from(story: Story, scores: Floats, reference: Reference) -> Days:
+    """The best sentences open days until there are enough, and fill them with sentences unlike those already there."""
+    first, last = min(reference.days), max(reference.days)
+    chosen: dict[date, list[int]] = {}
+    for row in np.argsort(-scores, kind="stable").tolist():
+        day = story.sentences[row].day
+        if first <= day <= last and (day in chosen or len(chosen) < len(reference.days)):
+            rows = chosen.setdefault(day, [])
+            if len(rows) < reference.sentences_a_day and not _repeats(story.vectors, row, rows):
+                rows.append(row)
+    return {day: [story.sentences[row].text for row in rows] for day, rows in chosen.items()}
+
+
+def _repeats(vectors: csr_array, row: int, others: list[int]) -> bool:
+    return bool(others) and bool((vectors[others] @ vectors[[row]].T).max() > _SAME_NEWS)
+
+
+def lead_sentences(articles: Sequence[AnalysedArticle]) -> list[str]:
+    """Every article's first sentence that may be shown, then every second one, and so on."""
+    showable: list[list[Sentence]] = [[one for one in article.sentences if one.standalone] for article in articles]
+    ranked = sorted((rank, number, one.text) for number, own in enumerate(showable) for rank, one in enumerate(own))
+    return list(dict.fromkeys(text for *_, text in ranked))
+
+
+def abstract_sentences(articles: Sequence[AnalysedArticle]) -> list[str]:
+    """The paper's Abstract baseline. An article with no abstract gives its title, or else its first sentence."""
+    texts = (one.article.abstract or one.article.title or "" for one in articles)
+    firsts = ([sentence.text for sentence in one.sentences[:1]] for one in articles)
+    return [
+        sentence
+        for text, first in zip(texts, firsts, strict=True)
+        for sentence in (split_sentences(" ".join(text.split())) if text.strip() else first)
+    ]
+
+
+def cut(texts: Iterable[str], words: int) -> list[str]:
+    return [" ".join(" ".join(texts).split()[:words])]

@@ -1,0 +1,116 @@
+"""How likely each word and word pair of a day is to be in an editor's summary of it, from where else it is used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from socialtl.scoring.days import day_of_report
+from socialtl.scoring.keywords import Hints
+from socialtl.scoring.model import Linear
+from socialtl.scoring.phrases import Integers, Phrases
+from socialtl.scoring.sentence_features import word_list
+from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.matrix import Floats, idf_array
+from socialtl.text.terms import Idf, Terms, terms_of
+
+CONTEXT_DAYS = 3
+WORD_SCORER, PAIR_SCORER = "word", "word_pair"
+
+# The places where a word can turn up. A text may lie in several.
+PLACES = (
+    *("pool", "pool_keyed", "mentions", "mentions_as_news", "mentions_late", "mentions_keyed", "mentions_in_lead"),
+    *("leads", "leads_next_day", "openings", "openings_next_day", "reports", "reports_focused", "titles", "before"),
+)
+_USES = tuple(f"{kind}_{place}" for kind in ("count", "share", "size") for place in PLACES)
+WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month", "hard_news", "commentary")
+PAIR_FEATURES = (*_USES, "rarer_word", "likelier_word")
+_WEEKDAYS = frozenset(
+    terms_of("monday tuesday wednesday thursday friday saturday sunday yesterday today tonight tomorrow")
+)
+_MONTHS = frozenset(
+    terms_of(
+        "january february march april june july august september october november december jan feb aug sept oct nov dec"
+    )
+)
+_OPENING, _LEAD = 5, 3
+
+
+@dataclass(frozen=True)
+class Evidence:
+    phrases: Phrases
+    words: csr_array  # sentences x words
+    pairs: csr_array  # sentences x pairs
+    word_uses: Floats  # words x places
+    pair_uses: Floats
+    sizes: Floats  # how many texts lie in each place
+    traits: Floats  # of each word by itself
+
+    @classmethod
+    def gather(
+        cls, day: date, sentences: Sequence[Sentence], articles: Sequence[AnalysedArticle], hints: Hints, idf: Idf
+    ) -> "Evidence":
+        own = [sentence.terms for sentence in sentences]
+        phrases = Phrases.of(own)
+        others = list(_texts_around(day, articles, hints))
+        places = np.zeros((len(own) + len(others), len(PLACES)))
+        places[: len(own), :2] = [(one.standalone, one.standalone and hints.found_in(one.terms)) for one in sentences]
+        places[len(own) :, 2:] = np.array([weights for _, weights in others]).reshape(-1, len(PLACES) - 2)
+        words, pairs = phrases.find([*own, *(terms for terms, _ in others)])
+        vocabulary = phrases.vocabulary
+        figures = {term for term in vocabulary if term[0].isdigit()}
+        lists = (hints.terms, figures, _WEEKDAYS, _MONTHS, word_list("hard_news"), word_list("commentary"))
+        traits = np.zeros((len(vocabulary), 1 + len(lists)))
+        traits[:, 0] = idf_array(vocabulary, idf)
+        for column, listed in enumerate(lists, 1):
+            traits[[vocabulary[term] for term in listed if term in vocabulary], column] = 1
+        uses = words.T @ places, pairs.T @ places
+        return cls(phrases, words[: len(own)], pairs[: len(own)], *uses, places.sum(axis=0), traits)
+
+    def word_features(self, rows: Integers | slice = slice(None)) -> Floats:
+        return np.column_stack([self._describe(self.word_uses[rows]), self.traits[rows]])
+
+    def pair_features(self, word_scores: Floats, rows: Integers | slice = slice(None)) -> Floats:
+        first, second = (word_scores[half[rows]] for half in self.phrases.halves)
+        return np.column_stack(
+            [self._describe(self.pair_uses[rows]), np.minimum(first, second), np.maximum(first, second)]
+        )
+
+    def chances(self, words: Linear, pairs: Linear) -> tuple[Floats, Floats]:
+        word_scores = words.score(WORD_FEATURES, self.word_features())
+        pair_scores = pairs.score(PAIR_FEATURES, self.pair_features(word_scores))
+        return (1 + np.tanh(word_scores / 2)) / 2, (1 + np.tanh(pair_scores / 2)) / 2
+
+    def _describe(self, uses: Floats) -> Floats:
+        sizes = np.broadcast_to(np.log1p(self.sizes), uses.shape)
+        return np.column_stack([np.log1p(uses), np.sqrt(uses / (self.sizes + 1)), sizes])
+
+
+def _texts_around(
+    day: date, articles: Sequence[AnalysedArticle], hints: Hints
+) -> Iterator[tuple[Terms, tuple[float, ...]]]:
+    """Texts that bear on the day, each with its weight in `PLACES` from the third on."""
+    seen: set[Terms] = set()
+    for article in articles:
+        delay = (article.day - day).days
+        for sentence in article.sentences:
+            own = [mention for mention in sentence.mentions if mention.day == day] if sentence.mentions else None
+            if own and sentence.terms not in seen:
+                seen.add(sentence.terms)
+                as_news = not all(mention.background for mention in own)
+                yield (
+                    sentence.terms,
+                    (1, as_news, delay > 1, hints.found_in(sentence.terms), sentence.index < _LEAD, *(0,) * 8),
+                )
+        if -CONTEXT_DAYS <= delay < 0:
+            yield from ((sentence.terms, (*(0,) * 12, 1)) for sentence in article.sentences[:2])
+        elif 0 <= delay <= 1:
+            reports, focused = day_of_report(article) == day, hints.open(article)
+            for index, sentence in enumerate(article.sentences[:_OPENING]):
+                leads = (not index and not delay, not index and delay)
+                weight = reports / (1 + index)
+                yield sentence.terms, (*(0,) * 5, *leads, not delay, delay, weight, weight * focused, 0, 0)
+            if article.article.title:
+                yield terms_of(article.article.title), (*(0,) * 11, 1, 0)

@@ -1,0 +1,158 @@
+"""One run of the joint learner: from lessons to a sentence scorer and a comment scorer."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import Literal, TypeVar
+
+import numpy as np
+
+from socialtl.evaluation.folds import fold_of
+from socialtl.scoring.model import Linear
+from socialtl.text.matrix import Floats
+from socialtl.training.joint import Equations, Example, Strengths
+from socialtl.training.lessons import Lesson
+
+Form = Literal["exact", "paper", "separate"]
+Kind = TypeVar("Kind")
+
+_SENTENCE_RIDGES = (0.03, 0.01, 0.1, 0.3)  # the first of each is used when there is too little data to choose
+_COMMENT_RIDGES = (1.0, 0.3, 3.0)
+_POSITIONS = (0.1, 0.0, 0.3)
+_PAIRS = (4.0, 1.0)
+_GRAPHS = (0.003, 0.03, 0.3)
+_LEAST_HELD_OUT = 10  # lessons
+_VOTES_RIDGE, _VOTES_GAIN = 0.1, 4.0
+_WEIGHT_OF_ARTICLES = 0.15  # of articles with comments, and again of those without, beside the days of stories
+
+
+@dataclass(frozen=True)
+class Stage:
+    """What is scored: items on arrival, or items among the others of their day."""
+
+    sentence_names: Sequence[str]
+    comment_names: Sequence[str]
+    vote_names: Sequence[str]
+    sentences: Callable[[Lesson], Floats]
+    labels: Callable[[Lesson], Floats]
+    comments: Callable[[Lesson], Floats]
+
+
+@dataclass(frozen=True)
+class Fitted:
+    sentences: Linear
+    comments: Linear
+    choices: dict[str, float]
+
+
+def fit_jointly(lessons: Sequence[Lesson], stage: Stage, form: Form) -> Fitted:
+    """The strengths are chosen on a held-out fifth, and the weights then come from all the data."""
+    names = (*stage.sentence_names, *stage.comment_names)
+    split = len(stage.sentence_names)
+    is_vote = np.array([False] * split + [name in stage.vote_names for name in stage.comment_names])
+    whole, most, fifth, votes = (Equations.empty(split, len(stage.comment_names)) for _ in range(4))
+    totals, counts, held_out = np.zeros(len(names)), np.zeros(len(names)), 0
+    for lesson, example in _examples(lessons, stage):
+        for block, rows in ((slice(split), example.sentences), (slice(split, None), example.comments)):
+            totals[block] += np.nansum(rows, axis=0)
+            counts[block] += np.isfinite(rows).sum(axis=0)
+        example = replace(example, sentences=_centred(example.sentences), comments=_centred(example.comments))
+        is_held_out = fold_of(lesson.unit, 5, "tuning") == 0
+        held_out += is_held_out
+        # Picks win votes by being picks. Learned beside the votes, the text would count for too little on arrival.
+        unvoted = replace(example, comments=example.comments * ~is_vote[split:])
+        whole.add(unvoted)
+        (fifth if is_held_out else most).add(unvoted)
+        if example.picks is not None and example.picks.mean() < 1 / 3:  # a balanced sample says nothing about votes
+            votes.add(replace(example, comments=example.comments * is_vote[split:], overlaps=None, similarity=None))
+    strengths, ridges = _tune(most, fifth if held_out >= _LEAST_HELD_OUT else None, form)
+    weights = _solve(whole, strengths, *ridges)
+    weights[split:] /= 1 + 1 / strengths.pairs
+    weights += _VOTES_GAIN * _solve(votes, Strengths(pairs=1e6), 1, _VOTES_RIDGE)
+    taught = np.diag(whole.sentences.matrix + whole.pairs.matrix + votes.pairs.matrix) > 1e-12
+    means = totals / np.maximum(counts, 1)
+
+    def scorer(rows: Sequence[int]) -> Linear:
+        kept = [row for row in rows if taught[row]]
+        return Linear.of([names[row] for row in kept], weights[kept], means[kept])
+
+    choices = {"sentence ridge": ridges[0], "comment ridge": ridges[1], "position": strengths.position}
+    choices |= {"pairs": strengths.pairs, "graph": strengths.graph}
+    return Fitted(scorer(range(split)), scorer(range(split, len(names))), choices)
+
+
+def _centred(rows: Floats) -> Floats:
+    """Only the order within a day or a thread matters. A missing value takes the mean."""
+    known = np.isfinite(rows)
+    centred: Floats = np.where(known, rows - np.nansum(rows, axis=0) / np.maximum(known.sum(axis=0), 1), 0.0)
+    return centred
+
+
+def _solve(equations: Equations, strengths: Strengths, sentence_ridge: float, comment_ridge: float) -> Floats:
+    """Each feature's ridge follows its own spread, which is the same as standardising it."""
+    comments = equations.comments.matrix + strengths.pairs * equations.pairs.matrix
+    ridges = sentence_ridge * np.diag(equations.sentences.matrix) + comment_ridge * np.diag(comments) / 2
+    return equations.solve(strengths, np.where(ridges > 1e-12, ridges, 1e9))
+
+
+def _tune(most: Equations, fifth: Equations | None, form: Form) -> tuple[Strengths, tuple[float, float]]:
+    graphs = (0.0,) if form == "separate" else _GRAPHS
+    options = [
+        (Strengths(position, pairs, graph, "paper" if form == "paper" else "exact"), (sentence, comment))
+        for position, pairs, graph, sentence, comment in product(
+            _POSITIONS, _PAIRS, graphs, _SENTENCE_RIDGES, _COMMENT_RIDGES
+        )
+    ]
+    if fifth is None:
+        return options[0]
+    losses = [(fifth.sentences, most.sentences), (fifth.pairs, most.pairs)]
+
+    def merit(option: tuple[Strengths, tuple[float, float]]) -> float:
+        weights = _solve(most, option[0], *option[1])
+        return round(sum(held.agreement(weights) for held, taught in losses if taught.vector.any()), 9)
+
+    return max(options, key=merit)
+
+
+def _examples(lessons: Sequence[Lesson], stage: Stage) -> Iterator[tuple[Lesson, Example]]:
+    """Each kind of loss is a weighted mean, so that the strengths mean the same for any amount of data."""
+    summed_up = [lesson for lesson in lessons if lesson.summaries]
+    days = Counter(lesson.unit for lesson in summed_up if not lesson.is_article)
+    sentence_weights = _shared(
+        {one: days[one.unit] ** -0.5 if not one.is_article else 1.0 for one in summed_up},
+        lambda one: (one.is_article, bool(one.comments)),
+        lambda kind: _WEIGHT_OF_ARTICLES if kind[0] else 1.0,
+    )
+    picked = {one: float(np.sqrt(one.picks.sum())) for one in lessons if one.picks is not None}
+    pick_weights = _shared(picked, lambda one: one.unit[0], lambda kind: 1.0)
+    linked = sum(lesson.similarity is not None for lesson in lessons)
+    for lesson in lessons:
+        if not (lesson.summaries or lesson.picks is not None or lesson.similarity is not None):
+            continue
+        sentences, comments = len(lesson.pool.sentences), len(lesson.comments)
+        picks, picks_weight = lesson.picks, pick_weights.get(lesson, 0.0)
+        example = Example(
+            sentences=stage.sentences(lesson) if sentences else np.empty((0, len(stage.sentence_names))),
+            comments=stage.comments(lesson) if comments else np.empty((0, len(stage.comment_names))),
+            overlaps=stage.labels(lesson) if lesson.summaries else None,
+            picks=picks,
+            similarity=lesson.similarity,
+            has_lead=lesson.is_article,
+            sentence_weight=sentence_weights.get(lesson, 0.0) / max(sentences, 1),
+            comment_weight=picks_weight / max(comments, 1),
+            pair_weight=0.0 if picks is None else picks_weight / (picks.sum() * (comments - picks.sum())),
+            graph_weight=1 / max(linked * (sentences * comments) ** 0.5, 1),
+        )
+        yield lesson, example
+
+
+def _shared(
+    weights: dict[Lesson, float], kind_of: Callable[[Lesson], Kind], share_of: Callable[[Kind], float]
+) -> dict[Lesson, float]:
+    """Weights that sum to 1, with each kind of lesson getting its share however many it has."""
+    totals: dict[Kind, float] = {}
+    for lesson, weight in weights.items():
+        totals[kind_of(lesson)] = totals.get(kind_of(lesson), 0.0) + weight
+    shares = sum(map(share_of, totals))
+    return {one: weight / totals[kind_of(one)] * share_of(kind_of(one)) / shares for one, weight in weights.items()}

@@ -1,0 +1,139 @@
+"""Training the tracker's judge on the cases that the tracker itself meets."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from socialtl.evaluation.tracking import rulings
+from socialtl.evaluation.tracking_tasks import Story, Task, day_published, in_order, mixed, retimed, task_of
+from socialtl.records import Article
+from socialtl.settings import Settings
+from socialtl.text.matrix import Floats
+from socialtl.text.terms import Idf
+from socialtl.tracking.evidence import AGAINST, EITHER, FEATURES, FOR
+from socialtl.tracking.judge import Judge
+
+NETWORKS, UNITS = 3, 5
+PENALTY = 0.5
+ROUNDS = 2
+_BOUNDS = {FOR: (0, None), AGAINST: (None, 0), EITHER: (None, None)}
+_SAMPLE = 25_000
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The cases of one task."""
+
+    features: Floats
+    belongs: Floats
+    weight: float
+
+
+def train_judge(tasks: Sequence[Task], idf: Idf) -> Judge:
+    """Each round tracks with the last round's judge, so the next one learns from where that one's mistakes lead."""
+    judge = first_judge()
+    lessons: list[Lesson] = []
+    for _ in range(ROUNDS):
+        lessons += [lesson_of(task, idf, judge) for task in tasks]
+        judge = fit_judge(lessons)
+    return judge
+
+
+def first_judge() -> Judge:
+    """A threshold on the cosine with the story's centroid and signature, which rises while the story is quiet."""
+    weights = {"like_positives": 1.0, "like_signature": 1.0, "quiet_days": -0.03, "cohesion": -1.0, "bias": -0.4}
+    return Judge(np.array([[weights.get(name, 0.0)] for name in [*FEATURES, "bias"]]), np.array([15.0, 0.0]))
+
+
+def lesson_of(task: Task, idf: Idf, judge: Judge) -> Lesson:
+    heard = [(one, ruling.features) for one, ruling in rulings(task, idf, judge, Settings()) if ruling.features]
+    features = np.array([features for _, features in heard]).reshape(-1, len(FEATURES))
+    # The measure is a mean over stories, so a large story must not drown the small ones.
+    return Lesson(features, np.array([one.id in task.wanted for one, _ in heard], float), len(task.wanted) ** -0.6)
+
+
+def fit_judge(lessons: Sequence[Lesson]) -> Judge:
+    """The mean of a few networks, which is one wider network."""
+    features = np.vstack([lesson.features for lesson in lessons])
+    belongs = np.concatenate([lesson.belongs for lesson in lessons])
+    weights = np.concatenate([np.full(len(lesson.belongs), lesson.weight) for lesson in lessons])
+    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-9
+    inputs = np.column_stack([(features - mean) / spread, np.ones(len(features))])
+    chance = weights * (1 + 2 * belongs)
+    chance = np.minimum(chance * _SAMPLE / chance.sum(), 1)
+    networks = []
+    for random in map(np.random.default_rng, range(NETWORKS)):
+        kept = random.random(len(chance)) < chance
+        networks.append(_fit_network(inputs[kept], belongs[kept], (weights / chance)[kept], random))
+    hidden = np.hstack([network.hidden for network in networks])
+    hidden[:-1] /= spread[:, None]
+    hidden[-1] -= mean @ hidden[:-1]
+    outputs = np.array([network.output for network in networks]) / NETWORKS
+    return Judge(hidden, np.append(outputs[:, :-1], outputs[:, -1].sum()))
+
+
+def _fit_network(inputs: Floats, belongs: Floats, weights: Floats, random: np.random.Generator) -> Judge:
+    signs = np.repeat([*FEATURES.values(), EITHER], UNITS)
+
+    def unpacked(values: Floats) -> Judge:
+        return Judge(values[: len(signs)].reshape(-1, UNITS), values[len(signs) :])
+
+    def loss(values: Floats) -> tuple[float, Floats]:
+        judge = unpacked(values)
+        units = np.tanh(inputs @ judge.hidden)
+        odds = units @ judge.output[:-1] + judge.output[-1]
+        errors = weights * (expit(odds) - belongs)
+        back = errors[:, None] * judge.output[:-1] * (1 - units * units)
+        gradient = np.concatenate([(inputs.T @ back).ravel(), errors @ units, [errors.sum()]])
+        value = weights @ (np.logaddexp(0, odds) - belongs * odds) + PENALTY * values @ values
+        return float(value), gradient + 2 * PENALTY * values
+
+    start = random.normal(0, 0.3, len(signs))
+    start = np.concatenate([np.where(signs, abs(start) * signs, start), np.ones(UNITS), [0]])
+    bounds = [_BOUNDS[sign] for sign in (*signs, *[FOR] * UNITS, EITHER)]
+    return unpacked(minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 250}).x)
+
+
+def incident_tasks(stories: Sequence[Story], feed: Sequence[Article]) -> Iterator[Task]:
+    """Each incident with every number of seeds that leaves an article to find. Late weeks are thinned, for speed."""
+    for number, story in enumerate(stories):
+        for seeds in range(1, len(story.articles)):
+            task = task_of(story, feed, seeds)
+            start = day_published(story.articles[0])
+            kept = (
+                one
+                for one in task.feed
+                if one.id in task.wanted or (age := (day_published(one) - start).days) < 30 or age % 12 == 0
+            )
+            task = replace(task, feed=tuple(kept))
+            yield task
+            if number % 6 == 0:
+                yield _shortened(task)
+
+
+def running_tasks(stories: Sequence[Story], starts: int, speed: int = 1) -> Iterator[Task]:
+    """Stretches of long stories that run at the same time. Most are short, since the first days are the hard ones."""
+    stories = [retimed(story, speed) for story in stories]
+    feed = mixed(stories)
+    for story in stories:
+        for step in range(starts):
+            skip = step * len(story.articles) // (starts + 1)
+            task = task_of(story, feed, (4, 2, 4, 1)[step % 4], skip)
+            last = day_published(story.articles[min(skip + (30 if step else 250), len(story.articles) - 1)])
+            kept = in_order([one for one in task.feed if (day_published(one) - last).days <= (0 if step else 60)])
+            task = replace(task, feed=kept, wanted=task.wanted & {one.id for one in kept})
+            if task.wanted:
+                yield _shortened(task) if step % 5 == 4 else task
+
+
+def _shortened(task: Task) -> Task:
+    """As a feed of briefs would give it."""
+
+    def cut(text: str | None) -> str:
+        return " ".join((text or "").split(maxsplit=50)[:50])
+
+    event = replace(task.event, seeds=tuple(map(cut, task.event.seeds)))
+    return replace(task, event=event, feed=tuple(replace(one, text=cut(one.text)) for one in task.feed))
