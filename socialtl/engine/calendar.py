@@ -56,7 +56,7 @@ class Calendar:
         return list(self._unattached)
 
     def release_time(self, article: Article) -> datetime:
-        return max(instant_of(moment, self._zone) for moment in (article.published, article.embargoed) if moment)
+        return max(instant_of(moment, self._zone) for moment in (article.published, *self._holdings.embargoes(article)))
 
     def is_visible(self, article: Article, now: datetime) -> bool:
         return self.release_time(article) <= now and not self._holdings.is_down("article", article.id)

@@ -49,13 +49,11 @@ class Days:
 
     def ring_alarms(self, now: datetime, cause: int) -> None:
         """Touch the days on which the clock has released something."""
-        for alarms, touch, urgency in (
-            (self._calendar.article_alarms, self.touch_articles, Urgency.AT_ONCE),
-            (self._calendar.comment_alarms, self.touch, Urgency.DIRECT),
-        ):
-            for day in [day for day, time in alarms.items() if time <= now]:
-                del alarms[day]
-                touch(day, Mark(urgency, cause))
+        for day in _rung(self._calendar.article_alarms, now):
+            self.touch_articles(day, Mark(Urgency.AT_ONCE, cause))
+            self.touch(day, Mark(Urgency.DIRECT, cause))  # an article of another event can release tagged comments
+        for day in _rung(self._calendar.comment_alarms, now):
+            self.touch(day, Mark(Urgency.DIRECT, cause))
 
     def marks(self) -> list[Mark]:
         return [*self.membership.fold.stale.values(), *self.fold.stale.values()]
@@ -94,3 +92,10 @@ class Days:
             return None, composed.notes
         is_today = day >= day_of(now, self._calendar.event.zone)
         return replace(composed.entry, status="open" if is_today else "closed").sealed(), composed.notes
+
+
+def _rung(alarms: dict[date, datetime], now: datetime) -> list[date]:
+    days = [day for day, time in alarms.items() if time <= now]
+    for day in days:
+        del alarms[day]
+    return days

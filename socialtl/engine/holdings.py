@@ -12,7 +12,7 @@ from socialtl.engine.ledger import Item, Ledger
 from socialtl.engine.notices import Notices, implies, is_hidden, notice_of
 from socialtl.records import Article, Comment
 from socialtl.records.items import HIDING
-from socialtl.records.times import day_of
+from socialtl.records.times import Moment, day_of
 
 Held = TypeVar("Held", Article, Comment)
 STATUSES = "statuses"
@@ -82,6 +82,9 @@ class Holdings:
         if not copy:
             return is_hidden(notices) or self._ledger.decisions.erases(self._event_id, kind, item_id)
         return is_hidden([copy, *notices]) if notices else copy.record.status in HIDING
+
+    def embargoes(self, article: Article) -> list[Moment]:
+        return [moment for moment in (article.embargoed, self._ledger.notices.embargo(article.id)) if moment]
 
     def group_of(self, item: Item) -> str:
         day: date = day_of(item.published, UTC)

@@ -1,11 +1,12 @@
 """Removals and their liftings, and whether they leave an item hidden."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from socialtl.engine.copies import Copy, is_dated, rank, version_key
 from socialtl.engine.journal import Journal
 from socialtl.records import Article, Comment, Notice
 from socialtl.records.items import FINAL, HIDING
+from socialtl.records.times import Moment
 
 Claim = Copy[Article | Comment | Notice]
 
@@ -44,8 +45,10 @@ class Notices:
     def is_final(self, kind: str, item_id: str) -> bool:
         return any(copy.record.status in FINAL for copy in self.on(kind, item_id))
 
-    def __iter__(self) -> Iterator[Copy[Notice]]:
-        return (copy for kept in self._kept.values() for copy in kept)
+    def embargo(self, article_id: str) -> Moment | None:
+        """The newest embargo that came with no text. It binds every version."""
+        notices = [copy for copy in self.on("article", article_id) if copy.record.embargoed]
+        return max(notices, key=rank).record.embargoed if notices else None
 
 
 def implies(strong: Claim, weak: Claim) -> bool:
@@ -53,6 +56,8 @@ def implies(strong: Claim, weak: Claim) -> bool:
     one, other = strong.record, weak.record
     if strong.arrival <= weak.arrival or one.status != other.status:
         return False
+    if isinstance(other, Notice) and other.embargoed:
+        return one == other
     if one.status in HIDING:
         return (one.updated, one.version) == (other.updated, other.version)
     return rank(strong) > rank(weak) and version_key(one.version) >= version_key(other.version)
@@ -60,7 +65,8 @@ def implies(strong: Claim, weak: Claim) -> bool:
 
 def is_hidden(claims: Sequence[Claim]) -> bool:
     """Whether any removal among an item's newest copy and its notices still holds."""
-    showing = [claim for claim in claims if claim.record.status not in HIDING]
+    silent = [claim for claim in claims if isinstance(claim.record, Notice) and not claim.record.status]
+    showing = [claim for claim in claims if claim.record.status not in HIDING and claim not in silent]
     return any(
         claim.record.status in FINAL or not any(_lifts(other, claim) for other in showing)
         for claim in claims

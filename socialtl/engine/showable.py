@@ -29,8 +29,8 @@ def showable(records: Iterable[Record], now: datetime) -> tuple[list[Article], l
 
     def is_withdrawn(article_id: str) -> bool:
         copy = holdings.articles.get(article_id)
-        embargo = copy.record.embargoed if copy else None
-        return holdings.is_down("article", article_id) or bool(embargo and instant_of(embargo, UTC) > now)
+        embargoes = holdings.embargoes(copy.record) if copy else []
+        return holdings.is_down("article", article_id) or any(instant_of(one, UTC) > now for one in embargoes)
 
     articles = [one for one, _ in holdings.articles.values() if not is_withdrawn(one.id)]
     comments = [

@@ -22,6 +22,7 @@ from socialtl.settings import Settings
 from socialtl.text.analysis import AnalysedArticle
 from socialtl.timeline.day import Memory
 from socialtl.timeline.pool import DayPool
+from socialtl.timeline.recap import rank_days
 from socialtl.timeline.rules import Rules
 from socialtl.tracking.tracker import Verdict
 
@@ -184,8 +185,6 @@ class Story:
         return min(causes if self._rules_changed is None else [*causes, self._rules_changed], default=None)
 
     def overview(self) -> Overview:
-        from socialtl.timeline.recap import rank_days
-
         ranked = (day for day in rank_days(self.articles(), self.event, self._model) if day in self.edition.entries)
         pinned = [one.day for one in self.rules.pins if one.day and one.day in self.edition.entries]
         return Overview(

@@ -14,7 +14,7 @@ from socialtl.records.items import FINAL, HIDING, author_key
 _CONTACT = re.compile(r"\S@[\w-]+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:[\da-fA-F]{0,4}:){3,7}[\da-fA-F]{0,4}$")
 _PROSE = ("title", "text", "abstract", "author", "source", "correction", "phrase")
 _IDS = ("id", "article_id", "parent_id", "author_id")
-_NOTICE = ("type", "id", "status", "updated", "version")
+_NOTICE = ("type", "id", "status", "updated", "version", "embargoed")
 
 
 def native_record(value: Any, kind: Kind) -> Record | BadRecordError:
@@ -46,31 +46,23 @@ def written_record(fields: Fields, reading: Reading) -> Record | BadRecordError:
             try:
                 fields[name] = read_time(written, reading.date_order)
             except ValueError as error:
-                if name == "published" and str(fields.get("status")).strip().lower() in HIDING:
-                    del fields[name]  # a removal needs no date
+                if str(fields.get("status")).strip().lower() in HIDING:
+                    del fields[name]  # a removal needs no time
                     continue
                 return BadRecordError(f"{name}: {error}")
     return native_record(fields, reading.kind)
 
 
 def imported_record(fields: Fields, reading: Reading) -> Record | BadRecordError:
-    """A record from another format. A takedown gets through whatever else is wrong, and a final one keeps no text."""
+    """A record from another format. A final takedown keeps no text."""
     fields = composed(fields)
     notice = {name: fields.get(name) for name in _NOTICE}
     if fields.get("status") not in HIDING:
         if fields.get("text") or fields.get("title"):
             return written_record(fields, reading) if fields.get("published") else Skipped("no date")
-        # With no text, a wire's `usable` still lifts a hold. Under an embargo it must not.
-        lifts = fields.get("status") == "usable" and not fields.get("embargoed")
-        return written_record(notice, reading) if lifts else Skipped("no text")
-    for attempt in (
-        notice if fields["status"] in FINAL else fields,
-        notice,
-        notice | {"updated": None, "version": None},
-    ):
-        if not isinstance(result := written_record(attempt, reading), BadRecordError):
-            break
-    return result
+        says_something = fields.get("status") or fields.get("embargoed")
+        return written_record(notice, reading) if says_something else Skipped("no text")
+    return written_record(notice if fields["status"] in FINAL else fields, reading)
 
 
 def composed(fields: Fields) -> Fields:

@@ -9,7 +9,8 @@ from pydantic import TypeAdapter, ValidationError
 from socialtl.errors import BadRecordError
 from socialtl.records import limits
 from socialtl.records.control import Decision, Event
-from socialtl.records.items import Article, ArticleStatus, Comment, CommentStatus, Notice
+from socialtl.records.fields import folded
+from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice
 from socialtl.records.markup import html_to_text
 
 Record = Article | Comment | Notice | Event | Decision
@@ -47,10 +48,24 @@ def parse_record(value: Any, kind: Kind = "article") -> Record:
     named = fields.get("type") or (kind if kind != "control" else "decision" if "action" in fields else "event")
     fields["type"] = named
     try:
+        return _validated(fields)
+    except BadRecordError:
+        if named not in ("article", "comment") or _status_of(fields) not in HIDING:
+            raise
+    # A takedown gets through, whatever else is wrong with its record.
+    notice = {name: fields[name] for name in ("type", "id", "status", "updated", "version") if name in fields}
+    try:
+        return _validated(notice)
+    except BadRecordError:
+        return _validated(notice | {"updated": None, "version": None})
+
+
+def _validated(fields: dict[str, Any]) -> Record:
+    try:
         record: Record = _VALIDATORS[_shape_of(fields)].validate_python(fields)
     except ValidationError as error:
         raise BadRecordError(describe(error)) from None
-    if isinstance(record, Notice) and record.status not in _STATUSES[record.type]:
+    if isinstance(record, Notice) and record.status not in (None, *_STATUSES[record.type]):
         raise BadRecordError(f"status: must be one of {', '.join(_STATUSES[record.type])}")
     if isinstance(record, Article | Event | Decision) and (size := len(orjson.dumps(record))) > limits.MESSAGE_BYTES:
         raise BadRecordError(f"the record is too large: {size:,} bytes, and the limit is {limits.MESSAGE_BYTES:,}")
@@ -64,7 +79,7 @@ def _shape_of(fields: dict[str, Any]) -> type:
         case "article":
             _reduce_html(fields)
             has_content = "text" in fields or "title" in fields
-            if _is_notice(fields, has_content):
+            if _is_notice(fields, has_content) or ("embargoed" in fields and not has_content):
                 return Notice
             if not has_content:
                 raise BadRecordError("an article needs `text`, `html` or `title`")
@@ -80,8 +95,11 @@ def _is_notice(fields: dict[str, Any], has_content: bool) -> bool:
     """A removal stands on its id. A status that allows showing is a notice only if it comes with nothing else."""
     if "status" not in fields or (has_content and "published" in fields):
         return False
-    shows = str(fields["status"]).strip().lower() in ("usable", "approved")
-    return not (shows and (has_content or "published" in fields))
+    return _status_of(fields) in HIDING or not (has_content or "published" in fields)
+
+
+def _status_of(fields: dict[str, Any]) -> object:
+    return folded(status) if isinstance(status := fields.get("status"), str) else None
 
 
 def _reduce_html(fields: dict[str, Any]) -> None:
@@ -108,10 +126,8 @@ def describe(error: ValidationError) -> str:
 
 def load_record(fields: dict[str, Any]) -> Record:
     """Read back what `dump_record` wrote. The checks at the edge are not made again."""
-    shape = _SHAPES[fields["type"]]
-    record: Record = _VALIDATORS[Notice if "status" in fields and "published" not in fields else shape].validate_python(
-        fields
-    )
+    shape = Notice if fields["type"] in _STATUSES and "published" not in fields else _SHAPES[fields["type"]]
+    record: Record = _VALIDATORS[shape].validate_python(fields)
     return record
 
 

@@ -12,7 +12,7 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
 
 
-def _folded(value: Any) -> Any:
+def folded(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     word = value.strip().lower()
@@ -20,7 +20,7 @@ def _folded(value: Any) -> Any:
 
 
 LISTED = BeforeValidator(_listed)
-ANY_CASE = BeforeValidator(_folded)
+ANY_CASE = BeforeValidator(folded)
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.ID_CHARACTERS)]
 # An event's id is the first part of a Kafka key and of a web address.

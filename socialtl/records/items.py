@@ -71,11 +71,12 @@ class Comment:
 @lenient
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Notice:
-    """A change of status that carries no text: a removal, or the lifting of one."""
+    """A change that carries no text: a removal, the lifting of one, or an embargo on every version of an article."""
 
     type: Literal["article", "comment"]
     id: Id
-    status: Annotated[ArticleStatus | CommentStatus, ANY_CASE]
+    status: Annotated[ArticleStatus | CommentStatus, ANY_CASE] | None = None
+    embargoed: Time | None = None
     updated: Time | None = None
     version: Version | None = None
 

@@ -32,4 +32,4 @@ def compute_entries(engine: "Engine", now: "datetime") -> None:
         if not story.edition.entries:
             say(f"{story.event.id}: no entries. Nothing that may be shown belongs to it yet.")
     if waiting := engine.waiting():
-        say(f"{waiting:,} of the comments name an article that is not in the input.")
+        say(f"{waiting:,} of the comments are on articles that are canceled or not in the input.")

@@ -9,7 +9,7 @@ from typing import Any
 def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Show Typer the fields of each dataclass parameter as options, and hand the command the dataclass."""
     declared = inspect.signature(command).parameters
-    groups = {name: item.annotation for name, item in declared.items() if is_dataclass(item.annotation)}
+    groups: dict[str, Any] = {name: item.annotation for name, item in declared.items() if is_dataclass(item.annotation)}
     members = {name: inspect.signature(group).parameters for name, group in groups.items()}
 
     def run(**values: Any) -> None:

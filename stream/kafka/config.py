@@ -19,22 +19,30 @@ _INPUT_TOPICS = {"article": "articles", "comment": "comments", "control": "contr
 class KafkaConfig(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    broker: str = Field("127.0.0.1:9092", description="HOST:PORT, or several parted by commas.")
-    prefix: Name = Field("socialtl", description="The first part of every topic's name.")
-    group: Name | None = Field(None, description="Names one set of workers and its state. The prefix, if not given.")
-    partitions: int = Field(4, ge=1, le=1024, description="Partitions of each topic that is created.")
+    broker: str = Field(default="127.0.0.1:9092", description="HOST:PORT, or several parted by commas.")
+    prefix: Name = Field(default="socialtl", description="The first part of every topic's name.")
+    group: Name | None = Field(
+        default=None, description="Names one set of workers and its state. The prefix, if not given."
+    )
+    partitions: int = Field(default=4, ge=1, le=1024, description="Partitions of each topic that is created.")
     replication: int | None = Field(
-        None, ge=1, description="Replicas of each topic that is created: up to 3 if not given."
+        default=None, ge=1, description="Replicas of each topic that is created: up to 3 if not given."
     )
     retention_days: int | None = Field(
-        None, ge=1, description="How long new input topics keep records. For ever if not given."
+        default=None, ge=1, description="How long new input topics keep records. For ever if not given."
     )
-    tls: bool | None = Field(None, description="Use TLS. On if a certificate or a user name is given.")
-    ca_file: Path | None = Field(None, description="The authority that signed the broker's certificate, as PEM.")
-    cert_file: Path | None = Field(None, description="A client certificate with its key, as PEM.")
-    sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field("PLAIN", description="How to log in.")
-    username: str | None = Field(None, description="The SASL user.")
-    password_file: Path | None = Field(None, description=f"Holds the SASL password, in place of {PASSWORD_VARIABLE}.")
+    tls: bool | None = Field(default=None, description="Use TLS. On if a certificate or a user name is given.")
+    ca_file: Path | None = Field(
+        default=None, description="The authority that signed the broker's certificate, as PEM."
+    )
+    cert_file: Path | None = Field(default=None, description="A client certificate with its key, as PEM.")
+    sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
+        default="PLAIN", description="How to log in."
+    )
+    username: str | None = Field(default=None, description="The SASL user.")
+    password_file: Path | None = Field(
+        default=None, description=f"Holds the SASL password, in place of {PASSWORD_VARIABLE}."
+    )
 
     def input_topic(self, kind: Kind) -> str:
         return f"{self.prefix}.{_INPUT_TOPICS[kind]}"

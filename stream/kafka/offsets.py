@@ -105,4 +105,6 @@ class Barrier:
         if time.monotonic() < self._checked_at + _STUCK_SECONDS or max(map(len, unread.values())) > _MOST_MARKERS:
             return False
         self._checked_at = time.monotonic()
-        return not any(holds_messages(self._config, *place, span) for place, span in unread.items())
+        return not any(
+            holds_messages(self._config, place.topic, place.partition, span) for place, span in unread.items()
+        )

@@ -2,8 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any
 
-from faust.types import EventT, Message, StreamT
+from faust import Stream
+from faust.types import Message
 
 from socialtl.errors import SocialtlError
 from stream.kafka.offsets import Stage, next_offsets
@@ -34,8 +36,8 @@ class Agent:
         offsets = await self._context.ask(lambda admin: next_offsets(admin, stage))
         self._expected = {(place.topic, place.partition): offset for place, offset in offsets.items()}
 
-    async def _run(self, stream: StreamT[EventT]) -> None:
-        async for events in stream.noack_take(_BATCH, within=_WITHIN_SECONDS):  # type: ignore[attr-defined]
+    async def _run(self, stream: "Stream[Any]") -> None:
+        async for events in stream.noack_take(_BATCH, within=_WITHIN_SECONDS):
             async with self.lock:
                 if not self._context.flowing:
                     continue  # left over from before a rebalance or a stop, and will come again
@@ -52,6 +54,6 @@ class Agent:
         for message in messages:
             place = message.topic, message.partition
             skipped = range(self._expected.get(place, 0), message.offset)
-            if skipped and await asyncio.to_thread(holds_messages, self._context.config, *place, skipped):
+            if len(skipped) > 0 and await asyncio.to_thread(holds_messages, self._context.config, *place, skipped):
                 raise SocialtlError(f"Faust skipped offsets {skipped.start}-{skipped.stop - 1} of {place}")
             self._expected[place] = max(skipped.start, message.offset + 1)

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 import faust
-from faust.types import TP, TableT
+from faust.types import TableT
 
 from stream.kafka.clients import BrokerError
 from stream.kafka.config import KafkaConfig
@@ -76,7 +76,7 @@ class Pipeline:
         return self._context.app.Table(name, key_type=bytes, value_type=bytes, partitions=self._context.partitions)
 
     def background_work(self) -> list[Awaitable[None]]:
-        return [_repeat(part.work) for part in (*self._stages, Upkeep(self._context, self._stages))]
+        return [_repeat(Upkeep(self._context, self._stages).work), *(_repeat(stage.work) for stage in self._stages)]
 
     async def stop(self) -> None:
         """Finish the batches in hand, commit, and leave the group."""
@@ -87,17 +87,17 @@ class Pipeline:
     async def _quiesce(self) -> None:
         """Let all work finish its writes, and start no more."""
         self._context.steady = self._context.flowing = False
-        for part in (*self._agents, *self._stages):
-            async with part.lock:
+        for lock in [agent.lock for agent in self._agents] + [stage.lock for stage in self._stages]:
+            async with lock:
                 pass
 
-    async def _on_revoked(self, sender: object, revoked: set[TP], **extra: object) -> None:
+    async def _on_revoked(self, *details: Any, **extra: Any) -> None:
         await self._quiesce()
         await self.app.consumer.commit()
 
-    async def _on_assigned(self, sender: object, assigned: set[TP], **extra: object) -> None:
+    async def _on_assigned(self, *details: Any, **extra: Any) -> None:
         context = self._context
-        owned = {place.partition for place in assigned if place.topic == self.publishing.topic}
+        owned = {place.partition for place in context.app.consumer.assignment() if place.topic == self.publishing.topic}
         lost = context.owned - owned
         # If a generation went by without this worker, another may have changed the partitions that it has again.
         missed_one = context.app.consumer_generation_id != self._generation + 1
@@ -109,7 +109,7 @@ class Pipeline:
         for stage in self._stages:
             await stage.give_up(unloaded, lost)
 
-    async def _on_recovered(self, sender: object, **extra: object) -> None:
+    async def _on_recovered(self, *details: Any, **extra: Any) -> None:
         # Faust now resumes the input before it seeks, then clears its queues, which drops what was fetched between.
         self._context.app.consumer.stop_flow()
         generation = self._context.app.consumer_generation_id

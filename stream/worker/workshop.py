@@ -38,7 +38,7 @@ class Workshop:
         *arguments: Arguments.args,
         **named: Arguments.kwargs,
     ) -> Result:
-        return await asyncio.wrap_future(self._process.submit(_call, partition, method, *arguments, **named))
+        return await asyncio.wrap_future(self._process.submit(_call, partition, method, arguments, named))
 
     def stop(self) -> None:
         self._process.shutdown(wait=False, cancel_futures=True)
@@ -69,5 +69,7 @@ def _close(partition: int) -> None:
     gc.collect()
 
 
-def _call(partition: int, method: Callable[..., Result], *arguments: object, **named: object) -> Result:
+def _call(
+    partition: int, method: Callable[..., Result], arguments: tuple[object, ...], named: dict[str, object]
+) -> Result:
     return method(_shards[partition], *arguments, **named)

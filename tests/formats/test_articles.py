@@ -80,7 +80,7 @@ def test_only_usable_items_are_published():
 
 def test_what_is_not_text_is_skipped_with_a_reason():
     assert skips(newsml(kind="picture")) == skips(NINJS | {"type": "picture"}) == ["not text (picture)"]
-    assert skips({"uri": "a", "pubstatus": "usable", "embargoed": NOON}) == ["no text"]
+    assert skips({"uri": "a"}) == ["no text"]
     assert skips({"uri": "a", "headline": "Dam", "representationtype": "partial"}) == ["a partial copy with no body"]
 
 

@@ -32,9 +32,8 @@ def status(
     else:
         write_json_lines([report])
     if not in_time:
-        say(
-            f"socialtl: not caught up after {wait:g} seconds{'' if report['workers_running'] else ': no worker is running'}"
-        )
+        cause = "" if report["workers_running"] else ": no worker is running"
+        say(f"socialtl: not caught up after {wait:g} seconds{cause}")
         raise Exit(1)
 
 

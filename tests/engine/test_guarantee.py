@@ -1,0 +1,92 @@
+"""A timeline is a function of the records, the settings, the model and the clock."""
+
+import os
+import random
+from datetime import timedelta
+
+import pytest
+
+from socialtl.engine import Engine
+from socialtl.engine.copies import Copy, Position
+from socialtl.engine.purging import purged
+from socialtl.records import Article, Comment, Entry, Event, Notice
+from socialtl.records.items import FINAL
+from tests.engine.newsroom import LATER, START, Feed, as_bytes, build, texts
+
+SEEDS = range(int(os.environ.get("PROPERTY_RUNS", 12)))
+
+
+def numbered(records):
+    return [Copy(record, Position(count).arrival()) for count, record in enumerate(records, 1)]
+
+
+def batches(rng, things):
+    while things:
+        size = rng.randint(1, 12)
+        yield things[:size]
+        things = things[size:]
+
+
+def test_the_feed_makes_timelines_worth_comparing():
+    entries = [entry for seed in range(6) for entry in build(Feed(seed).records(90))]
+    assert len(entries) > 15
+    assert sum(len(entry.comments) for entry in entries) > 5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_order_repeats_batches_and_clock_steps_leave_no_trace(seed):
+    rng, records = random.Random(seed), Feed(seed).records(90)
+    copies = numbered(records)
+    copies += rng.sample(copies, 30)
+    rng.shuffle(copies)
+    end = rng.choice([LATER, START + timedelta(hours=rng.randrange(48, 120))])
+    engine, now = Engine(), START
+    for batch in batches(rng, copies):
+        engine.add_copies(batch)
+        if rng.random() < 0.6:
+            now = min(now + timedelta(hours=rng.randrange(20)), end)
+            engine.advance(now)
+    engine.advance(end)
+    assert as_bytes(engine.entries()) == as_bytes(build(records, end))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_copies_that_say_which_is_newer_can_arrive_in_any_order_and_twice(seed):
+    drawn = (one for one in Feed(seed).records(120) if isinstance(one, Article | Comment | Event) and one.updated)
+    records = list({(one.type, one.id, one.updated): one for one in drawn}.values())
+    shuffled = random.Random(seed).sample(records * 2, 2 * len(records))
+    assert as_bytes(build(shuffled)) == as_bytes(build(records))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_subscriber_always_holds_a_fresh_build_and_never_sees_removed_text(seed):
+    rng, feed = random.Random(seed), Feed(seed + 1000)
+    engine, now, records, held = Engine(), START, [], {}
+    for batch in batches(rng, feed.records(70)):
+        records += batch
+        engine.add(batch)
+        now += timedelta(hours=rng.randrange(24))
+        emitted = [change for change in engine.advance(now) if change.kind == "entry"]
+        held |= {change.key: change.document for change in emitted}
+        assert [held[key] for key in sorted(held) if held[key]] == build(records, now)
+        gone = {(one.type, one.id) for one in records if isinstance(one, Notice) and one.status in FINAL}
+        for entry in (change.document for change in emitted if isinstance(change.document, Entry)):
+            assert not gone & {("article", one.article_id) for one in (*entry.sentences, *entry.comments)}
+            assert not gone & {("comment", one.id) for one in entry.comments}
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_the_clock_can_go_back(seed):
+    records, earlier = Feed(seed).records(60), START + timedelta(hours=60)
+    engine = Engine()
+    engine.add(records)
+    engine.advance(LATER)
+    engine.advance(earlier)
+    assert engine.entries() == build(records, earlier)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:4])
+def test_purged_input_gives_the_same_timelines(seed):
+    records = Feed(seed).records(120)
+    assert texts(build(records))
+    assert build(list(purged(numbered(records)))) == build(records)
