@@ -1,5 +1,6 @@
 """Entity-centred threads: which one a sentence continues, and what to call it."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -46,6 +47,7 @@ class Threader:
     def attach(self, sentence: SentenceCandidate, entities: Entities, kept: Thread | None = None) -> Thread:
         """The sentence's thread. `kept` is the one that a freeze gives it."""
         known = {live.thread.id: live for live in self._earlier} | self._today
+        entities = _with_known_names(entities, sentence.shown.text, [live.centre for live in known.values()])
         if kept:
             named = [entity for entity in entities if entity.name.casefold() == kept.label.casefold()]
             live = known.get(kept.id) or LiveThread(kept, (named or entities)[0], ())
@@ -143,6 +145,17 @@ class Threader:
     def _mentions(self, entity: Entity) -> int:
         own = _wording(entity)
         return sum(map(own.issubset, self._recent)) if own else 0
+
+
+def _with_known_names(entities: Entities, text: str, centres: Entities) -> Entities:
+    """The parser misses many names in headlines, but one that a thread already follows can be found by its spelling."""
+    for centre in centres:
+        name = centre.name.split()[-1] if centre.kind == "person" else centre.name
+        found = centre.kind != "thing" and name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)
+        if found and not any(name in entity.name for entity in entities if entity.kind != "thing"):
+            known = replace(centre, name=name, words=centre.words[-1:] if centre.kind == "person" else centre.words)
+            entities = [*entities, known] if found.start() else [known, *entities]
+    return entities
 
 
 def _wording(entity: Entity) -> frozenset[str]:

@@ -89,3 +89,8 @@ def test_under_the_papers_rule_one_stray_day_ends_a_thread(cohesion, continues):
     days = ("Obama criticised Putin.", "Putin annexed Crimea.", "Obama imposed sanctions.")
     first, _, last = threads(*days, cohesion=cohesion)
     assert (first.id == last.id) == continues
+
+
+def test_a_name_that_the_parser_misses_in_a_headline_still_continues_its_thread():
+    first, second = threads("Donald Trump signed a relief bill.", "Trump Tests Negative for the Virus, His Doctor Says")
+    assert (second.id, second.label) == (first.id, "Trump")
