@@ -1,0 +1,62 @@
+"""Files in and documents out, for programs that use the engine."""
+
+from collections.abc import Callable, Iterable, Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from socialtl.engine import Engine
+from socialtl.errors import BadRecordError, UsageError
+from socialtl.formats.exports.catalogue import EXPORTS
+from socialtl.formats.exports.timeline import gather
+from socialtl.formats.linking import linked
+from socialtl.formats.reader import read_records
+from socialtl.formats.reading import Alias, DateOrder, Reading, Remark, Skipped
+from socialtl.records import Kind, Record
+
+File = str | PathLike[str]
+OnError = Callable[[BadRecordError], object]
+
+
+def read_files(
+    articles: File | Iterable[File] = (),
+    *,
+    comments: File | Iterable[File] = (),
+    events: File | Iterable[File] = (),
+    date_order: DateOrder | None = None,
+    encoding: str | None = None,
+    on_error: OnError | None = None,
+) -> Iterator[Record]:
+    """The records in files of any supported format, with comments linked to their articles.
+
+    A bad record raises `BadRecordError` with its file, line and cause. Given `on_error`, that is called instead and
+    the reading goes on.
+    """
+
+    def read(files: File | Iterable[File], kind: Kind) -> Iterator[Record | Alias]:
+        for path in map(Path, [files] if isinstance(files, str | PathLike) else files):
+            yield from _read_file(path, Reading(path.name, kind, date_order, encoding), on_error)
+
+    yield from linked(read(events, "control"))
+    yield from linked(read(articles, "article"), read(comments, "comment"))
+
+
+def _read_file(path: Path, reading: Reading, on_error: OnError | None) -> Iterator[Record | Alias]:
+    with path.open("rb") as file:
+        for place, result in read_records(file, reading):
+            if isinstance(result, Skipped | Remark):
+                continue
+            if not isinstance(result, BadRecordError):
+                yield result
+                continue
+            error = BadRecordError(f"{path}:{place}: {result}" if place else f"{path}: {result}")
+            if on_error is None:
+                raise error
+            on_error(error)
+
+
+def export(engine: Engine, format: Literal["html", "markdown", "atom", "timelinejs", "jsonld"]) -> str:
+    """The engine's timelines, as of its last `advance`, as one document."""
+    if format not in EXPORTS:
+        raise UsageError(f"unknown format `{format}`: use {', '.join(EXPORTS)}")
+    return EXPORTS[format].write(gather(engine.entries(), engine.titles(), engine.overviews()))
