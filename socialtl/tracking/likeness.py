@@ -5,20 +5,26 @@ from collections.abc import Sequence
 
 from socialtl.records.control import Event
 from socialtl.records.items import Article
-from socialtl.text.terms import Idf, centroid
-from socialtl.tracking.sketch import sketch_article, sketch_text
+from socialtl.text.terms import Idf
+from socialtl.tracking.sketch import Sketch, signature_of, sketch_article, sketch_text
 
-LEAST_LIKENESS = 0.04
+LEAST_LIKENESS = 0.012
+
+
+def sketch_seeds(event: Event, idf: Idf) -> tuple[Sketch, ...]:
+    """No two alike, and none empty."""
+    sketches = (sketch_text(seed, idf) for seed in event.seeds)
+    return tuple(dict.fromkeys(sketch for sketch in sketches if sketch.terms))
 
 
 class SeedIndex:
+    """The signatures of many events' seeds, by term."""
+
     def __init__(self, events: Sequence[Event], idf: Idf) -> None:
         self._idf = idf
         self._postings: dict[str, list[tuple[str, float]]] = {}
         for event in events:
-            seeds = [sketch_text(seed, idf) for seed in event.seeds]
-            vectors = [dict(zip(seed.terms, seed.weights.tolist(), strict=True)) for seed in seeds]
-            for term, weight in centroid(vectors).items():
+            for term, weight in signature_of(sketch_seeds(event, idf)).items():
                 self._postings.setdefault(term, []).append((event.id, weight))
 
     def match(self, article: Article) -> set[str]:
@@ -26,7 +32,7 @@ class SeedIndex:
         if not self._postings:
             return set()
         sketch = sketch_article(article, self._idf)
-        likeness: dict[str, float] = defaultdict(float)
+        likeness: defaultdict[str, float] = defaultdict(float)
         for term, weight in zip(sketch.terms, sketch.weights.tolist(), strict=True):
             for event, share in self._postings.get(term, ()):
                 likeness[event] += weight * share

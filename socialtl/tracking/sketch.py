@@ -1,9 +1,11 @@
-"""An article as the tracker remembers it: its heaviest terms, and which of them are names."""
+"""An article as the tracker remembers it: its heaviest terms, and the names in it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, repeat
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import chain, compress, islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +14,14 @@ from socialtl.records.items import Article
 from socialtl.text.matrix import Floats, vocabulary_of
 from socialtl.text.terms import Idf, Terms, terms_of_tokens
 
-MOST_TERMS = 120
 MOST_WORDS = 1500
-LEAD_WORDS = 80
+MOST_TERMS = 100
+MOST_FULL_NAMES = 20
+IDF_POWER = 1.5
 NAME_WEIGHT = 1.5
+_LEAST_WEIGHT = 0.003  # lighter terms are most of a signature's, and hardly move a cosine
+_REMEMBERED = 16_384
+_EARLINESS = (1 + np.arange(MOST_WORDS) / 30) ** -0.25  # news comes first, and a page's furniture last
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,16 +29,19 @@ class Sketch:
     """A TF-IDF vector of unit length. The first `names` of its terms are names."""
 
     terms: Terms
-    packed: bytes  # bytes are small, immutable and compare with ==, as an array does not
+    packed: bytes  # the weights: bytes are small, immutable and compare with ==, as an array does not
     names: int
+    full_names: tuple[Terms, ...]  # pairs of names that stand side by side
+
+    def __hash__(self) -> int:
+        return self.packed.__hash__()
+
+    def likeness(self, vector: Mapping[str, float]) -> float:
+        return float(np.fromiter(map(vector.get, self.terms, repeat(0.0)), float) @ self.weights)
 
     @property
     def weights(self) -> NDArray[np.float32]:
         return np.frombuffer(self.packed, np.float32)
-
-
-def sketch_article(article: Article, idf: Idf) -> Sketch:
-    return sketch_text(text_of(article), idf)
 
 
 def text_of(article: Article) -> str:
@@ -40,22 +49,53 @@ def text_of(article: Article) -> str:
     return "\n".join(filter(None, (article.title, article.text)))
 
 
+def sketch_article(article: Article, idf: Idf) -> Sketch:
+    return sketch_text(text_of(article), idf)
+
+
+_remembered: dict[bytes, tuple[Idf, Sketch]] = {}
+
+
 def sketch_text(text: str, idf: Idf) -> Sketch:
-    """Words of the lead count twice. A name is a term that the text never writes in lower case."""
+    """Routing and every event that an article reaches share one sketch. The key is a digest, so no text is kept."""
+    key = blake2b(text.encode(errors="replace"), digest_size=16).digest()
+    found = _remembered.get(key)
+    if not found or found[0] is not idf:
+        if len(_remembered) >= _REMEMBERED:
+            _remembered.clear()
+        found = _remembered[key] = idf, _sketch(text, idf)
+    return found[1]
+
+
+def _sketch(text: str, idf: Idf) -> Sketch:
+    """A name is a word that the text never writes in lower case."""
     words = text.split(maxsplit=MOST_WORDS)[:MOST_WORDS]
-    counts = Counter(terms_of_tokens(words + words[:LEAD_WORDS]))
+    counts = Counter(terms_of_tokens(words)[:MOST_WORDS])
     common = set(terms_of_tokens(filter(str.islower, words)))
     terms = list(counts)
     named = np.array([term not in common and not term[0].isdigit() for term in terms], bool)
-    weights = (1 + np.log(list(counts.values()))) * list(map(idf.__getitem__, terms))
-    weights *= np.where(named, NAME_WEIGHT, 1.0)
+    weights = (1 + np.log(list(counts.values()))) * rarity(terms, idf) * _EARLINESS[: len(terms)]
+    weights[named] *= NAME_WEIGHT
     kept = np.argsort(-weights, kind="stable")[:MOST_TERMS]
     kept = kept[np.argsort(~named[kept], kind="stable")]
     return Sketch(
         tuple(map(terms.__getitem__, kept.tolist())),
         normalised(weights[kept]).astype(np.float32).tobytes(),
         int(named[kept].sum()),
+        _full_names(words, common),
     )
+
+
+def _full_names(words: list[str], common: set[str]) -> tuple[Terms, ...]:
+    starts = compress(range(len(words) - 1), map(str.istitle, words))
+    pairs = (terms_of_tokens(words[at : at + 2]) for at in starts if words[at + 1][0].isupper() and words[at].isalpha())
+    names = dict.fromkeys(pair for pair in pairs if len(pair) == 2 and common.isdisjoint(pair))
+    return tuple(islice(names, MOST_FULL_NAMES))
+
+
+def rarity(terms: Iterable[str], idf: Idf) -> Floats:
+    """1 for a word that the model has never seen, and less the more common it is."""
+    return (np.fromiter(map(idf.__getitem__, terms), float) / idf.unseen) ** IDF_POWER
 
 
 def normalised(vectors: Floats) -> Floats:
@@ -64,13 +104,26 @@ def normalised(vectors: Floats) -> Floats:
     return result
 
 
+def signature(rows: Floats) -> Floats:
+    """The centroid, sharpened to the few heavy terms that the rows share."""
+    return normalised(rows.sum(axis=0) ** 2 * np.count_nonzero(rows, axis=0))
+
+
+@lru_cache(maxsize=1024)
+def signature_of(sketches: tuple[Sketch, ...]) -> Mapping[str, float]:
+    """By term. Cached, since a quiet story keeps the same examples day after day."""
+    space = Space(sketches)
+    weights = zip(space.vocabulary, signature(space.rows).tolist(), strict=False)
+    return {term: weight for term, weight in weights if weight >= _LEAST_WEIGHT}
+
+
 class Space:
     """A few sketches as the rows of a dense matrix over their own terms. The last column stands for any other term."""
 
     def __init__(self, sketches: Sequence[Sketch]) -> None:
         self.vocabulary = vocabulary_of([sketch.terms for sketch in sketches])
         self.rows = np.zeros((len(sketches), len(self.vocabulary) + 1))
-        owners = np.repeat(np.arange(len(sketches)), [len(sketch.terms) for sketch in sketches])
+        owners = np.arange(len(sketches)).repeat(np.array([len(sketch.terms) for sketch in sketches], int))
         columns = self.columns(chain.from_iterable(sketch.terms for sketch in sketches))
         self.rows[owners, columns] = np.frombuffer(b"".join(sketch.packed for sketch in sketches), np.float32)
 

@@ -1,16 +1,24 @@
 """The tracker: a fold over an event's days."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from socialtl.records.control import Event
 from socialtl.records.entries import Subject
+from socialtl.records.times import day_of
 from socialtl.settings import Settings
 from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.keywords import KeywordIndex
 from socialtl.text.terms import Idf
-from socialtl.tracking.sketch import Sketch, Space, normalised, sketch_article, sketch_text
-from socialtl.tracking.svm import train_on_best_window
+from socialtl.tracking.deciding import Bench, Case, learn
+from socialtl.tracking.judge import shipped_judge
+from socialtl.tracking.likeness import sketch_seeds
+from socialtl.tracking.memory import TrackerState
+from socialtl.tracking.sketch import sketch_article
+from socialtl.tracking.subjects import place_articles
+
+__all__ = ["Candidate", "TrackerState", "Verdict", "start_tracking", "track_day"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,45 +34,34 @@ class Verdict:
     accepted: bool
     reason: str
     subject: Subject | None = None
-    shift: bool = False
+    shift: bool = False  # the article opens its subject
     key_paragraphs: tuple[int, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class TrackerState:
-    seeds: tuple[Sketch, ...]
-    members: tuple[Sketch, ...] = ()
-    others: tuple[Sketch, ...] = ()
-
-
 def start_tracking(event: Event, idf: Idf) -> TrackerState:
-    return TrackerState(tuple(sketch_text(seed, idf) for seed in event.seeds))
+    keywords = KeywordIndex({event.id: event.keywords})
+    return TrackerState(
+        seeds=sketch_seeds(event, idf),
+        keywords_suffice=not any(map(keywords.match, event.seeds)),
+        since=day_of(event.start, event.zone) if event.start else None,
+    )
 
 
 def track_day(
     state: TrackerState, day: date, candidates: Sequence[Candidate], event: Event, settings: Settings, idf: Idf
 ) -> tuple[list[Verdict], TrackerState]:
-    """Judge a day's candidates, which are sorted by time and id."""
-    known = state.seeds + state.members
-    if known and any(candidate.label is None and not candidate.keyword for candidate in candidates):
-        space = Space(known + state.others)
-        gram = space.rows @ space.rows.T
-        rows = list(range(len(gram)))
-        svm = train_on_best_window(gram, rows[: len(known)], rows[len(known) :], settings.window == "margin")
-        centre = normalised(space.rows[: len(known)].sum(axis=0))
-    verdicts, members, others = [], list(state.members), list(state.others)
-    for candidate in candidates:
-        sketch = sketch_article(candidate.article.article, idf)
-        if candidate.label is not None:
-            accepted, reason = candidate.label, "tagged or pinned" if candidate.label else "vetoed"
-        elif candidate.keyword or not known:
-            accepted, reason = candidate.keyword, "holds a keyword" if candidate.keyword else "no examples"
-        else:
-            cosines = space.cosines(sketch)
-            likeness = centre[space.columns(sketch.terms)] @ sketch.weights
-            accepted = bool(likeness > 0.2 or svm.margin(cosines) > 0) and bool(cosines.argmax() < len(known))
-            reason = "like the story" if accepted else "unlike the story"
-        if candidate.label is not False:
-            (members if accepted else others).append(sketch)
-        verdicts.append(Verdict(candidate.article.article.id, accepted, reason))
-    return verdicts, TrackerState(state.seeds, tuple(members[-24:]), tuple(others[-24:]))
+    """A verdict on each of a day's candidates, which are sorted by time and id, and the state after the day."""
+    state = state.on(day)
+    cases = [Case(sketch_article(one.article.article, idf), one.keyword, one.label) for one in candidates]
+    rulings = Bench(event, settings, idf, shipped_judge()).decide(state, day, cases)
+    taken = [place for place, ruling in enumerate(rulings) if ruling.accepted]
+    placed, opened = place_articles(
+        state, day, [candidates[place].article for place in taken], [cases[place].sketch for place in taken], idf
+    )
+    places = dict(zip(taken, placed, strict=True))
+    verdicts = [
+        Verdict(candidate.article.article.id, ruling.accepted, ruling.reason, *places.get(place, ()))
+        for place, (candidate, ruling) in enumerate(zip(candidates, rulings, strict=True))
+    ]
+    state = learn(state, day, list(zip(cases, rulings, strict=True)), [verdict.subject for verdict in verdicts])
+    return verdicts, replace(state, subjects=opened)

@@ -1,0 +1,106 @@
+"""The tracker beside its baselines, measured end to end through routing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+import numpy as np
+
+from socialtl.evaluation.tracking_tasks import Task, by_day
+from socialtl.records import Article
+from socialtl.settings import Settings
+from socialtl.text.keywords import KeywordIndex
+from socialtl.text.terms import Idf, centroid, cosine, terms_of, tfidf
+from socialtl.tracking.deciding import Bench, Case, Ruling, learn
+from socialtl.tracking.judge import Judge
+from socialtl.tracking.labels import Spellings
+from socialtl.tracking.likeness import SeedIndex, sketch_seeds
+from socialtl.tracking.sketch import Space, signature_of, sketch_article, text_of
+from socialtl.tracking.svm import hardest_negatives, train_svm
+from socialtl.tracking.tracker import start_tracking
+
+System = Callable[[Task], set[str]]
+CENTROID_THRESHOLDS = (0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+_MOST_NEGATIVES = 200
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Means over tasks. A false alarm is a share of the articles that are not the story's."""
+
+    f1: float
+    miss: float
+    false_alarm: float
+
+
+def measure(tasks: Sequence[Task], found: Sequence[set[str]]) -> Figures:
+    pairs = list(zip(tasks, found, strict=True))
+    return Figures(
+        fmean(2 * len(ids & task.wanted) / (len(ids) + len(task.wanted)) for task, ids in pairs),
+        fmean(len(task.wanted - ids) / len(task.wanted) for task, ids in pairs),
+        fmean(len(ids - task.wanted) / max(len(task.feed) - len(task.wanted), 1) for task, ids in pairs),
+    )
+
+
+def routed(task: Task, idf: Idf) -> list[Article]:
+    index, holders = SeedIndex([task.event], idf), by_keywords(task)
+    return [article for article in task.feed if article.id in holders or index.match(article)]
+
+
+def rulings(task: Task, idf: Idf, judge: Judge, settings: Settings) -> Iterator[tuple[Article, Ruling]]:
+    """The tracker's fold without subjects, which have no bearing on what is accepted."""
+    bench, state, holders = Bench(task.event, settings, idf, judge), start_tracking(task.event, idf), by_keywords(task)
+    for day, articles in by_day(routed(task, idf)):
+        state = state.on(day)
+        cases = [Case(sketch_article(article, idf), article.id in holders) for article in articles]
+        ruled = bench.decide(state, day, cases)
+        state = learn(state, day, list(zip(cases, ruled, strict=True)))
+        yield from zip(articles, ruled, strict=True)
+
+
+def by_tracker(task: Task, idf: Idf, judge: Judge, settings: Settings) -> set[str]:
+    return {article.id for article, ruling in rulings(task, idf, judge, settings) if ruling.accepted}
+
+
+def with_keywords(task: Task, idf: Idf) -> Task:
+    """The story's own keywords, or else the heaviest word of its seeds."""
+    keywords = task.story.keywords
+    if not keywords:
+        words, weights = Spellings(task.event.seeds).words, signature_of(sketch_seeds(task.event, idf))
+        keywords = (words[max(sorted(words), key=lambda term: weights.get(term, 0.0))],)
+    return replace(task, event=replace(task.event, keywords=keywords))
+
+
+def by_keywords(task: Task) -> set[str]:
+    index = KeywordIndex({task.event.id: task.event.keywords})
+    return {article.id for article in task.feed if index.match(text_of(article))} if task.event.keywords else set()
+
+
+def best_centroid(tasks: Sequence[Task], idf: Idf) -> Figures:
+    """Cosine with the seeds' TF-IDF centroid, at the threshold that suits these very tasks best."""
+    articles = {article.id: article for task in tasks for article in task.feed}
+    vectors = {name: tfidf(terms_of(text_of(article)), idf) for name, article in articles.items()}
+    scores = []
+    for task in tasks:
+        centre = centroid([tfidf(terms_of(seed), idf) for seed in task.event.seeds])
+        scores.append({article.id: cosine(centre, vectors[article.id]) for article in task.feed})
+    trials = ([{name for name, value in one.items() if value >= bar} for one in scores] for bar in CENTROID_THRESHOLDS)
+    return max((measure(tasks, found) for found in trials), key=lambda figures: figures.f1)
+
+
+def by_full_memory(task: Task, idf: Idf) -> set[str]:
+    """The paper's rival: an SVM on every positive so far, and as many of the hardest recent negatives."""
+    positives, negatives, found = list(sketch_seeds(task.event, idf)), [], set()
+    for _, articles in by_day(routed(task, idf)):
+        examples = [*positives, *negatives[-_MOST_NEGATIVES:]]
+        space, own = Space(examples), list(range(len(positives)))
+        gram = np.array([space.cosines(example) for example in examples])
+        svm = train_svm(gram, own, hardest_negatives(gram, own, list(range(len(own), len(examples)))))
+        for article in articles:
+            sketch = sketch_article(article, idf)
+            if svm.margin(space.cosines(sketch)) > 0:
+                positives.append(sketch)
+                found.add(article.id)
+            else:
+                negatives.append(sketch)
+    return found

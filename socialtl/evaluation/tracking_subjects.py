@@ -1,0 +1,56 @@
+"""Subject shifts, measured on streams that are spliced from known subjects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+
+from socialtl.evaluation.tracking_tasks import COMMON_START, Story
+from socialtl.records import Article, Event
+from socialtl.settings import Settings
+from socialtl.text.analysis import analyse_article
+from socialtl.text.terms import Idf
+from socialtl.tracking.tracker import Candidate, Verdict, start_tracking, track_day
+
+TOLERANCE = 2  # articles after a splice in which its shift must come
+
+
+@dataclass(frozen=True)
+class Splice:
+    articles: tuple[Article, ...]
+    joins: tuple[int, ...]  # the first article of every part but the first
+
+
+def splices(stories: Sequence[Story], count: int, shortest: int, longest: int, parts: int = 4) -> Iterator[Splice]:
+    """Runs of consecutive articles from different stories, one after another."""
+    random = Random(0)
+    for _ in range(count):
+        articles: list[Article] = []
+        joins = []
+        for story in random.sample(stories, parts):
+            size = min(random.randint(shortest, longest), len(story.articles))
+            start = random.randint(0, len(story.articles) - size)
+            joins.append(len(articles))
+            articles += story.articles[start : start + size]
+        yield Splice(tuple(articles), tuple(joins[1:]))
+
+
+def tagged_verdicts(articles: Sequence[Article], a_day: int, idf: Idf) -> Iterator[Verdict]:
+    event = Event(id="story")
+    state = start_tracking(event, idf)
+    for start in range(0, len(articles), a_day):
+        day = COMMON_START + timedelta(start // a_day)
+        candidates = [Candidate(analyse_article(one, day), False, True) for one in articles[start : start + a_day]]
+        verdicts, state = track_day(state, day, candidates, event, Settings(), idf)
+        yield from verdicts
+
+
+def measure_shifts(streams: Sequence[Splice], a_day: int, idf: Idf) -> tuple[float, float]:
+    """Recall and precision. Any shift inside a part counts as wrong, though a real story has subjects of its own."""
+    found = claimed = 0
+    for stream in streams:
+        verdicts = tagged_verdicts(stream.articles, a_day, idf)
+        shifts = [place for place, verdict in enumerate(verdicts) if verdict.shift and place]
+        found += sum(any(0 <= shift - join <= TOLERANCE for shift in shifts) for join in stream.joins)
+        claimed += len(shifts)
+    return found / sum(len(stream.joins) for stream in streams), found / max(claimed, 1)
