@@ -14,6 +14,7 @@ import numpy as np
 from socialtl.lexicons import lexicon, valences
 from socialtl.text.matrix import Floats
 from socialtl.text.terms import STOP_WORDS
+from socialtl.text.tokens import remembered
 
 COUNTS = (
     *("words", "sentences", "paragraphs", "names", "syllables", "complex", "capitalised", "shouted", "numbers", "urls"),
@@ -23,7 +24,6 @@ COUNTS = (
 )
 _ONE = {name: 1 << 16 * place for place, name in enumerate(COUNTS)}
 _BYTES = 2 * len(COUNTS)
-_REMEMBERED_TOKENS = 300_000
 _LONGEST_WORD = 30
 _CLOSERS = "\"'”’)]"
 _PUNCTUATION = string.punctuation + "“”‘’…—–"
@@ -46,18 +46,10 @@ def unpack_counts(packed: Sequence[bytes]) -> Floats:
     return np.frombuffer(b"".join(packed), "<u2").reshape(-1, len(COUNTS)).astype(np.float64)
 
 
-class _CountsByToken(dict[str, int]):
-    def __missing__(self, token: str) -> int:
-        word = token.strip(_PUNCTUATION)
-        counts = _count_word(word) if word == token else self[word] + _count_marks(token)
-        if len(self) >= _REMEMBERED_TOKENS:
-            self.clear()
-        if len(token) <= _LONGEST_WORD:
-            self[token] = counts
-        return counts
-
-
-_counts_of_token = _CountsByToken().__getitem__
+@remembered
+def _counts_of_token(token: str) -> int:
+    word = token.strip(_PUNCTUATION)
+    return _count_word(word) if word == token else _counts_of_token(word) + _count_marks(token)
 
 
 def _count_marks(token: str) -> int:

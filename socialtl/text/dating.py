@@ -30,7 +30,7 @@ _DATE = re.compile(
     rf"""\b(?:
         (?:(?:{_WEEKDAY}),?\ \(?)?(?:
             (?P<month>{_MONTH})\.?\ (?:the\ (?=\d\d?[a-z]))?(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_QUANTITY.replace(" ", "[ ]")}
-          | (?<![$£€.,:])(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?P<month_last>{_MONTH})\b(?!\.?\ \d\d?\b)
+          | (?:the\ (?=\d\d?[a-z]{{2}}\ of))?(?<![$£€.,:])(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?P<month_last>{_MONTH})\b(?!\.?\ \d\d?\b)
         )(?:\.?,?\ (?P<year>(?:18|19|20)\d\d)\b|,?\ (?P<which_year>last|next|this)\ year)?
       | (?P<iso>(?:19|20)\d\d-\d\d-\d\d)\b
       | (?P<weekday>{_WEEKDAY})\b
@@ -54,9 +54,11 @@ _NAMED_AFTER = re.compile(
 )
 _BACKGROUND_BEFORE = re.compile(
     r"\b(?:[Ss]ince|[Uu]ntil|till|[Bb]efore|[Aa]fter|[Ff]rom|[Bb]etween|[Bb]y|through|than(?: on)?|ahead of|for|to|"
-    r"[Tt]he|[Aa]n?|his|her|its|their|of|and|with)(?: last| early| late| next)? $"
+    r"[Tt]he|[Aa]n?|his|her|its|their|of|and|or|with)(?: last| early| late| next)? $"
 )
-_SUBORDINATE = re.compile(r"\b(?:after|since|following|which|who|whose|when|where|because|despite)\b[^,;]*$")
+_SUBORDINATE = re.compile(
+    r"\b(?:after|since|following|which|who|whose|when|where|because|despite|that [a-z]+ed)\b[^,;]*$"
+)
 _POSSESSIVE = ("'s", "’s")
 _REACH = 160
 

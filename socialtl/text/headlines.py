@@ -16,7 +16,7 @@ _LABEL = re.compile(
     r"\b(?:briefing|live updates?|latest updates?|live blog|as it happened|newsletter|podcasts?|quiz|crossword|takeaways"
     r"|in (?:pictures|photos|\d+ charts)|the week in|of the (?:day|week)|to know|explained|highlights|round-?up|q ?& ?a"
     r"|here['’]s|here (?:is|are))\b|^(?:corrections?|on politics|watch|video|listen|photos|live|the latest)\b ?:"
-    r"|^\d+ (?:\w+ )?(?:things|ways|tips|reasons|books|questions|lessons|ideas|facts)\b| \| ",
+    r"|^\d+ (?:\w+ )?(?:things|steps|ways|tips|reasons|books|questions|lessons|ideas|facts)\b| \| ",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[\w$£€][\w.,'’&%-]*")

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 _NARROWEST_WRAP, _WIDEST_WRAP = 30, 132
 _FINISHED = re.compile(r"[.!?…:][\"'”’)\]]*$")
+_LINKS = frozenset("a an the of to in on at by for from with and or that as said".split())
+_MONTHS = tuple(f" {month}." for month in "Jan Feb Aug Sept Oct Nov Dec".split())
 _LIST_ITEM = re.compile(r"[-*•·▪] |\d\d?[.)] ")
 
 
@@ -44,12 +46,12 @@ def _wrap_width(lines: list[str]) -> int | None:
     return width if is_prose and (mid_sentence or len(full) >= 2) and 3 * len(full) >= len(breaks) else None
 
 
-_LINKS = frozenset("a an the of to in on at by for from with and or that as said".split())
-
-
 def _runs_on(line: str, following: str, width: int | None) -> bool:
     if _LIST_ITEM.match(following) and (not width or following[0] != "-" or _is_finished(line)):
         return False
     if width and _is_full(line, following, width):
         return True
-    return following[0].islower() and not _is_finished(line) and following.partition(" ")[0].islower()
+    if following[0].isdigit():
+        return line.endswith(_MONTHS)
+    starts_low = following[0].islower() and following.partition(" ")[0].islower()
+    return starts_low and (line.endswith(".)") or not _is_finished(line))

@@ -3,6 +3,9 @@
 import re
 from itertools import pairwise
 
+from socialtl.text.headlines import has_finite_verb
+from socialtl.text.terms import STOP_WORDS
+
 # A name or a number follows these, so a capital after them starts no sentence.
 _TITLES = frozenset(
     """mr mrs ms mx messrs dr drs prof rev fr msgr gov govs sen sens rep reps pres supt gen lt col maj capt cmdr cdr adm
@@ -34,10 +37,17 @@ _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|[A-Z]")
 _LAST_WORD = re.compile(r"(?:[^\W_]|[.'’&])*")
 _NEXT_WORD = re.compile(r"[\"'“‘(\[]*([^\W_]{0,20})(\.?)")
 # A headline or caption that ran into the next sentence when the page was reduced to text.
-_RUN_ON = re.compile(r" (?=(?:The|An?|He|She|There|This|These|But|It) (?:[a-z]{2}|U\.?[SNK]\b))")
+_RUN_ON = re.compile(
+    r" (?=(?:The|An?|He|She|There|This|These|But|It|In|On|As|After|At) (?:[a-z]{2}|U\.?[SNK]\b)|(?:The|In|On) [A-Z])"
+)
 _NAMED_BY_LETTER = re.compile(
     r"(?i:plan|type|class|group|grade|vitamin|hepatitis|influenza|an|the|of|and|or|to)|\w*['’]s"
 )
+_BEFORE_NAMES = frozenset(
+    """told tells newspaper paper daily weekly tabloid magazine journal site website film movie album book novel show
+    series song single band play musical drama comedy sequel hit city town group firm charity hotel ship pub""".split()
+)
+_LONGEST_HEADLINE = 200  # characters
 _REACH = 24
 
 
@@ -63,15 +73,28 @@ def _split_run_ons(sentence: str) -> list[str]:
     parts, start = [], 0
     for found in _RUN_ON.finditer(sentence):
         before = sentence[max(start, found.start() - _REACH) : found.start()].rpartition(" ")[2]
-        is_letter = sentence.startswith("A ", found.end()) and not before.islower()
+        opener, _, following = sentence[found.end() : found.end() + 8].partition(" ")
+        # "Plan A was" and "the weekly The Ledger" are names.
+        is_name = (opener == "A" and not before.islower()) or (
+            following[:1].isupper()
+            and not (start == 0 and found.start() < _LONGEST_HEADLINE and _is_headline(sentence[: found.start()]))
+        )
         if (
             before[-1:].isalnum()
             and found.start() - start > _REACH
-            and not (is_letter or _NAMED_BY_LETTER.fullmatch(before))
+            and not (is_name or _NAMED_BY_LETTER.fullmatch(before))
         ):
             parts.append(sentence[start : found.start()])
             start = found.end()
     return [*parts, sentence[start:]]
+
+
+def _is_headline(text: str) -> bool:
+    """A whole clause in sentence case, which ends in nothing that could introduce a name."""
+    words = text.split()
+    if not words or words[-1].lower() in _BEFORE_NAMES or words[-1].endswith(("ed", "ing")):
+        return False
+    return words[-1].lower() not in STOP_WORDS and "," not in text and has_finite_verb(words) and not text.istitle()
 
 
 def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 from enum import IntEnum
 
+from socialtl.text.furniture import reads_like_caption
 from socialtl.text.headlines import has_finite_verb
 
 
@@ -10,7 +11,7 @@ class Fitness(IntEnum):
     """An article offers the sentences of the best grade that it has."""
 
     UNFIT = 0
-    UNFINISHED = 1  # a statement with no full stop
+    DOUBTFUL = 1  # no full stop or capital, no news in it, or perhaps a caption
     QUOTATION = 2  # someone's words, without their name
     FIT = 3
 
@@ -20,6 +21,7 @@ _POINTS_BACK = re.compile(
     r"|This(?! (?:week|month|year|morning|afternoon|evening|weekend|summer|winter|spring|autumn|fall)\b)"
     r"|Those(?! who\b)|So(?! far\b)|Then|Thus|Hence|Therefore|Meanwhile|Meantime|Moreover|Furthermore|Nevertheless"
     r"|Nonetheless|Besides|Likewise|Similarly|Otherwise|Indeed|Additionally|Consequently|Separately|Elsewhere|Plus|Which"
+    r"|Let|(?:An? few|An?|One|Two|Three|Four|Five|Six|Several)(?: [a-z]{3,8})? (?:later|earlier|after that)(?=,)"
     r"|Others|Neither(?= (?:was|is|has|had|did|would|of them))|Both(?= (?:were|are|have|had|said|men|women|of them))"
     r"|(?:Still|Again|Later|Earlier|Afterwards?|Finally|Second|Third|Further|Rather|Now|Well|Yes|No|First|Too)(?=,)"
     r"|In (?:addition(?=,)|fact|other words|contrast(?=,)|turn|response(?=,)|short|any case|the meantime|that|this|it)"
@@ -49,7 +51,10 @@ _CALENDAR = re.compile(
     r"[A-Z][a-z]{2,6}day|(?:Jan|Febr)uary|March|April|May|June|July|August|\w{4,6}ber|[A-Z][a-z]{2}\."
 )
 _MID_CONNECTIVES = (", however,", ", however.", ", meanwhile,", ", though,", ", though.", ", too.", ", for example,")
-_ADDRESSES = ("http://", "https://", "www.", "@")
+_ADDRESSES = ("http://", "https://", "www.", "@", " #")
+_NO_NEWS = re.compile(r"declined to comment|(?:not|n['’]t) (?:be (?:immediately )?reached|immediately|respond to)")
+_SPEAKER = re.compile(r"[A-Z][A-Z'’-]{2,20}(?: [A-Z.'’-]{2,20}){0,2}: ")  # of a transcript
+_OPENERS = "\"“'‘$£€"
 _CLOSERS = "\"'”’)]"
 _SHOUTED_CHARACTERS = 25
 
@@ -66,18 +71,20 @@ def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
         if not own_words.strip('". '):
             return Fitness.QUOTATION
         tokens = own_words.split()
-    if ending.endswith("?") or not _opens_well(text) or _leans_on_context(own_words, tokens):
+    if ending.endswith("?") or not (text[0].isalnum() or text[0] in _OPENERS) or _leans_on_context(own_words, tokens):
         return Fitness.UNFIT
-    if text.count("(") != text.count(")"):
+    if text.count("(") != text.count(")") or _SPEAKER.match(text):
         return Fitness.UNFIT
-    if ending.endswith((".", "!")) and not (len(text) > _SHOUTED_CHARACTERS and text.isupper()):
-        return Fitness.FIT
-    return Fitness.UNFINISHED if has_finite_verb(tokens) else Fitness.UNFIT
+    if not ending.endswith((".", "!")):
+        return Fitness.DOUBTFUL if has_finite_verb(tokens) else Fitness.UNFIT
+    return Fitness.DOUBTFUL if _is_doubtful(text) else Fitness.FIT
 
 
-def _opens_well(text: str) -> bool:
-    first = text.partition(" ")[0]
-    return (first[0].isalnum() or first[0] in "\"“'‘$£€#") and not (first.islower() and first[0].isalpha())
+def _is_doubtful(text: str) -> bool:
+    starts_low = text[0].islower() and text.partition(" ")[0].islower()
+    is_shouted = len(text) > _SHOUTED_CHARACTERS and text.isupper()
+    says_nothing = ("comment" in text or "immediately" in text) and bool(_NO_NEWS.search(text))
+    return starts_low or is_shouted or says_nothing or reads_like_caption(text)
 
 
 def _leans_on_context(text: str, tokens: list[str]) -> bool:
@@ -94,8 +101,10 @@ def _has_orphan_pronoun(text: str, tokens: list[str]) -> bool:
     before = tokens[:place]
     if found := _UNNAMED_SPEAKER.search(text):
         return found.end() > len(text) - 40 or '"' in text[: found.start() + 1] or len(text[: found.start()]) < 60
-    if not _INTRODUCTION.match(text) or any(token[0].isupper() and not _CALENDAR.match(token) for token in before[1:]):
+    if any(token[0].isupper() and not _CALENDAR.match(token) for token in before[1:]):
         return False
+    if not _INTRODUCTION.match(text):
+        return place == 2 and tokens[place] == "him"
     if tokens[place] in ("he", "she", "they"):
         is_subject = place <= 3 or before[-1].endswith(",")
         # "After he lost the vote, Ortiz resigned" names him later.

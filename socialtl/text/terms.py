@@ -10,6 +10,8 @@ from math import log, sqrt
 
 import Stemmer
 
+from socialtl.text.tokens import remembered
+
 Terms = tuple[str, ...]
 Vector = dict[str, float]
 
@@ -31,31 +33,17 @@ _INITIALS = re.compile(r"\b(?:[A-Z]\.){2,4}")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _NEGATED = re.compile(r"\bwon['’]t")
 _LONGEST_TERM = 40
-_REMEMBERED_TOKENS = 400_000
 _STEMMER = Stemmer.Stemmer("english", 0)
 
 
-class _TermsByToken(dict[str, Terms]):
-    """Most tokens recur, so each is taken apart once."""
-
-    def __missing__(self, token: str) -> Terms:
-        plain = token if token.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", token))
-        if not plain.isalpha():
-            plain = _NEGATED.sub("", _INITIALS.sub(lambda found: found[0].replace(".", "") + " ", plain))
-        words = ("usa" if word == "US" else word.lower().replace(",", "") for word in _WORD.findall(plain))
-        terms = tuple(
-            sys.intern(_STEMMER.stemWord(word))
-            for word in words
-            if word not in STOP_WORDS and len(word) <= _LONGEST_TERM
-        )
-        if len(self) >= _REMEMBERED_TOKENS:
-            self.clear()
-        if len(token) <= _LONGEST_TERM:
-            self[token] = terms
-        return terms
-
-
-_terms_of_token = _TermsByToken().__getitem__
+@remembered
+def _terms_of_token(token: str) -> Terms:
+    plain = token if token.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", token))
+    if not plain.isalpha():
+        plain = _NEGATED.sub("", _INITIALS.sub(lambda found: found[0].replace(".", "") + " ", plain))
+    words = ("usa" if word == "US" else word.lower().replace(",", "") for word in _WORD.findall(plain))
+    kept = (word for word in words if word not in STOP_WORDS and len(word) <= _LONGEST_TERM)
+    return tuple(sys.intern(_STEMMER.stemWord(word)) for word in kept)
 
 
 def terms_of(text: str) -> Terms:

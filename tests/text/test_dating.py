@@ -1,0 +1,80 @@
+from datetime import date
+
+import pytest
+
+from tests.text.reading import WEDNESDAY, sentences
+
+
+def march(day):
+    return date(2024, 3, day)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The 40M levy passed 11 3 in Ward 12.",
+        "Marcus Augustin, 19, joined the crew.",
+        "Permit 2023118 was revoked.",
+        "In March 12 people were hurt.",
+        "The fund lost $5 May Holdings had lent it.",
+        "In May 20 percent of the crop failed.",
+        "The vote is set for February 30.",
+        "The Sunday Times named the minister.",
+        "Shops were full on Black Friday.",
+        "The market opens every Saturday.",
+        "A poll for USA Today found a tie.",
+        "The April 6 Movement called a strike.",
+        "Prices rose in March 2023.",
+    ],
+)
+def test_what_only_looks_like_a_date_is_none(text):
+    (sentence,) = sentences(text)
+    assert (sentence.mentions, sentence.day) == ((), WEDNESDAY)
+
+
+@pytest.mark.parametrize(
+    ("text", "mentioned", "day"),
+    [
+        ("The pier collapsed on Friday.", march(8), march(8)),
+        ("The pier will reopen on Friday.", march(15), WEDNESDAY),
+        ("The pier is expected to be closed on Friday.", march(15), WEDNESDAY),
+        ("On Friday the pier will reopen.", march(15), WEDNESDAY),
+        ("The mayor said on Monday that the pier will reopen.", march(11), march(11)),
+        ("Talks resumed Monday.", march(11), march(11)),
+        ("Talks resumed Wednesday.", WEDNESDAY, WEDNESDAY),
+        ("Talks stalled last Wednesday.", march(6), march(6)),
+        ("Talks stalled on Monday last week.", march(4), march(4)),
+        ("The trial was adjourned until Monday.", march(18), WEDNESDAY),
+        ("The dam failed on Monday, March 4.", march(4), march(4)),
+        ("The dam failed on 9 March.", march(9), march(9)),
+        ("The dam failed on the 9th of March 2021.", date(2021, 3, 9), date(2021, 3, 9)),
+        ("The dam failed on 2024-03-10.", march(10), march(10)),
+        ("The dam failed on Dec. 30.", date(2023, 12, 30), date(2023, 12, 30)),
+        ("The dam failed on May 3 last year.", date(2023, 5, 3), date(2023, 5, 3)),
+        ("The dam will reopen on October 2.", date(2024, 10, 2), WEDNESDAY),
+        ("Some 200,000 may have died in Monday's quake.", march(11), WEDNESDAY),
+        ("The road has been shut since Monday.", march(11), WEDNESDAY),
+        ("Crews are searching a mill that burned down on Monday.", march(11), WEDNESDAY),
+        ("The toll rose to 40 after the dam failed on Monday.", march(11), WEDNESDAY),
+        ("Two days after the quake, aid arrived on Tuesday.", march(12), march(12)),
+        ("The dam failed yesterday.", march(12), WEDNESDAY),
+        ("The dam failed last night.", march(12), WEDNESDAY),
+    ],
+)
+def test_a_sentence_belongs_to_the_day_of_its_news(text, mentioned, day):
+    (sentence,) = sentences(text)
+    assert [mention.day for mention in sentence.mentions] == [mentioned]
+    assert sentence.day == day
+
+
+def test_the_latest_reported_day_wins():
+    assert sentences("Police said Tuesday that the man died Sunday.")[0].day == march(12)
+
+
+def test_both_ends_of_a_span_are_background():
+    assert sentences("Robertson expected aid by Thursday or Friday.")[0].day == WEDNESDAY
+
+
+def test_only_the_publication_day_decides():
+    assert sentences("Talks resumed Monday.", date(1999, 1, 1))[0].day == date(1998, 12, 28)
+    assert sentences("The dam failed on Feb. 29.", date(2023, 3, 2))[0].mentions == ()
