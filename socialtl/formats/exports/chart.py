@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import pairwise
 from math import ceil
@@ -17,6 +17,7 @@ Measure = Literal["articles", "comments"]
 _WIDEST_BAR = 2.4
 _MOST_TICKS = 8
 _MOST_DAILY_TICKS = 10
+_CAPTION_ROOM = 16
 _LETTERS_ACROSS = 118  # of the chart's small type, on a wide screen
 
 
@@ -83,13 +84,15 @@ class Chart:
         return marks
 
     def shifts(self) -> list[Mark]:
-        """Each change of subject, captioned with as much of its label as fits before the next."""
+        """Each change of subject. Those far enough apart are captioned, with as much of the label as fits."""
         marks = [Mark(day, self.x(day), one_line(subject.label)) for day, subject in self._timeline.shifts]
-        rooms = [right - left for left, right in pairwise([*(mark.x for mark in marks), 100])]
-        return [
-            Mark(mark.day, mark.x, mark.label, _caption(mark.label, int(room / 100 * _LETTERS_ACROSS) - 3))
-            for mark, room in zip(marks, rooms, strict=True)
-        ]
+        spaced: list[Mark] = []
+        for mark in marks:
+            if not spaced or mark.x - spaced[-1].x >= _CAPTION_ROOM:
+                spaced.append(mark)
+        edges = pairwise([*(mark.x for mark in spaced), 100])
+        rooms = {mark.day: right - left for mark, (left, right) in zip(spaced, edges, strict=True)}
+        return [replace(mark, caption=_caption(mark.label, rooms.get(mark.day, 0))) for mark in marks]
 
     def ticks(self) -> list[Mark]:
         span = (self._last - self._first).days + 1
@@ -109,6 +112,7 @@ class Chart:
         return (day - self._first).days // self._step
 
 
-def _caption(label: str, letters: int) -> str:
+def _caption(label: str, room: float) -> str:
+    letters = int(room / 100 * _LETTERS_ACROSS) - 1
     caption = shorten(label, max(letters, 1), placeholder="…", break_long_words=False, break_on_hyphens=False)
     return "" if caption == "…" else caption.replace(",…", "…")
