@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-import numpy as np
-
 from socialtl.evaluation.tracking_tasks import Task, by_day
 from socialtl.records import Article
 from socialtl.settings import Settings
@@ -21,7 +19,7 @@ from socialtl.tracking.tracker import start_tracking
 
 System = Callable[[Task], set[str]]
 CENTROID_THRESHOLDS = (0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
-_MOST_NEGATIVES = 200
+_MOST_NEGATIVES = 50
 
 
 @dataclass(frozen=True)
@@ -94,7 +92,7 @@ def by_full_memory(task: Task, idf: Idf) -> set[str]:
     for _, articles in by_day(routed(task, idf)):
         examples = [*positives, *negatives[-_MOST_NEGATIVES:]]
         space, own = Space(examples), list(range(len(positives)))
-        gram = np.array([space.cosines(example) for example in examples])
+        gram = space.detail @ space.detail.T
         svm = train_svm(gram, own, hardest_negatives(gram, own, list(range(len(own), len(examples)))))
         for article in articles:
             sketch = sketch_article(article, idf)

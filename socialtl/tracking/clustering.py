@@ -12,7 +12,8 @@ from socialtl.tracking.sketch import Sketch
 
 Numbers = NDArray[np.int64]
 
-ROUNDS = (0.6, 0.5, 0.45, 0.4, 0.4, 0.35, 0.35, 0.35)  # the least cosine in each
+ROUNDS = (0.6, 0.5, 0.5, 0.45, 0.45, 0.45, 0.45, 0.45)  # the least cosine in each
+LARGE, PULL = 12, 0.55  # a large group is a running story: it takes in groups a third of its size at this share of that
 LONGEST_GAP = 30  # days
 GROUP_TERMS = 30
 _BLOCK = 500
@@ -23,7 +24,7 @@ def sketch_matrix(sketches: Sequence[Sketch]) -> tuple[csr_array, list[str]]:
     vocabulary = vocabulary_of([sketch.terms for sketch in sketches])
     columns = [vocabulary[term] for sketch in sketches for term in sketch.terms]
     ends = np.cumsum([0, *(len(sketch.terms) for sketch in sketches)])
-    weights = np.concatenate([sketch.weights for sketch in sketches]).astype(float)
+    weights = np.concatenate([sketch.topic for sketch in sketches]).astype(float)
     return csr_array((weights, columns, ends), shape=(len(sketches), len(vocabulary))), list(vocabulary)
 
 
@@ -58,7 +59,8 @@ def _targets(vectors: csr_array, sizes: Numbers, first: Numbers, last: Numbers, 
         block = slice(start, start + _BLOCK)
         near = np.flatnonzero((first <= last[block].max() + LONGEST_GAP) & (last >= first[block].min() - LONGEST_GAP))
         pairs = (vectors[block] @ vectors[near].T).tocoo()
-        alike = np.flatnonzero(pairs.data >= least)
+        own, other = sizes[pairs.row + start], sizes[near[pairs.col]]
+        alike = np.flatnonzero(pairs.data >= least * np.where(other >= np.maximum(LARGE, 3 * own), PULL, 1))
         alike = alike[np.argsort(pairs.data[alike], kind="stable")]
         for row, column in zip((pairs.row[alike] + start).tolist(), near[pairs.col[alike]].tolist(), strict=True):
             gap = max(first[row] - last[column], first[column] - last[row])

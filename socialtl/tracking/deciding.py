@@ -19,7 +19,7 @@ from socialtl.tracking.vetoes import Vetoes
 
 LEAST_LIKENESS = 0.03  # to the story's signature. Most of what is routed falls short, and needs no training
 # In log odds. What lies between the two sure values teaches nothing, so that a mistake does not feed on itself.
-SURELY_NOT, BELONGS, SURELY = -3.0, -0.8, 0.6
+SURELY_NOT, BELONGS, SURELY = -5.0, -0.8, 0.3
 KEYWORD_BONUS = 3.0
 VETO_PENALTY = 3.0
 

@@ -21,6 +21,10 @@ FEATURES = {
     "like_positives": FOR,
     "like_nearest_positives": FOR,
     "like_signature": FOR,
+    "on_topic_of_seeds": FOR,
+    "on_topic_of_positives": FOR,
+    "on_signature_of_seeds": FOR,
+    "on_topic_of_negatives": AGAINST,
     "typical_of_story": FOR,
     "holds_common_terms": FOR,
     "holds_telling_terms": FOR,
@@ -33,6 +37,7 @@ FEATURES = {
     "quiet_days": AGAINST,
     "recent_members": FOR,
     "cohesion": AGAINST,
+    "cohesion_of_seeds": EITHER,
     "rarity_of_story": EITHER,
     "positives": EITHER,
     "length": EITHER,
@@ -48,13 +53,21 @@ class Evidence:
         positives, negatives = state.positives, [other.sketch for other in state.others]
         self._idf, self._count = idf, len(positives)
         self._space = Space([*positives, *negatives])
-        rows, count = self._space.rows, self._count
+        rows, count = self._space.detail, self._count
         gram = rows @ rows.T
         self._svm = train_on_best_window(gram, list(range(count)), list(range(count, len(rows))), by_margin)
 
         in_positives, in_negatives = np.count_nonzero(rows[:count], axis=0), np.count_nonzero(rows[count:], axis=0)
         centre, sharpened = normalised(rows[:count].sum(axis=0)), signature(rows[:count])
         self._directions = np.array([normalised(rows[: len(state.seeds) or count].sum(axis=0)), centre, sharpened])
+        topics, seeds = self._space.topic, len(state.seeds) or count
+        sums = [
+            topics[:seeds].sum(axis=0),
+            topics[:count].sum(axis=0),
+            signature(topics[:seeds]),
+            topics[count:].sum(axis=0),
+        ]
+        self._topics = normalised(np.array(sums))
         telling = np.maximum(in_positives / (count + 1) - in_negatives / (len(negatives) + 1), 0)
         self._shares = np.array([_shares(centre * in_positives**3), _shares(centre * np.square(telling * telling))])
         self._known = in_positives > 0
@@ -64,7 +77,7 @@ class Evidence:
         self._seeds_full_names = {name for sketch in state.seeds for name in sketch.full_names}
         self._others_full_names = Counter(name for sketch in negatives for name in sketch.full_names)
 
-        cohesion = max(gram[:count, :count].sum() - count + 0.3, 0.01) / (count * count - count + 1)
+        cohesion = _cohesion(gram[:count, :count])
         self._usual = cohesion / sqrt(gram[:count, :count].mean() + 1e-9)  # a new member's cosine with the centre
         heaviest = np.argsort(-sharpened[:-1], kind="stable")[:10]
         terms = list(self._space.vocabulary)
@@ -72,14 +85,15 @@ class Evidence:
             log1p(max((day - (state.since or day)).days, 0)),
             log1p(sum((day - member.day).days <= RECENT_DAYS for member in state.members)),
             sqrt(cohesion),
+            sqrt(_cohesion(gram[:seeds, :seeds])),
             float(rarity([terms[column] for column in heaviest], idf) @ _shares(sharpened[heaviest])),
             log(count),
         ]
 
     def features(self, sketch: Sketch) -> list[float]:
         """In the order of FEATURES."""
-        columns, weights = self._space.columns(sketch.terms), sketch.weights
-        cosines = self._space.rows[:, columns] @ weights
+        columns, weights = self._space.columns(sketch.terms), sketch.detail
+        cosines = self._space.detail[:, columns] @ weights
         positive, negative = sorted(cosines[: self._count].tolist())[-3:], cosines[self._count :].tolist() or [0.0]
         seeds, centre, sharpened = (self._directions[:, columns] @ weights).tolist()
         names, name_mass = columns[: sketch.names], weights[: sketch.names] ** 2
@@ -87,6 +101,7 @@ class Evidence:
             self._svm.margin(cosines),
             float(positive[-1] > max(negative)),
             *map(sqrt, (seeds, centre, sum(positive) / len(positive), sharpened)),
+            *map(sqrt, (self._topics[:, columns] @ sketch.topic).tolist()),
             min(centre / self._usual, 1.5),
             *map(sqrt, self._shares[:, columns].sum(axis=1).tolist()),
             log1p(self._own[names] @ rarity(sketch.terms[: sketch.names], self._idf) ** 5),
@@ -109,6 +124,12 @@ class Evidence:
             if name in known
         )
         return log1p(2 * sum(worth))
+
+
+def _cohesion(gram: Floats) -> float:
+    """The mean cosine between examples, drawn towards a usual value when they are few."""
+    count = len(gram)
+    return max(float(gram.sum()) - count + 0.3, 0.01) / (count * count - count + 1)
 
 
 def _shares(weights: Floats) -> Floats:

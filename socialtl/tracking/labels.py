@@ -27,6 +27,11 @@ class Spellings:
         self._counts = Counter(tokens)
         self._terms = {word: terms for word in self._counts if (terms := _readable_terms(word))}
         self._pairs = Counter(pair for pair in pairwise(tokens) if all(word in self._terms for word in pair))
+        # The capital that opens a sentence does not make a name.
+        self._pairs -= Counter(
+            {(a, b): 1 for end, a, b in zip(tokens, tokens[1:], tokens[2:], strict=False) if end == "."}
+        )
+        self._cased = any(map(str.islower, self._terms))  # a headline may give every word a capital
         self.words: dict[str, str] = {}
         for word in sorted(self._terms, key=lambda word: (not word.islower(), -self._counts[word])):
             for term in self._terms[word]:
@@ -51,10 +56,9 @@ class Spellings:
         for pair, count in self._pairs.most_common():
             if word not in pair:
                 continue
-            other = pair[1 - pair.index(word)]
-            is_name = not any(self.words[self._terms[one][0]].islower() for one in pair)
-            bound = 2 * count > self._counts[other] if is_name else count > 1 and 2 * count > self._counts[word]
-            if bound:
+            is_name = self._cased and not any(self.words[self._terms[one][0]].islower() for one in pair)
+            # A surname is often used alone, so a name is bound by its first word.
+            if 2 * count > self._counts[pair[0] if is_name else word] and (is_name or count > 1):
                 return " ".join(pair)
         return word
 

@@ -33,7 +33,7 @@ class SeedIndex:
             return set()
         sketch = sketch_article(article, self._idf)
         likeness: defaultdict[str, float] = defaultdict(float)
-        for term, weight in zip(sketch.terms, sketch.weights.tolist(), strict=True):
+        for term, weight in zip(sketch.terms, sketch.detail.tolist(), strict=True):
             for event, share in self._postings.get(term, ()):
                 likeness[event] += weight * share
         return {event for event, value in likeness.items() if value >= LEAST_LIKENESS}

@@ -27,7 +27,7 @@ class ParagraphClassifiers:
         self._space, self._gram, self._idf = space, gram, idf
         numbers = {subject: number for number, subject in enumerate(dict.fromkeys(subjects))}
         self._classes = np.array([numbers[subject] for subject in subjects])
-        members, others = space.rows[: len(subjects)], space.rows[len(subjects) :]
+        members, others = space.topic[: len(subjects)], space.topic[len(subjects) :]
         sums = [members[self._classes == number].sum(axis=0) for number in numbers.values()]
         self._vectors = np.vstack([members, normalised(np.array([*sums, members.sum(axis=0), others.sum(axis=0)]))])
 

@@ -1,52 +1,58 @@
-"""Where a run of articles turns to a new subject."""
-
-from typing import NamedTuple
+"""Where a run of articles turns to a new subject: a sharp break, or a burst of new words."""
 
 import numpy as np
 
 from socialtl.text.matrix import Floats
 
+COPY_LIKENESS = 0.8
 LEAST_HISTORY = 2
+LEAST_COHESION = 0.15  # below it, as among headlines, an article that is like no other is nothing unusual
 BREAK_RATIO = 0.3
-BREAK_FLOOR = 0.6
-BURST_LIKENESS = 0.035
+BURST_LIKENESS = 0.065
 BURST_SHARE = 0.25
+BURST_TERMS = 2
 PENDING = 2
-COPY_LIKENESS = 0.7
+_WITNESSES = 3
 
 
-class Shift(NamedTuple):
-    row: int
-    weights: Floats  # of the terms that are new
+def is_break(gram: Floats, row: int, first: int) -> bool:
+    """The row is far less like the earlier rows than they are like each other, and is not a stray among later ones."""
+    if row < LEAST_HISTORY:
+        return False
+    nearest = gram[row, :row].max()
+    if nearest >= BREAK_RATIO * COPY_LIKENESS:
+        return False
+    later = gram[row + 1 : row + 1 + _WITNESSES]
+    followers = np.count_nonzero(later[:, row] > later[:, :row].max(axis=1))
+    if len(later) > 1 and 2 * followers < len(later):
+        return False
+    usual = np.sort(np.minimum((gram[:row, :row] - np.eye(row)).max(axis=1), COPY_LIKENESS))
+    middle, low = usual[row // 2], usual[row // 8]
+    if len(later) < 2 and row - first > _WITNESSES:  # a busy day has strays, and nothing after this one to tell
+        nearest *= 2.5
+    return bool(low >= LEAST_COHESION and nearest < min(BREAK_RATIO * middle, 2 * BREAK_RATIO * low))
 
 
-def find_break(rows: Floats, gram: Floats, first: int) -> Shift | None:
-    """The first row from `first` on that is far less like the earlier ones than any of them is like the rest."""
-    for row in range(max(first, LEAST_HISTORY), len(rows)):
-        earlier = gram[:row, :row] - np.eye(row)
-        nearest = np.where(earlier < COPY_LIKENESS, earlier, 0).max(axis=1)
-        nearest = np.where(nearest > 0, nearest, earlier.max(axis=1))
-        if gram[row, :row].max() < min(BREAK_RATIO * np.median(nearest), BREAK_FLOOR * nearest.min()):
-            return Shift(row, rows[row] * (1 + np.count_nonzero(rows[row:], axis=0)) * _freshness(rows[:row]))
-    return None
-
-
-def find_burst(rows: Floats, gram: Floats, first: int) -> Shift | None:
-    """The first row from `first` on whose new terms recur in the rows around it.
+def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
+    """The row from `first` on whose new terms recur most in the rows around it, if they recur enough.
 
     The last rows before `first` count as around it, so a story with one article a day can have a burst too.
     """
     history = first - PENDING
     if history < 2 * LEAST_HISTORY:
         return None
-    fresh = rows[history:] * _freshness(rows[:history])
-    shared = np.where(gram[first:, history:] < COPY_LIKENESS, fresh[PENDING:] @ fresh.T, 0)
-    needed = max(PENDING, round(BURST_SHARE * len(fresh)))
-    for row in np.flatnonzero((shared >= BURST_LIKENESS).sum(axis=1) >= needed)[:1].tolist():
-        return Shift(first + row, fresh[PENDING + row] * (shared[row] @ (fresh > 0)) ** 2)
-    return None
+    counts = np.count_nonzero(rows[:history], axis=0)
+    columns = np.flatnonzero((counts <= history // 8) & (np.count_nonzero(rows[history:], axis=0) > PENDING))
+    fresh = rows[history:, columns]
+    held = np.sign(fresh)
+    alike = (gram[first:, history:] < COPY_LIKENESS) & (held[PENDING:] @ held.T >= BURST_TERMS)
+    companions = (alike & (fresh[PENDING:] @ fresh.T >= BURST_LIKENESS)).sum(axis=1)
+    enough = companions >= max(PENDING, BURST_SHARE * len(fresh), 0.75 * companions.max())
+    return first + int(enough.argmax()) if enough.any() else None
 
 
-def _freshness(rows: Floats) -> Floats:
-    result: Floats = 1 / (1 + np.count_nonzero(rows, axis=0))
-    return result
+def new_terms(rows: Floats, row: int, first: int) -> Floats:
+    """Weights for a label: the row's terms that the rows around it share and the earlier ones lack."""
+    history = max(first - PENDING, min(first, LEAST_HISTORY))
+    weights: Floats = rows[row] * rows[history:].sum(axis=0) * np.count_nonzero(rows[history:], axis=0)
+    return weights / (1 + np.count_nonzero(rows[:history], axis=0)) ** 2

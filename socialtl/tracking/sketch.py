@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import chain, compress, islice, repeat
 
@@ -26,7 +26,11 @@ _EARLINESS = (1 + np.arange(MOST_WORDS) / 30) ** -0.25  # news comes first, and 
 
 @dataclass(frozen=True, slots=True)
 class Sketch:
-    """A TF-IDF vector of unit length. The first `names` of its terms are names."""
+    """Two TF-IDF vectors of unit length over the same terms, of which the first `names` are names.
+
+    `detail` favours rare words, which tell one shooting from another. `topic` favours repeated words, which hold a
+    long story together.
+    """
 
     terms: Terms
     packed: bytes  # the weights: bytes are small, immutable and compare with ==, as an array does not
@@ -37,11 +41,15 @@ class Sketch:
         return self.packed.__hash__()
 
     def likeness(self, vector: Mapping[str, float]) -> float:
-        return float(np.fromiter(map(vector.get, self.terms, repeat(0.0)), float) @ self.weights)
+        return float(np.fromiter(map(vector.get, self.terms, repeat(0.0)), float) @ self.detail)
 
     @property
-    def weights(self) -> NDArray[np.float32]:
-        return np.frombuffer(self.packed, np.float32)
+    def detail(self) -> NDArray[np.float32]:
+        return np.frombuffer(self.packed, np.float32)[::2]
+
+    @property
+    def topic(self) -> NDArray[np.float32]:
+        return np.frombuffer(self.packed, np.float32)[1::2]
 
 
 def text_of(article: Article) -> str:
@@ -74,13 +82,14 @@ def _sketch(text: str, idf: Idf) -> Sketch:
     common = set(terms_of_tokens(filter(str.islower, words)))
     terms = list(counts)
     named = np.array([term not in common and not term[0].isdigit() for term in terms], bool)
-    weights = (1 + np.log(list(counts.values()))) * rarity(terms, idf) * _EARLINESS[: len(terms)]
-    weights[named] *= NAME_WEIGHT
-    kept = np.argsort(-weights, kind="stable")[:MOST_TERMS]
+    times, rare = np.array(list(counts.values()), float), rarity(terms, idf)
+    emphasis = np.where(named, NAME_WEIGHT, 1.0) * _EARLINESS[: len(terms)]
+    detail, topic = (1 + np.log(times)) * rare * emphasis, times**0.8 * rare**0.7 * emphasis
+    kept = np.argsort(-(normalised(detail) + normalised(topic)), kind="stable")[:MOST_TERMS]
     kept = kept[np.argsort(~named[kept], kind="stable")]
     return Sketch(
         tuple(map(terms.__getitem__, kept.tolist())),
-        normalised(weights[kept]).astype(np.float32).tobytes(),
+        normalised(np.array([detail[kept], topic[kept]])).T.astype(np.float32).tobytes(),
         int(named[kept].sum()),
         _full_names(words, common),
     )
@@ -113,23 +122,37 @@ def signature(rows: Floats) -> Floats:
 def signature_of(sketches: tuple[Sketch, ...]) -> Mapping[str, float]:
     """By term. Cached, since a quiet story keeps the same examples day after day."""
     space = Space(sketches)
-    weights = zip(space.vocabulary, signature(space.rows).tolist(), strict=False)
+    weights = zip(space.vocabulary, signature(space.detail).tolist(), strict=False)
     return {term: weight for term, weight in weights if weight >= _LEAST_WEIGHT}
 
 
 class Space:
-    """A few sketches as the rows of a dense matrix over their own terms. The last column stands for any other term."""
+    """A few sketches as the rows of dense matrices over their own terms. The last column stands for any other term."""
 
     def __init__(self, sketches: Sequence[Sketch]) -> None:
         self.vocabulary = vocabulary_of([sketch.terms for sketch in sketches])
-        self.rows = np.zeros((len(sketches), len(self.vocabulary) + 1))
-        owners = np.arange(len(sketches)).repeat(np.array([len(sketch.terms) for sketch in sketches], int))
-        columns = self.columns(chain.from_iterable(sketch.terms for sketch in sketches))
-        self.rows[owners, columns] = np.frombuffer(b"".join(sketch.packed for sketch in sketches), np.float32)
+        self._shape = len(sketches), len(self.vocabulary) + 1
+        rows = np.arange(len(sketches)).repeat(np.array([len(sketch.terms) for sketch in sketches], int))
+        self._cells = rows, self.columns(chain.from_iterable(sketch.terms for sketch in sketches))
+        self._weights = np.frombuffer(b"".join(sketch.packed for sketch in sketches), np.float32)
+
+    @cached_property
+    def detail(self) -> Floats:
+        return self._matrix(self._weights[::2])
+
+    @cached_property
+    def topic(self) -> Floats:
+        return self._matrix(self._weights[1::2])
+
+    def _matrix(self, weights: NDArray[np.float32]) -> Floats:
+        matrix = np.zeros(self._shape)
+        matrix[self._cells] = weights
+        return matrix
 
     def columns(self, terms: Iterable[str]) -> NDArray[np.intp]:
         return np.fromiter(map(self.vocabulary.get, terms, repeat(-1)), np.intp)
 
     def cosines(self, sketch: Sketch) -> Floats:
-        result: Floats = self.rows[:, self.columns(sketch.terms)] @ sketch.weights
+        """With each row, in detail."""
+        result: Floats = self.detail[:, self.columns(sketch.terms)] @ sketch.detail
         return result

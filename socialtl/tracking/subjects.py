@@ -1,23 +1,25 @@
 """Each accepted article continues a subject or opens one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from hashlib import blake2b
 from typing import NamedTuple
 
 from socialtl.records.entries import Subject
 from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.memory import TrackerState
 from socialtl.tracking.paragraphs import ParagraphClassifiers
-from socialtl.tracking.shifts import PENDING, Shift, find_break, find_burst
+from socialtl.tracking.shifts import PENDING, find_burst, is_break, new_terms
 from socialtl.tracking.sketch import Sketch, Space
 
 OPEN_SUBJECTS = 4
 BLOCK = 24  # a day's articles are compared so many at a time, which bounds the cost of each
-REST = timedelta(3)  # from one subject's opening to the next burst
-_LABEL_SENTENCES = 60
+REST = timedelta(5)  # from one subject's opening to the next burst
+_LABEL_SENTENCES = 30
+_OTHERS = 8
 
 Opened = tuple[tuple[date, Subject], ...]
 
@@ -28,45 +30,49 @@ class Placed(NamedTuple):
     key_paragraphs: tuple[int, ...]
 
 
-def place_articles(
-    state: TrackerState, day: date, articles: Sequence[AnalysedArticle], sketches: Sequence[Sketch], idf: Idf
-) -> tuple[list[Placed], Opened]:
-    """The place of each of a day's accepted articles, and the subjects that are open afterwards."""
-    placed: list[Placed] = []
-    opened = state.subjects
-    known = [member.sketch for member in state.members]
-    known_subjects = [member.subject for member in state.members]
-    for start in range(0, len(articles), BLOCK):
-        block = articles[start : start + BLOCK]
-        first, end = len(known), len(known) + len(block)
-        space = Space([*known, *sketches[start : start + BLOCK], *(other.sketch for other in state.others)])
-        rows = space.rows[:end]
+class Subjects:
+    """Places one day's accepted articles. `opened` are the subjects that are open afterwards."""
+
+    def __init__(self, state: TrackerState, day: date, idf: Idf) -> None:
+        self._day, self._idf = day, idf
+        self._known = [(member.sketch, member.subject) for member in state.members]
+        self._others = [other.sketch for other in state.others[-_OTHERS:]]
+        self.opened = state.subjects
+
+    def place(self, articles: Sequence[tuple[AnalysedArticle, Sketch]]) -> Iterator[Placed]:
+        for start in range(0, len(articles), BLOCK):
+            yield from self._place_block(articles[start : start + BLOCK])
+
+    def _place_block(self, block: Sequence[tuple[AnalysedArticle, Sketch]]) -> Iterator[Placed]:
+        first, sketches = len(self._known), [sketch for sketch, _ in self._known] + [sketch for _, sketch in block]
+        space = Space(sketches + self._others)
+        rows = space.topic[: len(sketches)]
         gram = rows @ rows.T
-        shift = find_break(rows, gram, first) if opened else Shift(first, rows[first] * rows.sum(axis=0))
-        if not shift and day - opened[-1][0] >= REST and known_subjects[: -PENDING - 1].count(opened[-1][1]):
-            shift = find_burst(rows, gram, first)
-        subjects = list(known_subjects)
-        for row, article in enumerate(block, first):
-            if shift and row == shift.row:
-                opened = (*opened, (day, _subject_of(article, space, shift)))[-OPEN_SUBJECTS:]
-                subjects.append(opened[-1][1])
+        shifts = self._shifts(rows, gram, first)
+        subjects, chosen = [subject for _, subject in self._known], []
+        for row, (article, _) in enumerate(block, first):
+            if row in shifts:
+                subject = _subject_of(article, space, new_terms(rows, row, first))
+                self.opened = (*self.opened, (self._day, subject))[-OPEN_SUBJECTS:]
             else:
-                subjects.append(_continued(gram[row, :row].tolist(), subjects, opened))
-        classifiers = ParagraphClassifiers(space, gram, subjects, idf)
-        placed += [
-            Placed(
-                subjects[row] or opened[-1][1],
-                bool(shift and row == shift.row),
-                classifiers.key_paragraphs(article, row),
-            )
-            for row, article in enumerate(block, first)
-        ]
-        if shift:  # the rest of the day must know the new subject
-            known, known_subjects = (
-                [*known[-BLOCK:], *sketches[start : start + BLOCK]],
-                [*known_subjects[-BLOCK:], *subjects[first:]],
-            )
-    return placed, opened
+                subject = _continued(gram[row, :row].tolist(), subjects, self.opened)
+            subjects.append(subject)
+            chosen.append(subject)
+        classifiers = ParagraphClassifiers(space, gram, subjects, self._idf)
+        for row, ((article, _), subject) in enumerate(zip(block, chosen, strict=True), first):
+            yield Placed(subject, row in shifts, classifiers.key_paragraphs(article, row))
+        if shifts:  # the rest of the day must know the new subject
+            self._known = list(zip(sketches, subjects, strict=True))[-2 * BLOCK :]
+
+    def _shifts(self, rows: Floats, gram: Floats, first: int) -> set[int]:
+        shifts = {row for row in range(first, len(rows)) if rows[row].any() and is_break(gram, row, first)}
+        if not self.opened:
+            return shifts | {first}
+        since, latest = self.opened[-1]
+        holders = [row for row, (_, subject) in enumerate(self._known) if subject == latest]
+        settled = self._day - since >= REST and min(holders, default=0) < first - PENDING - 1
+        burst = find_burst(rows, gram, first) if settled and not shifts else None
+        return shifts if burst is None else {burst}
 
 
 def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened: Opened) -> Subject:
@@ -78,10 +84,10 @@ def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened:
     return max(newest_first, key=lambda subject: nearest.get(subject, 0.0) * 0.8 ** newest_first.index(subject))
 
 
-def _subject_of(opener: AnalysedArticle, space: Space, shift: Shift) -> Subject:
+def _subject_of(opener: AnalysedArticle, space: Space, new: Floats) -> Subject:
     """The label takes its words from the opener alone, so that a takedown of it reaches them."""
     sentences = opener.sentences[:_LABEL_SENTENCES]
     texts = [one.text for one in sentences if one.standalone] or [one.text for one in sentences]
-    weights = {term: weight for term, weight in zip(space.vocabulary, shift.weights.tolist(), strict=False) if weight}
+    weights = {term: weight for term, weight in zip(space.vocabulary, new.tolist(), strict=False) if weight}
     label = Spellings(texts).label(weights) or Spellings(texts).label(dict.fromkeys(opener.terms, 1.0))
     return Subject(id=blake2b(opener.article.id.encode(), digest_size=6).hexdigest(), label=label)

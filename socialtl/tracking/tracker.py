@@ -16,7 +16,7 @@ from socialtl.tracking.judge import shipped_judge
 from socialtl.tracking.likeness import sketch_seeds
 from socialtl.tracking.memory import TrackerState
 from socialtl.tracking.sketch import sketch_article
-from socialtl.tracking.subjects import place_articles
+from socialtl.tracking.subjects import Subjects
 
 __all__ = ["Candidate", "TrackerState", "Verdict", "start_tracking", "track_day"]
 
@@ -55,13 +55,12 @@ def track_day(
     cases = [Case(sketch_article(one.article.article, idf), one.keyword, one.label) for one in candidates]
     rulings = Bench(event, settings, idf, shipped_judge()).decide(state, day, cases)
     taken = [place for place, ruling in enumerate(rulings) if ruling.accepted]
-    placed, opened = place_articles(
-        state, day, [candidates[place].article for place in taken], [cases[place].sketch for place in taken], idf
-    )
+    subjects = Subjects(state, day, idf)
+    placed = subjects.place([(candidates[place].article, cases[place].sketch) for place in taken])
     places = dict(zip(taken, placed, strict=True))
     verdicts = [
         Verdict(candidate.article.article.id, ruling.accepted, ruling.reason, *places.get(place, ()))
         for place, (candidate, ruling) in enumerate(zip(candidates, rulings, strict=True))
     ]
     state = learn(state, day, list(zip(cases, rulings, strict=True)), [verdict.subject for verdict in verdicts])
-    return verdicts, replace(state, subjects=opened)
+    return verdicts, replace(state, subjects=subjects.opened)

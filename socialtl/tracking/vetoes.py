@@ -1,4 +1,4 @@
-"""What editors' vetoes teach. A veto may be for legal reasons, so it counts fully only if its article is off the story."""
+"""What editors' vetoes teach. One may be for legal reasons, so it counts fully only if it is off the story."""
 
 from collections.abc import Sequence
 
@@ -17,7 +17,7 @@ class Vetoes:
         positives = state.positives
         self._count = count = len(positives)
         self._space = Space([*positives, *(veto.sketch for veto in state.vetoes)])
-        rows = self._space.rows
+        rows = self._space.detail
         rows[:, self._space.columns(terms_of(" ".join(keywords)))] = 0  # both senses of a keyword hold it
         gram = rows @ rows[:count].T
         usual = np.median(gram[np.triu_indices(count, 1)]) if count > 1 else LEAST_LIKENESS

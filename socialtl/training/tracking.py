@@ -1,6 +1,6 @@
 """Training the tracker's judge on the cases that the tracker itself meets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +17,7 @@ from socialtl.tracking.evidence import AGAINST, EITHER, FEATURES, FOR
 from socialtl.tracking.judge import Judge
 
 NETWORKS, UNITS = 3, 5
-PENALTY = 0.5
+PENALTY = 0.7
 ROUNDS = 2
 _BOUNDS = {FOR: (0, None), AGAINST: (None, 0), EITHER: (None, None)}
 _SAMPLE = 25_000
@@ -32,14 +32,17 @@ class Lesson:
     weight: float
 
 
-def train_judge(tasks: Sequence[Task], idf: Idf) -> Judge:
-    """Each round tracks with the last round's judge, so the next one learns from where that one's mistakes lead."""
-    judge = first_judge()
-    lessons: list[Lesson] = []
+def train_judges(tasks: Sequence[Task], fold_of: Mapping[str, int], idf: Idf) -> tuple[Judge, list[Judge]]:
+    """A judge fitted to every task, and for each fold one that is not fitted to that fold's stories.
+
+    Each round tracks with the last round's judges, so the next ones learn from where their mistakes lead.
+    """
+    held_out = [first_judge()] * (max(fold_of.values()) + 1)
+    lessons: list[tuple[int, Lesson]] = []
     for _ in range(ROUNDS):
-        lessons += [lesson_of(task, idf, judge) for task in tasks]
-        judge = fit_judge(lessons)
-    return judge
+        lessons += [(fold := fold_of[task.story.name], lesson_of(task, idf, held_out[fold])) for task in tasks]
+        held_out = [fit_judge([one for fold, one in lessons if fold != left]) for left in range(len(held_out))]
+    return fit_judge([lesson for _, lesson in lessons]), held_out
 
 
 def first_judge() -> Judge:
@@ -111,7 +114,7 @@ def incident_tasks(stories: Sequence[Story], feed: Sequence[Article]) -> Iterato
             task = replace(task, feed=tuple(kept))
             yield task
             if number % 6 == 0:
-                yield _shortened(task)
+                yield _rewritten(task, _shortened)
 
 
 def running_tasks(stories: Sequence[Story], starts: int, speed: int = 1) -> Iterator[Task]:
@@ -122,18 +125,20 @@ def running_tasks(stories: Sequence[Story], starts: int, speed: int = 1) -> Iter
         for step in range(starts):
             skip = step * len(story.articles) // (starts + 1)
             task = task_of(story, feed, (4, 2, 4, 1)[step % 4], skip)
-            last = day_published(story.articles[min(skip + (30 if step else 250), len(story.articles) - 1)])
-            kept = in_order([one for one in task.feed if (day_published(one) - last).days <= (0 if step else 60)])
+            last = day_published(story.articles[min(skip + (30 if step % 6 else 200), len(story.articles) - 1)])
+            kept = in_order([one for one in task.feed if (day_published(one) - last).days <= (0 if step % 6 else 40)])
             task = replace(task, feed=kept, wanted=task.wanted & {one.id for one in kept})
             if task.wanted:
-                yield _shortened(task) if step % 5 == 4 else task
+                yield _rewritten(task, _shortened) if step % 5 == 4 else task
+                if step % 3 == 0:  # as a story with no names of its own would read
+                    yield _rewritten(task, str.lower)
 
 
-def _shortened(task: Task) -> Task:
+def _shortened(text: str) -> str:
     """As a feed of briefs would give it."""
+    return " ".join(text.split(maxsplit=50)[:50])
 
-    def cut(text: str | None) -> str:
-        return " ".join((text or "").split(maxsplit=50)[:50])
 
-    event = replace(task.event, seeds=tuple(map(cut, task.event.seeds)))
-    return replace(task, event=event, feed=tuple(replace(one, text=cut(one.text)) for one in task.feed))
+def _rewritten(task: Task, rewrite: Callable[[str], str]) -> Task:
+    event = replace(task.event, seeds=tuple(map(rewrite, task.event.seeds)))
+    return replace(task, event=event, feed=tuple(replace(one, text=rewrite(one.text or "")) for one in task.feed))

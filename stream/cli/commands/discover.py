@@ -46,9 +46,8 @@ def discover(
     running = [one for one in found if not days or now.date() - one.articles[-1].day <= timedelta(days)]
     write_json_lines(map(_definition, running))
     for one in running:
-        say(
-            f"{one.event.id}: {one.event.title} ({len(one.articles)} articles, {one.articles[0].day} to {one.articles[-1].day})"
-        )
+        span = f"{one.articles[0].day} to {one.articles[-1].day}"
+        say(f"{one.event.id}: {one.event.title} ({len(one.articles):,} articles, {span})")
     if not running:
         say(f"Among {len(articles):,} articles, no story of {least} or more is left to follow.")
     inputs.finish()
