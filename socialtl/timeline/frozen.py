@@ -10,7 +10,7 @@ from socialtl.timeline.gate import refusal
 from socialtl.timeline.identity import article_mark, sketch_named
 from socialtl.timeline.phrases import folded, holds_phrase
 from socialtl.timeline.pool import DayPool
-from socialtl.timeline.ranking import sentences_of_day
+from socialtl.timeline.ranking import allowed_subjects, sentences_of_day
 from socialtl.timeline.rules import follows
 from socialtl.timeline.sources import may_quote
 
@@ -41,7 +41,7 @@ def thaw(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Verd
         sentences=tuple(places),
         comments=tuple(pairs),
         threads=tuple(one if holds_phrase(allowed, one.label) else replace(one, label="") for one in kept.threads),
-        subjects=tuple(subject for subject in kept.subjects if not pool.rules.forbids_text(subject.label)),
+        subjects=allowed_subjects(kept.subjects, pool),
     )
     return left, sentences, comments
 

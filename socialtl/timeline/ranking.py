@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from socialtl.records import Subject
 from socialtl.scoring.comments import AnalysedComment
 from socialtl.scoring.model import Model
 from socialtl.scoring.sentences import PoolScores, SentencePool, score_pool
 from socialtl.settings import Settings
 from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.terms import terms_of
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.sources import find_copies
 
@@ -18,12 +20,23 @@ def without_vetoed(pool: DayPool) -> DayPool:
     if rules.hides_day(pool.day):
         return replace(pool, articles=(), comments=(), subjects=())
     vetoed = {one.article.id for one in pool.articles if rules.forbids_article(one)}
-    return replace(
+    pool = replace(
         pool,
         articles=tuple(one for one in pool.articles if one.article.id not in vetoed),
         comments=tuple(one for one in pool.comments if _stays(one, vetoed, pool)),
-        subjects=tuple(subject for subject in pool.subjects if not rules.forbids_text(subject.label)),
     )
+    return replace(pool, subjects=allowed_subjects(pool.subjects, pool))
+
+
+def allowed_subjects(subjects: Sequence[Subject], pool: DayPool) -> tuple[Subject, ...]:
+    """A label goes when the last allowed sentence or title of the day that holds one of its words goes."""
+    if not subjects:
+        return ()
+    rules, articles = pool.rules, pool.own_articles
+    said = {term for one in articles for sentence in rules.allowed(one.sentences) for term in sentence.terms}
+    titles = [one.article.title for one in articles if one.article.title and not rules.forbids_text(one.article.title)]
+    said.update(*map(terms_of, titles))
+    return tuple(one for one in subjects if said.issuperset(terms_of(one.label)) and not rules.forbids_text(one.label))
 
 
 def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:

@@ -33,10 +33,8 @@ def _by_wordnet(folder: Path) -> Similarity:
             f"the variant opt-wordnet found no WordNet in {folder}: "
             "install Debian's wordnet-base, or give its folder in the setting `wordnet`"
         )
-    try:
-        from socialtl.timeline.wordnet import WordNet
-    except ImportError:
-        raise UsageError("the variant opt-wordnet needs NLTK: pip install 'socialtl[wordnet]'") from None
+    from socialtl.timeline.wordnet import WordNet  # NLTK is slow to import
+
     ancestors = lru_cache(_CACHED // 20)(WordNet(folder.resolve()).ancestors)
 
     @lru_cache(_CACHED)

@@ -1,4 +1,4 @@
-"""WordNet through NLTK, which is optional. Importing this module needs it."""
+"""WordNet through NLTK."""
 
 import warnings
 from io import StringIO

@@ -5,10 +5,11 @@ from dataclasses import replace
 import orjson
 import pytest
 
-from socialtl.records import Kept
+from socialtl.records import Kept, Subject
 from socialtl.records.items import author_key
 from socialtl.timeline.identity import sentence_id
 from socialtl.timeline.phrases import folded, holds_phrase
+from socialtl.timeline.ranking import without_vetoed
 from tests.timeline.helpers import (
     CLOSURE,
     DAY,
@@ -23,6 +24,7 @@ from tests.timeline.helpers import (
     decide,
     entry_of,
     featured,
+    pool_of,
     readers,
     texts,
 )
@@ -58,6 +60,12 @@ def test_a_veto_by_text_reaches_titles_and_comments_that_quote_it():
     (day,) = compose_days([article("a", STORY, title=INQUIRY)], [quoting], [decide("veto", sentence=INQUIRY)])
     assert len(day.entry.sentences) == 2
     assert "Ruiz" not in everything(day)
+
+
+def test_a_subject_goes_with_the_sentence_that_its_label_came_from():
+    subjects = (Subject(id="1", label="Elena Ruiz, inquiry"), Subject(id="2", label="Port Authority"))
+    pool = replace(pool_of(NEWS, decisions=[decide("veto", sentence=id_of(INQUIRY))]), subjects=subjects)
+    assert without_vetoed(pool).subjects == subjects[1:]
 
 
 def test_a_vetoed_figure_does_not_take_down_the_next_days():
