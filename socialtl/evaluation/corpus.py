@@ -1,17 +1,18 @@
 """Labelled data: articles with abstracts, comments with picks, and stories with reference timelines."""
 
-import gzip
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, date
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from socialtl.errors import BadRecordError, SocialtlError, UsageError
-from socialtl.records import Article, Comment, Event, Kind, parse_record
+from socialtl.formats.unpacking import unpacked
+from socialtl.records import Article, Comment, Event, Kind, Notice, Record, parse_record
 from socialtl.records.codec import describe, parse_json
 from socialtl.records.items import HIDING
 from socialtl.records.times import day_of
@@ -19,6 +20,7 @@ from socialtl.text.analysis import AnalysedArticle, analyse_article
 
 Days = dict[date, list[str]]
 Unit = tuple[str, str]  # what is held out together: a collection's name, and an article's id or "" for a whole story
+Report = Callable[[str], None]  # hears of each bad line
 T = TypeVar("T")
 
 UNDATED = date(2000, 1, 1)  # stands in for a missing `published`, which abstracts and picks can do without
@@ -42,11 +44,12 @@ class Collection:
     """One folder of data. If it has references, its articles are one story."""
 
     name: str
-    family: str  # the name of the folder above: stories of one family are reported together
     records: tuple[Article, ...]
     comments: tuple[Comment, ...] = ()
     references: tuple[Reference, ...] = ()
     keywords: tuple[str, ...] = ()
+    family: str = ""  # the name of the folder above: stories of one family are reported together
+    toxicity: Mapping[str, int] = field(default_factory=dict)  # ratings from 1 to 4, by comment
 
     @cached_property
     def articles(self) -> tuple[AnalysedArticle, ...]:
@@ -67,70 +70,73 @@ class Collection:
         return Event(id="story", keywords=self.keywords)
 
 
-def load_collections(paths: Sequence[Path], report: Callable[[str], None]) -> list[Collection]:
-    """Every folder at or below the paths that holds data. A file is read as articles. Bad lines go to `report`."""
+def load_collections(paths: Sequence[Path], report: Report, comments: Sequence[Path] = ()) -> list[Collection]:
+    """Every folder at or below the paths that holds data, then the paths that are files, with `comments`, as one."""
     collections = []
-    for path in paths:
-        if not path.exists():
-            raise UsageError(f"{path} does not exist")
-        if path.is_file():
-            collections.append(Collection(path.name, path.resolve().parent.name, *_records([path], [], report)))
-            continue
+    if missing := [path for path in (*paths, *comments) if not path.exists()]:
+        raise UsageError(f"{missing[0]} does not exist")
+    for path in filter(Path.is_dir, paths):
         folders = [path, *sorted(folder for folder in path.rglob("*") if folder.is_dir())]
         found = [_load(folder, report) for folder in folders if _files(folder, *_ARTICLE_FILES, "comments")]
         if not found:
             raise UsageError(f"{path} holds no articles.jsonl or comments.jsonl, at any depth")
         collections += found
+    if (files := [path for path in paths if not path.is_dir()]) or comments:
+        collections.append(_collect([*files, *comments][0].name, files, comments, report))
+    if len(names := Counter(collection.name for collection in collections)) < len(collections):
+        raise UsageError(f"two folders are named {names.most_common(1)[0][0]}: name each once")
     return collections
 
 
-def _load(folder: Path, report: Callable[[str], None]) -> Collection:
-    records = _records(_files(folder, *_ARTICLE_FILES), _files(folder, "comments"), report)
+def _load(folder: Path, report: Report) -> Collection:
     references = _read(_files(folder, "timelines"), TypeAdapter(Reference).validate_python, report)
     keywords: tuple[str, ...] = ()
-    if (path := folder / "keywords.json").exists():
+    if (path := folder / "keywords.json").is_file():
         try:
             keywords = TypeAdapter(tuple[str, ...]).validate_json(path.read_bytes())
         except ValidationError:
             report(f"{path}: must be a JSON list of strings")
     place = folder.resolve()
-    return Collection(
-        place.name, place.parent.name, *records, tuple(item for item in references if item.days), keywords
-    )
+    collection = _collect(place.name, _files(folder, *_ARTICLE_FILES), _files(folder, "comments"), report)
+    usable = tuple(reference for reference in references if reference.days)
+    return replace(collection, family=place.parent.name, references=usable, keywords=keywords)
 
 
 def _files(folder: Path, *stems: str) -> list[Path]:
-    return [
-        path for stem in stems for ending in (".jsonl", ".jsonl.gz") if (path := folder / (stem + ending)).is_file()
-    ]
+    paths = (folder / f"{stem}.jsonl{ending}" for stem in stems for ending in ("", ".gz"))
+    return list(filter(Path.is_file, paths))
 
 
-def _records(
-    articles: list[Path], comments: list[Path], report: Callable[[str], None]
-) -> tuple[tuple[Article, ...], tuple[Comment, ...]]:
+def _collect(name: str, articles: Sequence[Path], comments: Sequence[Path], report: Report) -> Collection:
     """The last copy of each record, unless it is hidden."""
+    toxicity = {}
 
-    def parser(kind: Kind) -> Callable[[Any], object]:
-        def parse(value: Any) -> object:
-            if isinstance(value, dict):
-                value["published"] = value.get("published") or UNDATED
-                if kind == "article" and value.get("type") is None and not value.get("title"):
-                    value["title"] = " "  # an article may be known only by its comments
-            return parse_record(value, kind)
+    def parse(kind: Kind, value: Any) -> Record:
+        if isinstance(value, dict):
+            value["published"] = value.get("published") or UNDATED
+            if kind == "article" and not value.get("status"):
+                value["title"] = value.get("title") or " "  # an article may be known only by its comments
+        record = parse_record(value, kind)
+        if isinstance(record, Comment) and isinstance(value.get("toxicity"), int):
+            toxicity[record.id] = value["toxicity"]
+        return record
 
-        return parse
-
-    records = [*_read(articles, parser("article"), report), *_read(comments, parser("comment"), report)]
-    latest = {(record.type, record.id): record for record in records if isinstance(record, Article | Comment)}
+    records = [*_read(articles, partial(parse, "article"), report), *_read(comments, partial(parse, "comment"), report)]
+    latest = {(one.type, one.id): one for one in records if isinstance(one, Article | Comment | Notice)}
     shown = [record for record in latest.values() if record.status not in HIDING]
-    return tuple(r for r in shown if isinstance(r, Article)), tuple(r for r in shown if isinstance(r, Comment))
+    return Collection(
+        name,
+        records=tuple(record for record in shown if isinstance(record, Article)),
+        comments=tuple(record for record in shown if isinstance(record, Comment)),
+        toxicity=toxicity,
+    )
 
 
-def _read(paths: list[Path], parse: Callable[[Any], T], report: Callable[[str], None]) -> Iterator[T]:
+def _read(paths: Sequence[Path], parse: Callable[[Any], T], report: Report) -> Iterator[T]:
     for path in paths:
         try:
-            with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as lines:
-                for number, line in enumerate(lines, 1):
+            with path.open("rb") as source:
+                for number, line in enumerate(unpacked(source), 1):
                     try:
                         if isinstance(value := parse_json(line if line.strip() else b"null"), BadRecordError):
                             raise value
@@ -138,5 +144,5 @@ def _read(paths: list[Path], parse: Callable[[Any], T], report: Callable[[str], 
                             yield parse(value)
                     except (BadRecordError, ValidationError) as error:
                         report(f"{path}:{number}: {describe(error) if isinstance(error, ValidationError) else error}")
-        except (OSError, EOFError) as error:
+        except (OSError, BadRecordError) as error:
             raise SocialtlError(f"cannot read {path}: {error}") from None

@@ -13,6 +13,7 @@ from socialtl.scoring.model import Linear
 from socialtl.scoring.phrases import Integers, Phrases
 from socialtl.scoring.sentence_features import word_list
 from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.dating import Mention
 from socialtl.text.matrix import Floats, idf_array
 from socialtl.text.terms import Idf, Terms, terms_of
 
@@ -23,7 +24,10 @@ WORD_SCORER, PAIR_SCORER = "word", "word_pair"
 PLACES = (
     *("pool", "pool_keyed", "mentions", "mentions_as_news", "mentions_late", "mentions_keyed", "mentions_in_lead"),
     *("leads", "leads_next_day", "openings", "openings_next_day", "reports", "reports_focused", "titles", "before"),
+    *("mentions_recalled", "articles", "articles_next_day"),
 )
+Places = dict[str, float]
+_COLUMNS = {place: column for column, place in enumerate(PLACES)}
 _USES = tuple(f"{kind}_{place}" for kind in ("count", "share", "size") for place in PLACES)
 WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month", "hard_news", "commentary")
 PAIR_FEATURES = (*_USES, "rarer_word", "likelier_word")
@@ -35,7 +39,8 @@ _MONTHS = frozenset(
         "january february march april june july august september october november december jan feb aug sept oct nov dec"
     )
 )
-_OPENING, _LEAD = 5, 3
+_OPENING, _LEAD = 5, 3  # sentences
+_OPENING_TERMS = 60
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,9 @@ class Evidence:
         others = list(_texts_around(day, articles, hints))
         places = np.zeros((len(own) + len(others), len(PLACES)))
         places[: len(own), :2] = [(one.standalone, one.standalone and hints.found_in(one.terms)) for one in sentences]
-        places[len(own) :, 2:] = np.array([weights for _, weights in others]).reshape(-1, len(PLACES) - 2)
+        for row, (_, weights) in enumerate(others, len(own)):
+            for place, weight in weights.items():
+                places[row, _COLUMNS[place]] = weight
         words, pairs = phrases.find([*own, *(terms for terms, _ in others)])
         vocabulary = phrases.vocabulary
         figures = {term for term in vocabulary if term[0].isdigit()}
@@ -88,29 +95,41 @@ class Evidence:
         return np.column_stack([np.log1p(uses), np.sqrt(uses / (self.sizes + 1)), sizes])
 
 
-def _texts_around(
-    day: date, articles: Sequence[AnalysedArticle], hints: Hints
-) -> Iterator[tuple[Terms, tuple[float, ...]]]:
-    """Texts that bear on the day, each with its weight in `PLACES` from the third on."""
+def _texts_around(day: date, articles: Sequence[AnalysedArticle], hints: Hints) -> Iterator[tuple[Terms, Places]]:
+    """Texts that bear on the day, each with its weight in the places where it lies."""
     seen: set[Terms] = set()
     for article in articles:
         delay = (article.day - day).days
-        for sentence in article.sentences:
-            own = [mention for mention in sentence.mentions if mention.day == day] if sentence.mentions else None
+        for sentence in [sentence for sentence in article.sentences if sentence.mentions]:
+            own = [mention for mention in sentence.mentions if mention.day == day]
             if own and sentence.terms not in seen:
                 seen.add(sentence.terms)
-                as_news = not all(mention.background for mention in own)
-                yield (
-                    sentence.terms,
-                    (1, as_news, delay > 1, hints.found_in(sentence.terms), sentence.index < _LEAD, *(0,) * 8),
-                )
+                yield sentence.terms, _as_mention(sentence, own, delay, hints)
         if -CONTEXT_DAYS <= delay < 0:
-            yield from ((sentence.terms, (*(0,) * 12, 1)) for sentence in article.sentences[:2])
+            yield from ((sentence.terms, {"before": 1}) for sentence in article.sentences[:2])
         elif 0 <= delay <= 1:
-            reports, focused = day_of_report(article) == day, hints.open(article)
-            for index, sentence in enumerate(article.sentences[:_OPENING]):
-                leads = (not index and not delay, not index and delay)
-                weight = reports / (1 + index)
-                yield sentence.terms, (*(0,) * 5, *leads, not delay, delay, weight, weight * focused, 0, 0)
-            if article.article.title:
-                yield terms_of(article.article.title), (*(0,) * 11, 1, 0)
+            yield from _as_report(article, day, hints)
+
+
+def _as_mention(sentence: Sentence, mentions: Sequence[Mention], delay: int, hints: Hints) -> Places:
+    return {
+        "mentions": 1,
+        "mentions_as_news": not all(mention.background for mention in mentions),
+        "mentions_late": delay > 1,
+        "mentions_recalled": delay > 0 and any(mention.kind == "explicit" for mention in mentions),
+        "mentions_keyed": hints.found_in(sentence.terms),
+        "mentions_in_lead": sentence.index < _LEAD,
+    }
+
+
+def _as_report(article: AnalysedArticle, day: date, hints: Hints) -> Iterator[tuple[Terms, Places]]:
+    reports, focused = day_of_report(article) == day, hints.open(article)
+    when = "" if article.day == day else "_next_day"
+    for index, sentence in enumerate(article.sentences[:_OPENING]):
+        weight = reports / (1 + index)
+        places = {f"leads{when}": not index, f"openings{when}": 1, "reports": weight}
+        yield sentence.terms, places | {"reports_focused": weight * focused}
+    # Here a long article counts no more than a headline.
+    yield article.terms[:_OPENING_TERMS], {f"articles{when}": 1}
+    if article.article.title:
+        yield terms_of(article.article.title), {"titles": 1}

@@ -16,7 +16,7 @@ from socialtl.text.analysis import AnalysedArticle, Sentence
 from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf, Terms
 
-_LIKENED = ("pool", "mentions", "mentions_late", "reports", "reports_focused", "titles", "before")
+_LIKENED = ("pool", "articles", "mentions", "mentions_late", "reports", "reports_focused", "titles", "before")
 _TIMING = (
     *("names_the_day", "names_it_as_background", "names_the_date", "names_another_day", "written_before"),
     *("written_next_day", "written_later", "reports_the_day", "lead_of_report", "keyword", "keyword_first"),

@@ -28,7 +28,7 @@ ARTICLE_FEATURES = (
     ),
     *("headline_overlap", "lead_overlap", "tfidf_mean", "tfidf_sum", "repeated_words", "repeated_pairs"),
     *("names", "figures", "quotation", "speech", "hard_news", "commentary", "definite_opening", "asides"),
-    *("standalone", "dated", "article_length"),
+    *("standalone", "dated", "article_length", "headline"),
 )
 _NAME = re.compile(r" [A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*)*")
 _FIGURE = re.compile(r"\d[\d.,]*")
@@ -99,4 +99,5 @@ class _Reader:
             sentence.standalone,
             bool(sentence.mentions),
             log(min(self._length, 200)),
+            is_title,
         )

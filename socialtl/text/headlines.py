@@ -13,12 +13,14 @@ _NOT_NEWS_TITLE = re.compile(
 )
 _NOT_NEWS_ADDRESS = re.compile(r"/(?:opinions?|commentisfree|editorials?|op-ed|sponsored|paidpost)/", re.IGNORECASE)
 _LABEL = re.compile(
-    r"\b(?:briefing|live updates?|latest updates?|live blog|as it happened|newsletter|podcasts?|quiz|crossword|takeaways"
+    r"\b(?:briefing|live updates?|latest updates?|^updates|watch live|live blog|as it happened|newsletter|podcasts?|quiz|crossword|takeaways"
     r"|in (?:pictures|photos|\d+ charts)|the week in|of the (?:day|week)|to know|explained|highlights|round-?up|q ?& ?a"
     r"|here['’]s|here (?:is|are))\b|^(?:corrections?|on politics|watch|video|listen|photos|live|the latest)\b ?:"
     r"|^\d+ (?:\w+ )?(?:things|steps|ways|tips|reasons|books|questions|lessons|ideas|facts)\b| \| ",
     re.IGNORECASE,
 )
+_URGING = re.compile(r"\b(?:should|shouldn['’]t|must|ought|needs? to|deserves?)\b", re.IGNORECASE)
+_REPORTING = re.compile(r"\b(?:says?|said|rules?|warns?|urges?|finds?|tells?|told|orders?)\b", re.IGNORECASE)
 _WORD = re.compile(r"[\w$£€][\w.,'’&%-]*")
 _CLAUSE_BREAK = re.compile(r"(?<=[a-z’'”]{3})\. |: |; | [—–] ")
 _QUOTED = re.compile(r"(?<!\w)[‘“\"'].{1,200}?[’”\"'](?!\w)")
@@ -65,6 +67,8 @@ def states_something(title: str) -> bool:
         return False
     if any(not _PERSONAL.isdisjoint(clause) for clause in roots) or _is_advice(roots[0]):
         return False
+    if _URGING.search(own_words) and not _REPORTING.search(own_words):
+        return False  # an opinion, unless it is reported as someone's
     return any(map(has_finite_verb, clauses[:1] if ". " in own_words and ":" not in own_words else clauses))
 
 
@@ -101,7 +105,7 @@ def _is_finite(before: str, word: str, after: str) -> bool:
 
 
 def _is_noun_phrase(words: list[str]) -> bool:
-    return words[0] in _BEFORE_NOUNS - {"new"} or words[0].endswith("ing") and words[0] != "beijing"
+    return words[0] in _BEFORE_NOUNS - {"new"} or (words[0].endswith("ing") and words[0] != "beijing")
 
 
 def _is_advice(words: list[str]) -> bool:

@@ -1,7 +1,7 @@
 """Labelled data as the scorers see it. Every feature comes from the code that serves."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 from itertools import pairwise
@@ -17,11 +17,12 @@ from socialtl.scoring.comments import AnalysedComment, analyse_comments
 from socialtl.scoring.model import Model
 from socialtl.scoring.sentence_context import PoolReading, SentencePool
 from socialtl.scoring.sentence_features import article_features
-from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.analysis import AnalysedArticle, Sentence, analyse_article
 from socialtl.text.matrix import Floats, tfidf_matrix
 from socialtl.text.terms import Idf, Terms, terms_of
 from socialtl.timeline.hindsight import Archive
 
+_FULL_TEXTS = 3  # one in so many articles keeps its text, in the lessons on headlines
 _MOST_SENTENCES = 300  # of an article
 
 
@@ -94,7 +95,7 @@ def _grams(terms: Terms) -> tuple[set[str], set[tuple[str, str]]]:
 
 
 def _days(story: Collection, idf: Idf) -> Iterator[Lesson]:
-    """Each day of a reference twice: with hindsight, and as it stood at its end."""
+    """Each day of a reference with hindsight, as it stood at its end, and as a feed of mostly headlines has it."""
     summaries: dict[date, list[Terms]] = {}
     for reference in story.references:
         for day, texts in reference.days.items():
@@ -102,11 +103,22 @@ def _days(story: Collection, idf: Idf) -> Iterator[Lesson]:
     archive = Archive(story.articles if summaries else ())
     for day, wanted in sorted(summaries.items()):
         around, known = archive.around(day), first_close_pool(story, archive, day).articles
-        fresh = [one for article in known for one in article.sentences if one.day == article.day == day]
-        for sentences, articles in ((archive.candidates(day, around), around), (fresh, known)):
+        views = [(archive.candidates(day, around), around), (_fresh(day, known), known)]
+        if any(one.article.title and one.day == day for one in known):
+            thinned = tuple(_headline(one) if place % _FULL_TEXTS else one for place, one in enumerate(known, day.day))
+            views.append((_fresh(day, thinned), thinned))
+        for sentences, articles in views:
             if showable := [sentence for sentence in sentences if sentence.standalone]:
                 pool = SentencePool(day, showable, articles, story.keywords)
                 yield Lesson((story.name, ""), pool, wanted, idf, is_article=False)
+
+
+def _fresh(day: date, articles: Sequence[AnalysedArticle]) -> list[Sentence]:
+    return [one for article in articles if article.day == day for one in article.sentences if one.day == day]
+
+
+def _headline(one: AnalysedArticle) -> AnalysedArticle:
+    return analyse_article(replace(one.article, text=None), one.day) if one.article.title else one
 
 
 def _articles(collection: Collection, idf: Idf) -> Iterator[Lesson]:

@@ -28,9 +28,10 @@ class Trainer:
 
     def __init__(self, collections: Sequence[Collection], base: Model, unread: Container[Collection] = ()) -> None:
         """The words of `unread` are left out of the IDF table."""
-        self._collections, self._base = collections, base
+        # Comments rated for toxicity are for judging the gate alone.
+        self._collections, self._base = [one for one in collections if not one.toxicity], base
         documents = []
-        for collection in collections:
+        for collection in self._collections:
             texts = [one.terms for one in collection.articles if one.article.text and collection not in unread]
             documents += texts[:: 1 + len(texts) // (_MOST_OF_A_STORY if collection.references else _MOST_FOR_IDF)]
         self.idf = Idf.of(documents, _LEAST_USES) if len(documents) >= _FEWEST_FOR_IDF or not base.idf else base.idf

@@ -1,0 +1,111 @@
+"""Section 5.1 of Wang et al.: ranking the sentences of an article, and the comments of a thread."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from socialtl.evaluation.corpus import Collection, Unit
+from socialtl.evaluation.figures import Figure, figures
+from socialtl.evaluation.rouge import Rouge
+from socialtl.evaluation.systems import ModelFor
+from socialtl.records import Comment
+from socialtl.scoring.comments import analyse_comments, score_comment_pool
+from socialtl.scoring.sentences import score_article
+from socialtl.text.analysis import AnalysedArticle
+from socialtl.text.matrix import Floats
+
+SentenceRanker = Callable[[Unit, AnalysedArticle], Floats]
+CommentRanker = Callable[[Unit, Sequence[Comment], Sequence[AnalysedArticle]], Floats]
+
+_SMALLEST_THREAD = 20
+_BALANCED = 1 / 3  # with so many picks, the data is a sample and not whole threads
+
+
+def ndcg(scores: Floats, relevant: Floats, depth: int) -> float:
+    """Items with equal scores share their places, so that a tie earns nothing from the order of the input."""
+    _, groups, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
+    gains = np.repeat(np.bincount(groups, relevant) / sizes, sizes)[:depth]
+    discounts = 1 / np.log2(np.arange(len(gains)) + 2)
+    return float(gains @ discounts / (np.sort(relevant)[::-1][:depth] @ discounts))
+
+
+def auc(scores: Floats, relevant: Floats) -> float:
+    """The chance that a relevant item beats another."""
+    others, own = np.sort(scores[relevant == 0]), scores[relevant > 0]
+    beaten = np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")
+    return float(beaten.mean() / (2 * len(others)))
+
+
+def with_abstracts(collection: Collection) -> dict[Unit, AnalysedArticle]:
+    found = (one for one in collection.articles if one.article.abstract and one.article.text)
+    return {(collection.name, one.article.id): one for one in found}
+
+
+def with_picks(collection: Collection) -> dict[Unit, list[Comment]]:
+    """The whole threads that have both picks and other comments."""
+    return {
+        (collection.name, key): thread
+        for key, thread in collection.threads.items()
+        if len(thread) >= _SMALLEST_THREAD
+        and 0 < sum(bool(one.editors_pick) for one in thread) < _BALANCED * len(thread)
+    }
+
+
+def sentence_ranker(model_for: ModelFor) -> SentenceRanker:
+    return lambda unit, article: score_article(article, model_for(unit))
+
+
+def sentence_figures(collection: Collection, rankers: Mapping[str, SentenceRanker], rouge: Rouge) -> Iterator[Figure]:
+    """A sentence is relevant if it shares a pair of content words with the abstract. Articles with none are skipped."""
+    chance = np.random.default_rng(0)
+    baselines: dict[str, SentenceRanker] = {
+        "position": lambda unit, article: -np.arange(len(article.sentences), dtype=float),
+        "random": lambda unit, article: chance.random(len(article.sentences)),
+    }
+    judged = []
+    for unit, article in with_abstracts(collection).items():
+        wanted = rouge.bigrams([article.article.abstract or ""]).keys()
+        relevant = np.array([not wanted.isdisjoint(rouge.bigrams([one.text])) for one in article.sentences], float)
+        if relevant.any():
+            judged.append((unit, article, relevant))
+    for system, rank in {**rankers, **baselines}.items():
+        cases = [ndcg(rank(unit, article), relevant, 3) for unit, article, relevant in judged]
+        yield from figures("sentences", collection.name, system, ["NDCG@3"], cases)
+
+
+def comment_ranker(model_for: ModelFor) -> CommentRanker:
+    def rank(unit: Unit, thread: Sequence[Comment], articles: Sequence[AnalysedArticle]) -> Floats:
+        return score_comment_pool(analyse_comments(thread, model_for(unit)), articles, model_for(unit))
+
+    return rank
+
+
+def arrival_ranker(model_for: ModelFor) -> CommentRanker:
+    return lambda unit, thread, articles: np.array([one.score for one in analyse_comments(thread, model_for(unit))])
+
+
+def without_replies(rank: CommentRanker) -> CommentRanker:
+    """Like votes, replies are partly an effect of being picked. Replies stay replies, but to no known comment."""
+    return lambda unit, thread, articles: rank(
+        unit, [replace(one, parent_id=one.parent_id and "?") for one in thread], articles
+    )
+
+
+def pick_figures(collection: Collection, rankers: Mapping[str, CommentRanker]) -> Iterator[Figure]:
+    chance = np.random.default_rng(0)
+    baselines: dict[str, CommentRanker] = {
+        "rating": lambda unit, thread, articles: np.array([one.upvotes or 0 for one in thread], float),
+        "length": lambda unit, thread, articles: np.array([len(one.text.split()) for one in thread], float),
+        "random": lambda unit, thread, articles: chance.random(len(thread)),
+    }
+    articles = {one.article.id: [one] for one in collection.articles}
+    for system, rank in {**rankers, **baselines}.items():
+        cases = []
+        for unit, thread in with_picks(collection).items():
+            picks = np.array([bool(one.editors_pick) for one in thread], float)
+            voted = [replace(one, editors_pick=None) for one in thread]
+            fresh = [replace(one, upvotes=None, downvotes=None) for one in voted]
+            own = articles.get(unit[1], [])
+            cases.append((auc(rank(unit, fresh, own), picks), ndcg(rank(unit, voted, own), picks, 5)))
+        yield from figures("picks", collection.name, system, ["AUC without votes", "NDCG@5 with votes"], cases)
