@@ -1,6 +1,7 @@
 """kafka-python's clients, with their failures turned into one clear line."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
@@ -15,24 +16,23 @@ from stream.kafka.config import KafkaConfig
 _CONNECT_MILLISECONDS = 5_000
 _TRIES = 20
 Result = TypeVar("Result")
+_client_log = logging.getLogger("kafka")
+_client_log.propagate = False
 
 
 class BrokerError(SocialtlError):
     """The broker could not be reached, or refused a request."""
 
 
-class _LastComplaint(logging.Handler):
+class _Complaints(logging.Handler):
     """kafka-python logs why a connection failed, and raises only that it timed out."""
 
-    text = ""
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.text = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.text = record.getMessage()
-
-
-_complaint = _LastComplaint(logging.WARNING)
-logging.getLogger("kafka").addHandler(_complaint)
-logging.getLogger("kafka").propagate = False
+        self.text += record.getMessage() + "\n"
 
 
 @contextmanager
@@ -57,20 +57,32 @@ def patiently(request: Callable[[], Result]) -> Result:
 
 def _connect(client: Any, config: KafkaConfig, **options: Any) -> Any:
     options |= config.client_options()
+    _client_log.addHandler(complaints := _Complaints())
     try:
         return client(client_id="socialtl", bootstrap_timeout_ms=_CONNECT_MILLISECONDS, **options)
-    except (KafkaError, OSError, ValueError) as error:
-        raise BrokerError(
-            f"cannot connect to Kafka at {config.broker}: {_cause(f'{error} {_complaint.text}')}"
-        ) from None
+    except (KafkaError, OSError, ValueError):
+        raise BrokerError(f"cannot connect to Kafka at {config.broker}: {_cause(complaints.text, config)}") from None
+    finally:
+        _client_log.removeHandler(complaints)
 
 
-def _cause(complaint: str) -> str:
-    if "authentication" in complaint.lower() or "sasl" in complaint.lower():
-        return "it refused the user name, the password or the SASL mechanism"
-    if "certificate" in complaint.lower():
-        return "its TLS certificate is not trusted, or is for another host (see --ca-file)"
-    return "no answer. Check the address, and whether it needs TLS or a login (--broker, --tls, --username)"
+def _cause(complaints: str, config: KafkaConfig) -> str:
+    """By how far the attempts got, furthest first."""
+    refused = f"it refused the user {config.username}, the password or the mechanism {config.sasl_mechanism}"
+    causes = {
+        "IllegalSaslState": "this port takes no login (see --username)",
+        # A broker hangs up as it refuses a login, and kafka-python often loses its last answer.
+        r"broker_version=\(.*lost: .*(Sasl|socket disconnected)": (
+            refused if config.username else "it wants a login (see --username)"
+        ),
+        "ALERT_.*(CERTIFICATE|UNKNOWN_CA)": "it wants a client certificate that it trusts (see --cert-file)",
+        "CERTIFICATE_VERIFY_FAILED.*mismatch": "its TLS certificate is for another host",
+        "CERTIFICATE_VERIFY_FAILED": "its TLS certificate is not trusted, or has expired (see --ca-file)",
+        "Handshake failed": "the TLS handshake failed. If this port has no TLS, give --no-tls",
+        "socket disconnected": "it hung up. Check whether it needs TLS or a client certificate (--tls, --cert-file)",
+    }
+    found = (cause for sign, cause in causes.items() if re.search(sign, complaints))
+    return next(found, "no answer. Check that it is running, and the address (--broker)")
 
 
 def new_admin(config: KafkaConfig) -> KafkaAdminClient:

@@ -1,25 +1,48 @@
 """How to reach the broker, and the names of the topics."""
 
 import os
+import re
 import ssl
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from socialtl.errors import UsageError
 from socialtl.records import Kind
 
 PASSWORD_VARIABLE = "SOCIALTL_PASSWORD"
 KINDS: tuple[Kind, ...] = ("article", "comment", "control")
-Name = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$", max_length=200)]
 _INPUT_TOPICS = {"article": "articles", "comment": "comments", "control": "control"}
+_SERVER = re.compile(r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::(?P<port>\d{1,5}))?")
+
+
+def _servers(broker: str) -> list[str]:
+    return [server.strip().removeprefix("kafka://") for server in broker.split(",")]
+
+
+def _check_broker(broker: str) -> str:
+    """The value is not repeated, since a mistaken one may hold a password."""
+    for found in map(_SERVER.fullmatch, _servers(broker)):
+        if not found or not 0 < int(found["port"] or 1) < 2**16:
+            raise ValueError("must be HOST:PORT, or several parted by commas. TLS and the login have their own options")
+    return broker
+
+
+def _check_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,199}", name):
+        raise ValueError("must start with a letter or digit, and have at most 200 letters, digits, `.`, `_` and `-`")
+    return name
+
+
+Name = Annotated[str, AfterValidator(_check_name)]
+Addresses = Annotated[str, AfterValidator(_check_broker)]
 
 
 class KafkaConfig(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    broker: str = Field(default="127.0.0.1:9092", description="HOST:PORT, or several parted by commas.")
+    broker: Addresses = Field(default="127.0.0.1:9092", description="HOST:PORT, or several parted by commas.")
     prefix: Name = Field(default="socialtl", description="The first part of every topic's name.")
     group: Name | None = Field(
         default=None, description="Names one set of workers and its state. The prefix, if not given."
@@ -69,7 +92,7 @@ class KafkaConfig(BaseModel):
 
     @property
     def servers(self) -> list[str]:
-        return [server.strip().removeprefix("kafka://") for server in self.broker.split(",")]
+        return _servers(self.broker)
 
     def password(self) -> str:
         try:
@@ -85,10 +108,14 @@ class KafkaConfig(BaseModel):
             return None
         try:
             context = ssl.create_default_context(cafile=self.ca_file)
-            if self.cert_file:
-                context.load_cert_chain(self.cert_file)
         except OSError as error:
-            raise UsageError(f"cannot load the TLS certificates: {error}") from None
+            raise UsageError(f"cannot load PEM certificates from {self.ca_file}: {error.strerror}") from None
+        try:
+            if self.cert_file:
+                context.load_cert_chain(self.cert_file, password="")  # or OpenSSL would prompt for one
+        except OSError as error:
+            wanted = "a PEM certificate and its unencrypted key"
+            raise UsageError(f"cannot load {wanted} from {self.cert_file}: {error.strerror}") from None
         return context
 
     def client_options(self) -> dict[str, Any]:
