@@ -1,0 +1,67 @@
+"""The package's metadata, and the files in deploy/."""
+
+import ast
+import shutil
+import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+import pytest
+import typer
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from stream.cli.main import make_app
+from tests.operations.story import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+SERVICES = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]
+NEVER_IMPORTED = {"aiokafka", "tzdata", "vadersentiment"}  # Faust's driver, and two packages of data
+
+
+def by_name(requirements):
+    return {canonicalize_name(one.name): one for one in map(Requirement, requirements)}
+
+
+def imported_under(*folders):
+    modules = set()
+    for path in (path for folder in folders for path in (ROOT / folder).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                names = [one.name for one in node.names] if isinstance(node, ast.Import) else [node.module]
+                modules |= {name.partition(".")[0] for name in names}
+    outside = {name for name in modules - sys.stdlib_module_names if not (ROOT / name).is_dir()}
+    providers = packages_distributions()
+    return {canonicalize_name(providers.get(name, [name])[0]) for name in outside}
+
+
+def test_the_dependencies_are_what_the_code_imports():
+    assert imported_under("socialtl", "stream") | NEVER_IMPORTED == by_name(PROJECT["dependencies"]).keys()
+
+
+def test_all_that_the_tests_import_is_declared_and_pinned_within_its_bounds():
+    declared = by_name(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"])
+    assert imported_under("tests", "schemas", "examples") <= declared.keys()
+    pins = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().splitlines())
+    assert [name for name, one in declared.items() if name not in pins or pins[name] not in one.specifier] == []
+
+
+def test_compose_publishes_on_loopback_alone():
+    ports = [port for service in SERVICES.values() for port in service.get("ports", ())]
+    assert ports and all(port.startswith("127.0.0.1:") for port in ports)
+    assert not any("network_mode" in service for service in SERVICES.values())
+
+
+@pytest.mark.parametrize("service", ["worker", "web"])
+def test_compose_gives_real_options(service):
+    name, *arguments = SERVICES[service]["command"]
+    context = typer.main.get_command(make_app()).commands[name].make_context(name, arguments)
+    port = context.params.get("metrics_port") or context.params["port"]
+    assert f":{port}/readyz" in SERVICES[service]["healthcheck"]["test"][-1]
+
+
+@pytest.mark.skipif(not shutil.which("promtool"), reason="no promtool on PATH")
+def test_each_alert_fires_on_trouble_and_none_in_health():
+    subprocess.run(["promtool", "test", "rules", ROOT / "tests/operations/alerts_test.yml"], check=True)
