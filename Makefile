@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 9092
 
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check --constraint constraints.txt --editable
 
 .PHONY: help demo test lint format schemas bench kafka
 

@@ -12,7 +12,7 @@ _INPUTS = {
 }
 _OUTPUTS = {
     "timeline": "Entries, compacted by key. An event's entries share a partition.",
-    "desk": "Each day's runners-up, each event's overview and the workers' settings, compacted by key. Not for readers.",
+    "desk": "Each day's runners-up, each event's overview and the settings in use, compacted by key. Not for readers.",
     "scores": "Each sentence's and comment's score on arrival. A message is an array.",
     "dead-letters": "Where each refused record lies, and why it was refused.",
 }
