@@ -53,12 +53,11 @@ class Benchmark:
     def __init__(self, data):
         self.data = data
         stories, self.feed = load_incidents(data / "tracking/gun_violence/articles.jsonl.gz")
-        self.small = [story for story in stories if 3 <= len(story.articles) <= 4]  # for training and tuning
-        self.large = [story for story in stories if len(story.articles) >= 5]  # for reporting
+        self.small = [story for story in stories if 3 <= len(story.articles) <= 4]  # for training alone
+        self.large = [story for story in stories if len(story.articles) >= 5]
         self.collections = load_collections([data / "timelines/t17"], print)
         self.t17 = list(map(story_of, self.collections))
         self.together = list(map(retimed, self.t17))
-        self.judge = shipped_judge()
 
     @cached_property
     def people(self):
@@ -73,9 +72,10 @@ class Benchmark:
     @cached_property
     def judges(self):
         """The judge to ship, and for each story one that was not fitted to it."""
-        fold_of = {one.name: n % FOLDS for group in (self.small, self.t17, self.people) for n, one in enumerate(group)}
+        groups = self.small, self.large, self.t17, self.people
+        fold_of = {one.name: n % FOLDS for group in groups for n, one in enumerate(group)}
         tasks = [
-            *incident_tasks(self.small, self.feed),
+            *incident_tasks(self.small + self.large, self.feed),
             *running_tasks(self.t17, starts=12),
             *running_tasks(self.people, starts=2, speed=20),
         ]
@@ -104,8 +104,7 @@ class Benchmark:
     def incidents(self):
         for seeds in (1, 2, 4):
             tasks = self.incident_tasks(seeds)
-            found = [tracking.by_tracker(task, IDF, self.judge, Settings()) for task in tasks]
-            report(f"{len(tasks)} incidents, {seeds} seeds", tasks, found)
+            report(f"{len(tasks)} incidents, {seeds} seeds", tasks, self.tracked(tasks))
             report_routing(tasks)
 
     def baselines(self):
@@ -115,7 +114,7 @@ class Benchmark:
             report(f"{name}: keywords", tasks, list(map(tracking.by_keywords, keyed)))
             show(f"{name}: centroid", tracking.best_centroid(tasks, IDF))
             report(f"{name}: full-memory SVM", tasks, [tracking.by_full_memory(task, IDF) for task in tasks])
-            paper = [tracking.by_tracker(task, IDF, self.judge, Settings(window="paper")) for task in tasks]
+            paper = [tracking.by_tracker(task, IDF, shipped_judge(), Settings(window="paper")) for task in tasks]
             report(f"{name}: the paper's rule", tasks, paper)
 
     def recap(self):
@@ -187,7 +186,6 @@ if __name__ == "__main__":
     options = parser.parse_args()
     benchmark = Benchmark(options.data)
     if options.write_judge:
-        benchmark.judge = benchmark.judges[0]
-        SHIPPED.write_bytes(benchmark.judge.to_json())
+        SHIPPED.write_bytes(benchmark.judges[0].to_json())
     for part in options.parts:
         getattr(benchmark, part)()

@@ -13,7 +13,7 @@ from socialtl.tracking.deciding import Bench, Case, Ruling, learn
 from socialtl.tracking.judge import Judge
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.likeness import SeedIndex, sketch_seeds
-from socialtl.tracking.sketch import Space, signature_of, sketch_article, text_of
+from socialtl.tracking.sketch import Sketch, Space, signature_of, sketch_article, text_of
 from socialtl.tracking.svm import hardest_negatives, train_svm
 from socialtl.tracking.tracker import start_tracking
 
@@ -88,7 +88,8 @@ def best_centroid(tasks: Sequence[Task], idf: Idf) -> Figures:
 
 def by_full_memory(task: Task, idf: Idf) -> set[str]:
     """The paper's rival: an SVM on every positive so far, and as many of the hardest recent negatives."""
-    positives, negatives, found = list(sketch_seeds(task.event, idf)), [], set()
+    positives, found = list(sketch_seeds(task.event, idf)), set()
+    negatives: list[Sketch] = []
     for _, articles in by_day(routed(task, idf)):
         examples = [*positives, *negatives[-_MOST_NEGATIVES:]]
         space, own = Space(examples), list(range(len(positives)))

@@ -19,9 +19,11 @@ from socialtl.tracking.vetoes import Vetoes
 
 LEAST_LIKENESS = 0.03  # to the story's signature. Most of what is routed falls short, and needs no training
 # In log odds. What lies between the two sure values teaches nothing, so that a mistake does not feed on itself.
-SURELY_NOT, BELONGS, SURELY = -5.0, -0.8, 0.3
+SURELY_NOT, BELONGS, SURELY = -5.0, -1.1, 0.3
 KEYWORD_BONUS = 3.0
 VETO_PENALTY = 3.0
+
+Lesson = Literal["member", "other", "veto"] | None
 
 
 class Case(NamedTuple):
@@ -33,7 +35,7 @@ class Case(NamedTuple):
 class Ruling(NamedTuple):
     accepted: bool
     reason: str
-    lesson: Literal["member", "other", "veto"] | None
+    lesson: Lesson
     features: list[float] | None = None
 
 
@@ -61,7 +63,7 @@ def learn(
     state: TrackerState, day: date, ruled: Sequence[tuple[Case, Ruling]], subjects: Sequence[Subject | None] = ()
 ) -> TrackerState:
     """`subjects`, if given, has one for each case."""
-    lessons: dict[str | None, list[Example]] = {"member": [], "other": [], "veto": [], None: []}
+    lessons: dict[Lesson, list[Example]] = {"member": [], "other": [], "veto": [], None: []}
     for (case, ruling), subject in zip(ruled, subjects or [None] * len(ruled), strict=True):
         if case.sketch.terms:
             lessons[ruling.lesson].append(Example(day, case.sketch, subject))
@@ -105,14 +107,14 @@ class _Hearing:
 
     def _by_odds(self, case: Case, features: list[float]) -> Ruling:
         odds, grounds = self._bench.judge.log_odds(features), "its words, names and date"
-        if case.keyword:
-            odds, grounds = odds + KEYWORD_BONUS, f"a keyword, {grounds}"
         if self._vetoes and self._vetoes.cast_doubt_on(case.sketch):
             odds, grounds = odds - VETO_PENALTY, f"its likeness to a vetoed article, {grounds}"
+        # A keyword lets an article in but does not make it an example: a loose one would lead the story astray.
+        lesson: Lesson = "member" if odds >= SURELY else "other" if odds < SURELY_NOT else None
+        if case.keyword:
+            odds, grounds = odds + KEYWORD_BONUS, f"a keyword, {grounds}"
         reason = f"{grounds} give it a chance of {_chance(odds):.0%}, and it needs {_chance(BELONGS):.0%}"
-        return Ruling(
-            odds >= BELONGS, reason, "member" if odds >= SURELY else "other" if odds < SURELY_NOT else None, features
-        )
+        return Ruling(odds >= BELONGS, reason, lesson, features)
 
 
 def _by_paper(features: list[float]) -> Ruling:

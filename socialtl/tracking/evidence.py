@@ -39,7 +39,7 @@ FEATURES = {
     "cohesion": AGAINST,
     "cohesion_of_seeds": EITHER,
     "rarity_of_story": EITHER,
-    "positives": EITHER,
+    "positives": FOR,
     "length": EITHER,
     "share_of_names": EITHER,
 }

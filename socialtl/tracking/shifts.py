@@ -4,7 +4,7 @@ import numpy as np
 
 from socialtl.text.matrix import Floats
 
-COPY_LIKENESS = 0.8
+COPY_LIKENESS = 0.92
 LEAST_HISTORY = 2
 LEAST_COHESION = 0.15  # below it, as among headlines, an article that is like no other is nothing unusual
 BREAK_RATIO = 0.3
@@ -39,7 +39,7 @@ def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
     The last rows before `first` count as around it, so a story with one article a day can have a burst too.
     """
     history = first - PENDING
-    if history < 2 * LEAST_HISTORY:
+    if history <= LEAST_HISTORY:
         return None
     counts = np.count_nonzero(rows[:history], axis=0)
     columns = np.flatnonzero((counts <= history // 8) & (np.count_nonzero(rows[history:], axis=0) > PENDING))
@@ -54,5 +54,6 @@ def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
 def new_terms(rows: Floats, row: int, first: int) -> Floats:
     """Weights for a label: the row's terms that the rows around it share and the earlier ones lack."""
     history = max(first - PENDING, min(first, LEAST_HISTORY))
-    weights: Floats = rows[row] * rows[history:].sum(axis=0) * np.count_nonzero(rows[history:], axis=0)
-    return weights / (1 + np.count_nonzero(rows[:history], axis=0)) ** 2
+    shared = rows[row] * rows[history:].sum(axis=0) * np.count_nonzero(rows[history:], axis=0)
+    weights: Floats = shared / (1 + np.count_nonzero(rows[:history], axis=0)) ** 2
+    return weights

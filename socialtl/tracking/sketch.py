@@ -78,6 +78,7 @@ def sketch_text(text: str, idf: Idf) -> Sketch:
 def _sketch(text: str, idf: Idf) -> Sketch:
     """A name is a word that the text never writes in lower case."""
     words = text.split(maxsplit=MOST_WORDS)[:MOST_WORDS]
+    words = [word for word in words if "/" not in word and "@" not in word]  # addresses tell the site, not the story
     counts = Counter(terms_of_tokens(words)[:MOST_WORDS])
     common = set(terms_of_tokens(filter(str.islower, words)))
     terms = list(counts)
@@ -104,7 +105,8 @@ def _full_names(words: list[str], common: set[str]) -> tuple[Terms, ...]:
 
 def rarity(terms: Iterable[str], idf: Idf) -> Floats:
     """1 for a word that the model has never seen, and less the more common it is."""
-    return (np.fromiter(map(idf.__getitem__, terms), float) / idf.unseen) ** IDF_POWER
+    result: Floats = (np.fromiter(map(idf.__getitem__, terms), float) / idf.unseen) ** IDF_POWER
+    return result
 
 
 def normalised(vectors: Floats) -> Floats:

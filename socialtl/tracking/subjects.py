@@ -17,7 +17,7 @@ from socialtl.tracking.sketch import Sketch, Space
 
 OPEN_SUBJECTS = 4
 BLOCK = 24  # a day's articles are compared so many at a time, which bounds the cost of each
-REST = timedelta(5)  # from one subject's opening to the next burst
+REST = timedelta(4)  # from one subject's opening to the next burst
 _LABEL_SENTENCES = 30
 _OTHERS = 8
 

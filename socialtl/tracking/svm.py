@@ -57,9 +57,13 @@ def hardest_negatives(gram: Floats, positives: list[int], negatives: list[int]) 
 
 
 def train_on_best_window(gram: Floats, positives: list[int], negatives: list[int], by_margin: bool) -> Svm:
-    """Grow a window back from the newest positive. If none beats that one alone, it opened a subject: use them all."""
+    """Grow a window back from the newest positive. If none beats that one alone, it opened a subject: use them all.
+
+    Nearly every text is a support vector, so bounds tie. `by_margin` then prefers the window whose words best predict
+    the newest positive.
+    """
     sizes = [size for size in WINDOWS if size < len(positives)] + [len(positives)]
     windows = [positives[-size:] for size in sizes]
     trained = [train_svm(gram, window, hardest_negatives(gram, window, negatives)) for window in windows]
-    best = min(trained, key=lambda svm: (svm.bound, -svm.held_out if by_margin else 0.0))
+    best = min(trained, key=lambda svm: (svm.bound, svm.bias - svm.held_out if by_margin else 0.0))
     return trained[-1] if best is trained[0] else best

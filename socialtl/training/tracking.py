@@ -101,9 +101,9 @@ def _fit_network(inputs: Floats, belongs: Floats, weights: Floats, random: np.ra
 
 
 def incident_tasks(stories: Sequence[Story], feed: Sequence[Article]) -> Iterator[Task]:
-    """Each incident with every number of seeds that leaves an article to find. Late weeks are thinned, for speed."""
+    """Each incident with up to four seeds. Late weeks are thinned, for speed."""
     for number, story in enumerate(stories):
-        for seeds in range(1, len(story.articles)):
+        for seeds in range(1, min(len(story.articles), 5)):
             task = task_of(story, feed, seeds)
             start = day_published(story.articles[0])
             kept = (
