@@ -5,18 +5,20 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from importlib.metadata import packages_distributions
+from importlib.metadata import distributions, packages_distributions
 
 import pytest
 import typer
 import yaml
 from packaging.requirements import Requirement
+from packaging.specifiers import SpecifierSet
 from packaging.utils import canonicalize_name
 
 from stream.cli.main import make_app
 from tests.operations.story import ROOT
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+PINS = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().splitlines())
 SERVICES = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())["services"]
 NEVER_IMPORTED = {"aiokafka", "tzdata", "vadersentiment"}  # Faust's driver, and two packages of data
 
@@ -44,8 +46,14 @@ def test_the_dependencies_are_what_the_code_imports():
 def test_all_that_the_tests_import_is_declared_and_pinned_within_its_bounds():
     declared = by_name(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"])
     assert imported_under("tests", "schemas", "examples") <= declared.keys()
-    pins = dict(line.split("==") for line in (ROOT / "constraints.txt").read_text().splitlines())
-    assert [name for name, one in declared.items() if name not in pins or pins[name] not in one.specifier] == []
+    assert [name for name, one in declared.items() if name not in PINS or PINS[name] not in one.specifier] == []
+
+
+def test_the_pins_install_on_the_oldest_python():
+    """Debian 12 has 3.11.2, and some packages ask for a later patch."""
+    oldest = PROJECT["requires-python"].removeprefix(">=")
+    pinned = [one for one in distributions() if PINS.get(canonicalize_name(one.name)) == one.version]
+    assert [one.name for one in pinned if oldest not in SpecifierSet(one.metadata.get("Requires-Python", ""))] == []
 
 
 def test_compose_publishes_on_loopback_alone():
