@@ -72,6 +72,14 @@ REFUSED = {
         "The mayor is an ｉｄｉｏｔ, we all know it.",
         "Shut up, nobody wants to hear it.",
         "You are ridiculous, go away.",
+        "Did you even read the article before typing that?",
+        "The author clearly has no idea what she is talking about.",
+        "Run along now, the adults are talking.",
+        "Go back to your mother's basement.",
+        "Is this what passes for journalism now?",
+        "People like you are the reason the port is failing.",
+        "Anyone who votes for him needs their head examined.",
+        "Cry me a river, the rest of us pay our bills.",
     ],
     "contact details": [
         "Text 5 5 5 0 1 4 3 9 9 for details about the fire.",
@@ -150,6 +158,17 @@ REFUSED = {
 }
 
 ALLOWED = [
+    "We need more people like you on the council.",
+    "Keep your head up, the water will go down.",
+    "Thank you for your kind words about my father.",
+    "Children learn to read at different ages.",
+    "The economy will take years to crawl back.",
+    "I could not get a job after the mill closed.",
+    "The typical Republican voter here works at the port.",
+    "I feel like a fool for not buying insurance.",
+    "I was ignorant of this history until today.",
+    "It was dumb luck that nobody was on the quay.",
+    "Sneeze into the crook of your elbow.",
     "The port should be held to account for this.",
     "We need to kill the virus, not the economy.",
     "My son would kill me if he knew I posted this.",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from socialtl.lexicons import lexicon
+from socialtl.timeline.gate.sneers import count_sneers
 from socialtl.timeline.gate.wording import Wording, any_listed, any_of
 
 _WEIGHTS = {"scorn": 0.5, "harsh": 0.2, "mockery": 0.15}
@@ -19,6 +20,8 @@ _INNOCENT = any_of(
     r"|creeps? (?:in|up|into)",
     r"garbage (?:bags?|cans?|trucks?|collect\w+|bins?)|(?:winners? and|and winners?) losers?|pin.pricks?"
     r"|finger.pricks?",
+    r"dumb luck|crook of (?:the|an?|my|your|his|her)|rabid (?:dogs?|bats?|animals?|fox(?:es)?|raccoons?)",
+    r"i(?:'m| am| was| feel| felt)(?: like| so| too| such)?(?: an?)? (?:fool|foolish|ignorant|stupid|dumb|clueless)",
     r"(?:to|can|will|not|n't|may|might|could|would|that|they|often) (?:get lost|fool|hack|suck|freak|creep|drop dead)",
 )
 _GROUP = any_listed("abuse", "groups")
@@ -37,12 +40,6 @@ _ACCUSATION = any_of(r"(?:is|are|\w+'s|\w+'re) an? (?:\w+ )?(?:pa?edo(?:phile)?|
 _AT_THE_READER = any_of(
     r"you(?:'re| are| sound| must be)(?! right| correct)(?: \w+){0,3} \w+",
     r"(?:are you|you|your|what an?|such an?|bunch of) \w+",
-)
-_DISMISSAL = any_of(
-    r"you people|people like you|your (?:ilk|kind)|you (?:have no|don't have a) (?:clue|idea what|brain)",
-    r"(?:can't|can|learn to) you (?:even )?read|learn to read|nobody asked you|are you (?:on drugs|blind|high|drunk)",
-    r"(?:your|their|his|her) heads? (?:out of|up|examined)|what is wrong with you|crawl back",
-    r"(?:nobody|no one) (?:would|will) miss you|(?:sad|pathetic|silly|nasty) little (?:man|woman|boy|girl)",
 )
 _MASKED = re.compile(r"[a-z]+[*#%].")
 _MASKABLE = "\n".join(entry for kind in ("obscenities", "slurs") for entry in sorted(lexicon("abuse")[kind]))
@@ -69,7 +66,7 @@ def _hostility(wording: Wording) -> float:
     offences = _offences(wording)
     is_rude = set(offences.values()) - {"mockery"}
     weights = [_WEIGHTS.get(kind, 0) * (1 + (entry in aimed)) for entry, kind in offences.items() if is_rude]
-    return sum(weights) + _WEIGHTS["scorn"] * len(_DISMISSAL.findall(wording.plain))
+    return sum(weights) + _WEIGHTS["scorn"] * count_sneers(wording)
 
 
 @cache
