@@ -4,6 +4,8 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
+MEANING_AXES = 32
+
 
 @cache
 def lexicon(name: str) -> dict[str, frozenset[str]]:
@@ -17,3 +19,10 @@ def valences() -> dict[str, float]:
     """VADER's ratings of words, from -4 (most negative) to 4."""
     lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
     return {word: float(valence) for word, valence, *_ in (line.split("\t") for line in lines)}
+
+
+@cache
+def meanings() -> dict[str, str]:
+    """Where common terms lie among word vectors: a hexadecimal digit for each axis, with 8 in the middle."""
+    lines = files(__name__).joinpath("meanings.txt").read_text("utf-8").splitlines()
+    return dict(line.split() for line in lines)

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from socialtl.records import Comment
 from socialtl.records.times import instant_of
 from socialtl.scoring.comment_features import TEXT_FEATURES, AnalysedComment, net_votes, text_features
+from socialtl.scoring.comment_meaning import MEANING_FEATURES, meaning_features
 from socialtl.text.analysis import AnalysedArticle
 from socialtl.text.matrix import Floats, count_matrix, idf_array, vocabulary_of
 from socialtl.text.terms import Idf
@@ -20,6 +21,7 @@ POOL_VOTES = ("votes_share", "votes_for_age")
 POOL_FEATURES = (
     *TEXT_FEATURES,
     *(f"{reference}_{measure}" for reference in ("articles", "comments") for measure in _MEASURES),
+    *MEANING_FEATURES,
     "replies",
     *POOL_VOTES,
 )
@@ -44,7 +46,8 @@ def _topicality(comments: Sequence[AnalysedComment], articles: Sequence[Analysed
     counts, weights = count_matrix(documents, vocabulary), idf_array(vocabulary, idf)
     talk = counts.sum(axis=0) * (len(comments) >= _FEWEST_COMMENTS)
     references = (count_matrix(news, vocabulary).sum(axis=0), talk)
-    return [column for reference in references for column in _compare(counts, reference, weights)]
+    likeness = [column for reference in references for column in _compare(counts, reference, weights)]
+    return [*likeness, meaning_features(counts, vocabulary)]
 
 
 def _compare(counts: csr_array, reference: Floats, idf: Floats) -> list[Floats]:
@@ -78,6 +81,7 @@ def _reception(comments: Sequence[Comment]) -> list[Floats]:
     votes = np.array([net_votes(comment) for comment in comments])
     liked = np.maximum(votes, 0)
     share = np.sign(votes) * np.sqrt(np.expm1(abs(votes)) / (np.expm1(abs(votes).max()) + _FEW_VOTES))
+    share -= np.clip(share, 0, max(float(np.median(share)), 0))  # the day's usual votes earn no more than none
     return [_replies(comments), share, _beyond_usual(comments, liked)]
 
 

@@ -1,6 +1,7 @@
 """Score comments: each one as it arrives, and again with its day as context."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
 from socialtl.scoring.comment_counts import count_text
 from socialtl.scoring.comment_features import ARRIVAL_FEATURES, AnalysedComment, arrival_features
 from socialtl.scoring.comment_fit import page_fit
+from socialtl.scoring.comment_meaning import MEANING_FEATURES
 from socialtl.scoring.model import Model
 from socialtl.text.analysis import AnalysedArticle
 from socialtl.text.matrix import Floats
@@ -57,7 +59,9 @@ def comment_contributions(
     shares = model.scorer(POOL_SCORER).contributions(POOL_FEATURES, features)
     shares -= shares.mean(axis=0)
     shares /= shares.sum(axis=1).std() + 1e-9
-    return (*POOL_FEATURES, "fit_for_an_entry"), np.column_stack([shares, page_fit(comments, features)])
+    is_axis = np.isin(POOL_FEATURES, MEANING_FEATURES)  # one axis alone would tell an editor nothing
+    columns = [shares[:, ~is_axis], shares[:, is_axis].sum(axis=1), page_fit(comments, features)]
+    return (*compress(POOL_FEATURES, ~is_axis), "kinds_of_words", "fit_for_an_entry"), np.column_stack(columns)
 
 
 def _analyse(comment: Comment, idf: Idf) -> AnalysedComment:

@@ -12,8 +12,9 @@ from socialtl.records import Article, limits
 from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
 from socialtl.scoring.comment_counts import COUNTS, count_text, unpack_counts
 from socialtl.scoring.comment_features import ARRIVAL_FEATURES, arrival_features
+from socialtl.scoring.comment_meaning import MEANING_FEATURES
 from socialtl.scoring.comments import analyse_comments, comment_contributions, score_comment_pool
-from socialtl.scoring.model import load_model
+from socialtl.scoring.model import Linear, load_model
 from socialtl.text.analysis import analyse_article
 from tests.comments.helpers import NOON, comment
 
@@ -88,6 +89,34 @@ def test_comparisons_with_the_articles_equal_scipy():
     assert column("articles_tfidf_cosine", comments) == pytest.approx([1 - cosine(r * idf, news * idf) for r in own])
     assert column("articles_kl", comments) == pytest.approx([entropy(row, smoothed) for row in own])
     assert column("articles_js", comments) == pytest.approx([jensenshannon(row, smoothed) ** 2 for row in own])
+
+
+def meanings_of(*texts):
+    features = pool_features(
+        analyse_comments([comment(*pair[::-1]) for pair in enumerate(texts)], MODEL), [], MODEL.idf
+    )
+    return features[:, np.isin(POOL_FEATURES, MEANING_FEATURES)]
+
+
+def test_comments_with_no_word_in_common_are_close_if_their_words_are_alike():
+    family, kin, money = meanings_of("mother daughter husband", "father sister wife", "tax budget deficit")
+    assert cosine(family, kin) < 0.3 < 0.8 < cosine(family, money)
+
+
+def test_meaning_ignores_repeats_and_unlisted_words_lie_in_the_middle():
+    once, repeated, unlisted, empty = meanings_of("my daughter", "daughter " * 9, "zxqv blorf", "")
+    assert once.any()
+    assert (once == repeated).all()
+    assert not unlisted.any()
+    assert not empty.any()
+
+
+def test_the_axes_of_meaning_are_explained_as_one():
+    model = replace(MODEL, scorers={"comment": Linear(dict.fromkeys(MEANING_FEATURES, 1.0))})
+    comments = analyse_comments([comment("mother daughter"), comment("tax budget", 1)], model)
+    names, shares = comment_contributions(comments, [], model)
+    assert abs(shares[:, names.index("kinds_of_words")]) == pytest.approx([1, 1])
+    assert set(names).isdisjoint(MEANING_FEATURES)
 
 
 def test_with_no_article_its_features_are_missing_not_zero():

@@ -1,0 +1,59 @@
+"""Rebuild socialtl/lexicons/meanings.txt from spaCy's word vectors and some comments. No label is read.
+
+python scripts/build_meanings.py FOLDER... > socialtl/lexicons/meanings.txt
+
+The axes change with the comments, so train the model again afterwards.
+"""
+
+import argparse
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import normalize
+
+from socialtl.evaluation.corpus import load_collections
+from socialtl.lexicons import MEANING_AXES
+from socialtl.settings import Settings
+from socialtl.text.matrix import count_matrix
+from socialtl.text.pipeline import ensure_pipeline, load_pipeline
+from socialtl.text.terms import terms_of
+
+MOST_TERMS = 8_000
+STEPS_IN_A_DEVIATION = 2.5  # so that a hexadecimal digit spans three deviations either way
+
+
+def term_vectors(texts):
+    """For the commonest terms, the mean vector of the words that they stem from."""
+    vocabulary = load_pipeline(ensure_pipeline(Settings())).vocab
+    words = Counter(word for text in texts for word in re.findall(r"[a-z]{3,}", text.lower()))
+    uses, sums = Counter(), {}
+    for word, count in sorted(words.items()):
+        for term in terms_of(word) if vocabulary.has_vector(word) else ():
+            uses[term] += count
+            sums[term] = sums.get(term, 0) + count * vocabulary.get_vector(word)
+    terms = sorted(term for term, _ in uses.most_common(MOST_TERMS))
+    return terms, normalize([sums[term] for term in terms])
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folders", nargs="+", type=Path)
+    collections = load_collections(parser.parse_args().folders, lambda fault: print(fault, file=sys.stderr))
+    texts = [comment.text for collection in collections for comment in collection.comments]
+    terms, vectors = term_vectors(texts)
+    counts = count_matrix([terms_of(text) for text in texts], {term: column for column, term in enumerate(terms)})
+    # The axes are those along which whole comments differ most. A long comment has a steadier mean, and counts more.
+    vectors -= np.average(vectors, axis=0, weights=counts.sum(axis=0))
+    axes = PCA(MEANING_AXES, svd_solver="covariance_eigh").fit(counts @ vectors / (counts.sum(axis=1)[:, None] + 10))
+    places = vectors @ axes.components_.T
+    digits = np.clip(np.round(8 + STEPS_IN_A_DEVIATION * places / places.std(axis=0)), 0, 15).astype(int)
+    for term, row in zip(terms, digits, strict=True):
+        print(term, "".join(f"{digit:x}" for digit in row))
+
+
+if __name__ == "__main__":
+    main()
