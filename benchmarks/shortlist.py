@@ -1,14 +1,9 @@
-"""What the shortlist costs in the objective and saves in time, and how long the busiest day takes to close.
+"""What the shortlist costs in the objective and saves in time, and how long the busiest day takes to close."""
 
-python benchmarks/shortlist.py DATA [--days N] [--variant NAME]
-"""
-
-import argparse
 import time
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
-from pathlib import Path
 from statistics import mean, median
 
 from socialtl.engine import Engine
@@ -24,6 +19,7 @@ from stream.cli.inputs import Inputs
 
 STORIES = ("comments/nyt_covid_2020", "timelines/t17/bpoil", "timelines/t17/syria")
 BUSY_ARTICLES, BUSY_COMMENTS = 300, 30_000
+SAMPLED_DAYS = 20
 MODEL = load_model(None)
 
 
@@ -84,17 +80,7 @@ def report_busy_day(data, settings):
     print(f"a day of {len(analysed)} articles and {len(attached):,} comments: {seconds:.2f} s")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", type=Path, help="the data folder")
-    parser.add_argument("--days", type=int, default=20, help="days to sample from each story")
-    parser.add_argument("--variant", default=Settings().variant)
-    arguments = parser.parse_args()
-    settings = Settings(variant=arguments.variant)
+def shortlist(data, folder):
     for story in STORIES:
-        report_story(arguments.data / story, settings, arguments.days)
-    report_busy_day(arguments.data, settings)
-
-
-if __name__ == "__main__":
-    main()
+        report_story(data / story, Settings(), SAMPLED_DAYS)
+    report_busy_day(data, Settings())

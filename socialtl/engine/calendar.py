@@ -1,7 +1,7 @@
 """An event's items as its definition and the clock show them: on which day, and whether yet."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from socialtl.engine.analysis import SetAside, try_article, try_comments
@@ -14,6 +14,8 @@ from socialtl.scoring.comments import AnalysedComment
 from socialtl.scoring.model import Model
 from socialtl.text.analysis import AnalysedArticle
 
+_DAYS_OF_ANALYSED_COMMENTS = 8  # comments keep coming for the last few days alone, and their analysis is large
+
 
 class Calendar:
     """Everything here is derived. A new definition gets a new calendar."""
@@ -25,7 +27,7 @@ class Calendar:
         self._articles: defaultdict[date, set[str]] = defaultdict(set)
         self._unattached: defaultdict[date, set[str]] = defaultdict(set)  # comments that may stand with no article
         self._analysed_articles: dict[str, AnalysedArticle | SetAside] = {}
-        self._analysed_comments: dict[str, AnalysedComment | None] = {}
+        self._recent_comments: dict[date, tuple[AnalysedComment, ...]] = {}
         self.article_alarms: dict[date, datetime] = {}  # when the next hidden item of a day comes due
         self.comment_alarms: dict[date, datetime] = {}
         for item, _ in holdings:
@@ -39,7 +41,8 @@ class Calendar:
 
     def leave(self, item: Item) -> None:
         (self._articles if isinstance(item, Article) else self._unattached)[self.day_of(item)].discard(item.id)
-        (self._analysed_articles if isinstance(item, Article) else self._analysed_comments).pop(item.id, None)
+        if isinstance(item, Article):
+            self._analysed_articles.pop(item.id, None)
 
     def day_of(self, item: Item) -> date:
         return day_of(item.published, self._zone)
@@ -114,9 +117,14 @@ class Calendar:
         copy = self._holdings.articles.get(article_id)
         return not self.is_visible(copy.record, now) if copy else self._holdings.is_down("article", article_id)
 
-    def analysed_comments(self, comments: Iterable[Comment]) -> tuple[AnalysedComment, ...]:
-        comments, known = list(comments), self._analysed_comments
-        fresh = [comment for comment in comments if comment.id not in known]
+    def analysed_comments(self, day: date, comments: Sequence[Comment]) -> tuple[AnalysedComment, ...]:
+        known = {one.comment.id: one for one in self._recent_comments.pop(day, ())}
+        fresh = [one for one in comments if one.id not in known or known[one.id].comment is not one]
         for comment, result in zip(fresh, try_comments(fresh, self._model), strict=True):
-            known[comment.id] = result if isinstance(result, AnalysedComment) else None
-        return tuple(analysed for comment in comments if (analysed := known[comment.id]))
+            known.pop(comment.id, None)
+            if isinstance(result, AnalysedComment):
+                known[comment.id] = result
+        analysed = self._recent_comments[day] = tuple(known[one.id] for one in comments if one.id in known)
+        if len(self._recent_comments) > _DAYS_OF_ANALYSED_COMMENTS:
+            del self._recent_comments[next(iter(self._recent_comments))]
+        return analysed

@@ -1,8 +1,9 @@
 """An event's days, kept up to date: the timeline, folded over them with what each inherits."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime
+from typing import Any
 
 from socialtl.engine.calendar import Calendar
 from socialtl.engine.fold import Fold, Mark, Urgency
@@ -16,6 +17,9 @@ from socialtl.text.analysis import AnalysedArticle
 from socialtl.timeline.day import Memory, PreparedDay, compose_day, prepare_day
 from socialtl.timeline.pool import DayPool
 from socialtl.timeline.rules import Rules
+
+# Like `map`, but it may call the function in copies of this process, so only the results count.
+Spread = Callable[[Callable[[date], Any], Sequence[date]], Iterable[Any]]
 
 
 class Days:
@@ -79,6 +83,20 @@ class Days:
             pool = self.pool(day, now)
             self.prepared[day] = prepare_day(pool, self._settings, self._model) if pool else None
         return self.prepared[day]
+
+    def prepare_ahead(self, now: datetime, spread: Spread) -> Iterator[date]:
+        """Prepare the stale days through `spread`, and give each in date order when it is ready."""
+
+        def prepare(day: date) -> tuple[PreparedDay | None, Volume | None, datetime | None]:
+            return self.prepare(day, now), self.volumes.get(day), self._calendar.comment_alarms.get(day)
+
+        days = sorted(self.fold.stale.keys() - self.prepared.keys())
+        for day, (prepared, volume, alarm) in zip(days, spread(prepare, days), strict=True):
+            self.prepared[day] = prepared
+            self.volumes.pop(day, None)
+            self.volumes |= {day: volume} if volume else {}
+            self._calendar.comment_alarms |= {day: alarm} if alarm else {}
+            yield day
 
     def compose(self, day: date, now: datetime, cause: int) -> tuple[Entry | None, DayNotes | None]:
         prepared = self.prepare(day, now)

@@ -1,12 +1,13 @@
 """The whole pipeline in one process: records in, entries out."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
-from itertools import islice
+from datetime import UTC, date, datetime
+from itertools import chain, islice
 
 from socialtl.engine.backfill import Backfill, Window
 from socialtl.engine.changes import Change
 from socialtl.engine.copies import Copy, Position, time_of
+from socialtl.engine.days import Spread
 from socialtl.engine.journal import Journal
 from socialtl.engine.ledger import Item, sort_out
 from socialtl.engine.router import Deliveries, Router
@@ -85,10 +86,10 @@ class Engine:
         for story in self.stories():
             story.set_clock(instant_of(now, UTC))
 
-    def advance(self, now: datetime, progress: Progress | None = None) -> list[Change]:
+    def advance(self, now: datetime, progress: Progress | None = None, spread: Spread = map) -> list[Change]:
         """Move the clock. Gives each entry, and each day's notes, that differs from the last call's."""
         self.set_clock(now)
-        return [change for story in self.stories() for change in _settle(story, progress)]
+        return [change for story in self.stories() for change in _settle(story, progress, spread)]
 
     def stories(self) -> list[Story]:
         return [story for story in self._stories if self._only in (None, story.event.id)]
@@ -108,11 +109,12 @@ class Engine:
         return len(self._router.waiting)
 
 
-def _settle(story: Story, progress: Progress | None) -> list[Change]:
+def _settle(story: Story, progress: Progress | None, spread: Spread) -> Iterator[Change]:
+    """Days are composed in date order, so that none is computed twice."""
     story.track()
-    changes, total = [], len(story.days.fold.stale)
-    while taken := story.days.fold.take():  # in date order, so that no day is computed twice
-        changes += story.compose(*taken)
+    fold, total = story.days.fold, len(story.days.fold.stale)
+    for ready in chain(story.days.prepare_ahead(story.now, spread), [date.max]):
+        while min(fold.stale, default=date.max) <= ready and (taken := fold.take()):
+            yield from story.compose(*taken)
         if progress:
-            progress(max(total - len(story.days.fold.stale), 0), total)
-    return changes
+            progress(max(total - len(fold.stale), 0), total)

@@ -44,7 +44,7 @@ def gather(
         event=calendar.event,
         day=day,
         articles=tuple(one.article for one in members),
-        comments=calendar.analysed_comments(comments),
+        comments=calendar.analysed_comments(day, comments),
         key_paragraphs=frozenset((v.article_id, number) for _, v in members for number in v.key_paragraphs),
         subjects=tuple(verdict.subject for _, verdict in own if verdict.shift and verdict.subject),
         rules=rules,

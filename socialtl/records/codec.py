@@ -8,7 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from socialtl.errors import BadRecordError
 from socialtl.records import limits
-from socialtl.records.control import Decision, Event
+from socialtl.records.control import TARGETS, Decision, Event
 from socialtl.records.fields import folded
 from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice
 from socialtl.records.markup import html_to_text
@@ -47,6 +47,9 @@ def parse_record(value: Any, kind: Kind = "article") -> Record:
     fields = {name: item for name, item in value.items() if item is not None and item != ""}
     named = fields.get("type") or (kind if kind != "control" else "decision" if "action" in fields else "event")
     fields["type"] = named
+    if named == "decision" and (empty := [name for name in (*TARGETS, "event") if value.get(name) == ""]):
+        # Taken as absent, it would widen the decision to a whole event, or to all of them.
+        raise BadRecordError(f"{empty[0]}: is empty")
     try:
         return _validated(fields)
     except BadRecordError:

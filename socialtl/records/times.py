@@ -10,8 +10,9 @@ Moment = datetime | date
 
 FIRST_YEAR, LAST_YEAR = 1800, 2200
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d|(18|19|20|21)\d{6}")
-_UNIX_TIME = re.compile(r"\d{9,13}(\.\d+)?")
+_UNIX_TIME = re.compile(r"[1-9][0-9]{8,12}(\.[0-9]+)?")
 _RFC_822 = re.compile(r"(?:\w{3,9},?\s*)?\d\d?\s+[A-Za-z]{3,9}\s+\d{2,4}\s+\d\d?:\d\d(?::\d\d)?\s*(?P<zone>\S*)")
+_FIRST_SECOND = 1e8  # in 1973. A smaller number is a date such as 20240313, a year, or a zero that stands for none
 _FIRST_MILLISECOND = 1e11  # as seconds, this would be the year 5138
 
 
@@ -34,6 +35,8 @@ def _parse(value: object) -> Moment:
     if isinstance(value, date):
         return value
     if isinstance(value, int | float) and not isinstance(value, bool):
+        if not abs(value) >= _FIRST_SECOND:
+            return _parse_text(str(value))
         return datetime.fromtimestamp(value / 1000 if value >= _FIRST_MILLISECOND else value, UTC)
     raise ValueError("a time must be a string or a number")
 

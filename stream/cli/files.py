@@ -1,5 +1,6 @@
 """The engine, filled from the files that a command names."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from stream.cli.console import progress, say
@@ -24,8 +25,10 @@ def load_engine(inputs: Inputs, tuning: Tuning) -> "Engine":
 
 def compute_entries(engine: "Engine", now: "datetime") -> None:
     """Advance with a progress bar, then say what was left out."""
+    from stream.cli.cores import over_cores
+
     with progress("Choosing each day's entry") as bar:
-        engine.advance(now, bar)
+        engine.advance(now, bar, partial(over_cores, engine.settings))
     for story in engine.stories():
         for article_id, reason in story.set_aside().items():
             say(f"{story.event.id}: article {article_id} is {reason}")

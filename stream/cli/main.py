@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns errors into one line and an exit status."""
 
+import gc
 import os
 import pkgutil
 import sys
@@ -30,6 +31,7 @@ def make_app() -> typer.Typer:
 def main() -> None:
     # The matrices are small: BLAS threads only burn CPU, and their number could change a sum's last bit.
     os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
+    gc.set_threshold(50_000, 20, 100)  # millions of long-lived records, and few cycles
     try:
         make_app()(prog_name="socialtl")
     except SocialtlError as error:

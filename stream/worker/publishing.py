@@ -35,7 +35,6 @@ class Publishing(StatefulStage):
             self._catching_up.add(partition)
             published = await asyncio.to_thread(current, self.context.config, only={partition})
             self._note_entries([change.at.timestamp() for change in published if change.kind == "entry" and change.at])
-            await self._workshop.open(partition)
             loaded = await self._workshop.call(partition, Shard.load, list(self.chunks[partition]), published)
             await self._write({partition: loaded})
 

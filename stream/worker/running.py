@@ -1,7 +1,6 @@
 """A worker's life: the checks before it starts, and a clean stop."""
 
 import asyncio
-import gc
 import signal
 import time
 from contextlib import closing
@@ -43,7 +42,6 @@ def run_worker(options: WorkerOptions, metrics_at: tuple[str, int] | None, accep
         if failures_so_far():  # it was running before, so the address is right and the broker may come back
             start_over(error)
         raise
-    gc.set_threshold(20_000, 20, 100)
     with closing(admin), TemporaryDirectory(prefix="socialtl-") as folder:
         asyncio.run(_run(options, model, partitions, admin, folder, metrics_at))
 
@@ -75,7 +73,7 @@ async def _run(
     folder: str,
     metrics_at: tuple[str, int] | None,
 ) -> None:
-    app, workshop = make_app(options.kafka, folder), Workshop(options)
+    app, workshop = make_app(options.kafka, folder), Workshop(options, model)
     pipeline = Pipeline(Context(app, options, model, partitions, admin), workshop)
     server = await serve_metrics(*metrics_at, pipeline.publishing.is_caught_up) if metrics_at else None
     stopping = asyncio.Event()

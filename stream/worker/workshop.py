@@ -3,33 +3,34 @@
 import asyncio
 import gc
 import multiprocessing
-import os
 import signal
-import threading
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from typing import Concatenate, ParamSpec, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from socialtl.scoring.model import load_model
-from stream.worker.logs import set_up_logging
+from socialtl.errors import SocialtlError
+from socialtl.scoring.model import Model
+from stream.worker.logs import log, set_up_logging
 from stream.worker.options import WorkerOptions
 from stream.worker.shard import Shard
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-_shards: dict[int, Shard] = {}  # in the workshop's process
 
 
 class Workshop:
-    def __init__(self, options: WorkerOptions) -> None:
-        self._options = options
-        self._process = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _start)
+    """Calls run one at a time, in the order in which they were made."""
 
-    async def open(self, partition: int) -> None:
-        await asyncio.wrap_future(self._process.submit(_open, partition, self._options))
-
-    async def close(self, partition: int) -> None:
-        await asyncio.wrap_future(self._process.submit(_close, partition))
+    def __init__(self, options: WorkerOptions, model: Model) -> None:
+        processes = multiprocessing.get_context("spawn")
+        self._pipe, far_end = processes.Pipe()
+        self._process = processes.Process(target=_serve, args=(far_end,))
+        self._process.start()
+        far_end.close()
+        self._thread = ThreadPoolExecutor(1)
+        self._thread.submit(self._pipe.send, (options, model))
 
     async def call(
         self,
@@ -38,38 +39,48 @@ class Workshop:
         *arguments: Arguments.args,
         **named: Arguments.kwargs,
     ) -> Result:
-        return await asyncio.wrap_future(self._process.submit(_call, partition, method, arguments, named))
+        """Call a method of the partition's shard, which is made if it is new."""
+        result: Result = await asyncio.wrap_future(self._thread.submit(self._ask, partition, method, arguments, named))
+        return result
+
+    async def close(self, partition: int) -> None:
+        await asyncio.wrap_future(self._thread.submit(self._ask, partition, None, (), {}))
+
+    def _ask(self, *request: object) -> Any:
+        try:
+            self._pipe.send(request)
+            return self._pipe.recv()
+        except (EOFError, OSError):
+            raise SocialtlError(
+                "the process that computes the days has died. If it logged nothing, memory ran out"
+            ) from None
 
     def stop(self) -> None:
-        self._process.shutdown(wait=False, cancel_futures=True)
-        for child in multiprocessing.active_children():
-            child.kill()  # it holds nothing that is not in the tables, and freeing its objects one by one is slow
+        self._process.kill()  # it holds nothing that is not in the tables, and freeing its objects is slow
+        self._process.join()
 
 
-def _start() -> None:
+def _serve(pipe: Connection) -> None:
     for stopping in (signal.SIGINT, signal.SIGTERM):  # the worker ends it, once it has finished its batches
         signal.signal(stopping, signal.SIG_IGN)
     set_up_logging()
     gc.set_threshold(50_000, 20, 100)  # millions of long-lived records, and few cycles
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    try:
+        with suppress(EOFError, ConnectionError):  # the worker is gone
+            _answer(pipe)
+    except Exception:
+        log.exception("the workshop failed")
 
 
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
-
-
-def _open(partition: int, options: WorkerOptions) -> None:
-    _shards[partition] = Shard(options, load_model(options.model_file))
-
-
-def _close(partition: int) -> None:
-    del _shards[partition]
-    gc.collect()
-
-
-def _call(
-    partition: int, method: Callable[..., Result], arguments: tuple[object, ...], named: dict[str, object]
-) -> Result:
-    return method(_shards[partition], *arguments, **named)
+def _answer(pipe: Connection) -> None:
+    options, model = pipe.recv()
+    shards: dict[int, Shard] = {}
+    while True:
+        partition, method, arguments, named = pipe.recv()
+        if method is None:
+            shards.pop(partition, None)
+            pipe.send(gc.collect())
+            continue
+        if partition not in shards:
+            shards[partition] = Shard(options, model)
+        pipe.send(method(shards[partition], *arguments, **named))

@@ -29,7 +29,7 @@ class Deployment:
     def send_raw(self, kind, *values):
         with Publisher(self.config) as publisher:
             for value in values:
-                publisher.send_message(self.config.input_topic(kind), 0, value)
+                publisher.send_message(self.config.input_topic(kind), 0, value, key=b"raw")
 
     def run(self, *arguments, **options):
         return run(self.config, *arguments, **options)

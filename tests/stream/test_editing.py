@@ -52,11 +52,11 @@ def test_a_frozen_event_changes_for_a_removal_and_nothing_else(live):
     live.send([notice("comment", entry.comments[0].id, "rejected")])
     assert entry_of(live, "ice") == replace(entry, comments=entry.comments[1:]).sealed()
     live.run("decide", "clear", "--event", "ice")
-    assert big_news in texts([entry_of(live, "ice")])
+    assert big_news in texts(one for one in live.settle() if one.event == "ice")
 
 
 def test_an_empty_option_does_not_make_the_whole_event_the_target(live):
-    assert b"--comment is empty" in live.run("decide", "veto", "--event", "pins", "--comment", "", status=2).stderr
+    assert b"comment: is empty" in live.run("decide", "veto", "--event", "pins", "--comment", "", status=2).stderr
 
 
 def test_erasure_asks_first_then_leaves_every_topic_but_the_input(live):

@@ -6,7 +6,7 @@ import orjson
 import pytest
 from kafka import TopicPartition
 
-from socialtl.scoring.model import DEFAULT_MODEL
+from socialtl.scoring.model import SHIPPED
 from stream.kafka.clients import open_admin
 from tests.engine.newsroom import Feed, article, as_bytes, at, build, notice
 from tests.workers import eventually, json_lines
@@ -15,7 +15,7 @@ WRECK = "Divers found a second wreck beneath the ferry terminal."
 
 
 def test_moving_to_other_settings_and_another_model(deployment, tmp_path):
-    model = orjson.loads(DEFAULT_MODEL.read_bytes())
+    model = orjson.loads(SHIPPED.read_bytes())
     model["objective"]["continuity"] += 0.01
     (tmp_path / "model.json").write_bytes(orjson.dumps(model))
     new = ["--words", 20, "--model", tmp_path / "model.json"]

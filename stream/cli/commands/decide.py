@@ -42,12 +42,6 @@ def decide(
     author = _author_of(config, author_of) if author_of else author
     fields = {"action": action, "event": event, "by": by or getuser(), "reason": reason, "updated": datetime.now(UTC)}
     targets = {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
-    if empty := [
-        name
-        for name, value in (targets | {"day": day, "event": event}).items()
-        if value is not None and not value.strip()
-    ]:
-        raise UsageError(f"--{empty[0]} is empty")  # or a script's unset variable would make the whole event the target
     decision = _validated(fields | targets | {"day": day, "keeps": {} if action == "freeze" and day else None})
     decisions = [decision]
     if action == "freeze":

@@ -1,0 +1,1 @@
+"""Benchmarks: `python -m benchmarks DATA [NAME...]`, or `make bench DATA=...`."""

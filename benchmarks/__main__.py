@@ -1,0 +1,28 @@
+import argparse
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from benchmarks import files, pages, recap, shortlist, workers
+
+BENCHMARKS = {
+    run.__name__: run
+    for run in (
+        *(files.start_up, files.large_story, files.scaling, files.other_commands, files.revisions),
+        *(shortlist.shortlist, recap.recap, pages.pages),
+        *(workers.covid, workers.throughput, workers.latency, workers.many_events),
+        *(workers.long_event, workers.large_worker, workers.unmatched_feed),
+    )
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Run them on an idle Linux machine.")
+parser.add_argument("data", type=Path, help="the data folder")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(BENCHMARKS)}")
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - set(BENCHMARKS):
+    parser.error(f"no benchmark is called {', '.join(unknown)}")
+with TemporaryDirectory() as folder:
+    for name in arguments.names or BENCHMARKS:
+        BENCHMARKS[name](arguments.data.resolve(), Path(folder))
