@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from socialtl.errors import BadRecordError
 from socialtl.records import limits
 from socialtl.records.control import TARGETS, Decision, Event
-from socialtl.records.fields import folded
+from socialtl.records.fields import EVENT_ID_PATTERN, folded
 from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice
 from socialtl.records.markup import html_to_text
 
@@ -121,7 +121,7 @@ def describe(error: ValidationError) -> str:
     for problem in error.errors(include_input=False)[:3]:
         place = ".".join(map(str, problem["loc"]))
         cause = problem["msg"].removeprefix("Value error, ")
-        if problem["type"] == "string_pattern_mismatch":
+        if problem.get("ctx", {}).get("pattern") == EVENT_ID_PATTERN:
             cause = "an event's id starts with a letter or digit and has no slash"
         causes.append(f"{place}: {cause}" if place else cause)
     return "; ".join(causes)

@@ -24,7 +24,8 @@ ANY_CASE = BeforeValidator(folded)
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.ID_CHARACTERS)]
 # An event's id is the first part of a Kafka key and of a web address.
-EventId = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^\w[^/\\\x00-\x1f\x7f]*$")]
+EVENT_ID_PATTERN = r"^\w[^/\\\x00-\x1f\x7f]*$"
+EventId = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=EVENT_ID_PATTERN)]
 Tags = Annotated[tuple[EventId, ...], Field(max_length=limits.TAGS), LISTED]
 Line = Annotated[str, StringConstraints(max_length=limits.LINE_CHARACTERS)]
 Body = Annotated[str, StringConstraints(max_length=limits.ARTICLE_CHARACTERS)]

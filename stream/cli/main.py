@@ -5,6 +5,7 @@ import os
 import pkgutil
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
@@ -14,9 +15,24 @@ from stream.cli.console import say
 from stream.cli.groups import expand_groups
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"socialtl {version('socialtl')}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the release.")] = False,
+) -> None:
+    pass
+
+
 def make_app() -> typer.Typer:
     app = typer.Typer(
         help="Timelines of running news stories, from articles and reader comments.",
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,

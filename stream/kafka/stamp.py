@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -27,7 +28,8 @@ class Stamp:
     @classmethod
     def of(cls, settings: Settings, model: Model) -> "Stamp":
         release = ".".join(version("socialtl").split(".")[:2])
-        return cls(release, model.fingerprint, settings.model_dump(mode="json", exclude={"wordnet"}))
+        values = settings.model_dump(mode="json", exclude={"wordnet"})  # where a folder lies may differ by machine
+        return cls(release, model.fingerprint, values | {"spacy_model": Path(settings.spacy_model or "").name or None})
 
     def differences(self, other: "Stamp") -> list[str]:
         mine, theirs = ({"release": one.release, "model": one.model} | one.settings for one in (self, other))

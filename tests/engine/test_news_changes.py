@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 from socialtl.engine import Engine, analysis
-from tests.engine.newsroom import LATER, article, at, build, comment, decision, event, notice, opinion, texts
+from tests.engine.newsroom import LATER, PLACES, article, at, build, comment, decision, event, notice, opinion, texts
 
 OLD = "The fire at the ferry terminal injured 12 people, the Coast Guard said."
 NEW = "The fire at the ferry terminal injured 21 people, the Coast Guard said."
@@ -85,7 +85,7 @@ def test_a_comment_counts_for_its_articles_day_until_that_settles():
 def test_moderation_moves_the_next_comment_up_and_votes_reorder():
     rng = random.Random(4)
     remarks = [comment(f"c{n}", opinion(rng), article_id="a", upvotes=1) for n in range(6)]
-    story = [article("a", OLD), *remarks]
+    story = [article("a", f"{OLD} Crews checked the {', '.join(PLACES)}."), *remarks]
     [first] = build(story, featured=1)[0].comments
     [second] = build([notice("comment", first.id, "rejected"), *story], featured=1)[0].comments
     assert second.id != first.id

@@ -27,9 +27,7 @@ def follow(
     start: Annotated[str | None, Option(help="Its first day.")] = None,
     end: Annotated[str | None, Option(help="Its last day.")] = None,
     comments: Annotated[str | None, Option(help="auto, picked (editors' picks only) or off.")] = None,
-    archived: Annotated[
-        bool | None, Option("--archive/--reopen", help="Keep its timeline and free its memory.")
-    ] = None,
+    archive: Annotated[bool | None, Option("--archive/--reopen", help="Keep its timeline and free its memory.")] = None,
     events: Annotated[Path | None, Option(help="Start from its definition in this file, as from `discover`.")] = None,
 ) -> None:
     """Define an event, or change the options given. Workers then backfill it from the input topics."""
@@ -48,7 +46,7 @@ def follow(
         "start": start,
         "end": end,
         "comments": comments,
-        "archived": archived,
+        "archived": archive,
     }
     event = _changed(_defined_in(events, event_id) if events else stored, changes, stored)
     with Publisher(config) as publisher:
