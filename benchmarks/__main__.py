@@ -13,7 +13,7 @@ BENCHMARKS = {
         *(files.start_up, files.large_story, files.scaling, files.other_commands, files.revisions),
         *(shortlist.shortlist, recap.recap, pages.pages),
         *(workers.covid, workers.throughput, workers.latency, workers.many_events),
-        *(workers.long_event, workers.large_worker, workers.unmatched_feed),
+        *(workers.long_event, workers.large_worker, workers.unmatched_feed, workers.orphans),
     )
 }
 

@@ -245,3 +245,23 @@ def unmatched_feed(data, folder):
                 f"memory kept for each {kind} that matches no event",
                 f"{(sizes[1] - sizes[0]) * 2**20 / count:.0f} bytes",
             )
+
+
+def orphans(data, folder):
+    """A million comments whose articles never come, mixed into a story."""
+    articles, comments = story(data, articles=100, comments=5_000, days=10)
+    with deployed(folder) as deployment:
+        worker, started = ready_worker(deployment), time.monotonic()
+        for lot, article in enumerate(articles):
+            stray = {"published": "2024-03-13", "text": "Where is the article that I answer?"}
+            send_raw(
+                deployment,
+                "comment",
+                [stray | {"id": f"{lot}-{n}", "article_id": f"{lot}-{n // 10}"} for n in range(10_000)],
+                500,
+            )
+            deployment.send([parse_record(one) for one in (*comments[lot * 50 : lot * 50 + 50], article)])
+        deployment.assert_same_as_build(seconds=PATIENCE)
+        letters = orjson.loads(deployment.run("status").stdout)["dead_letters"]
+        cost = f"{time.monotonic() - started:.0f} s, {peak_megabytes(worker.process.pid):,.0f} MB"
+        report("a million comments whose articles never come", f"{cost}, {letters:,} dead letters, entries as build's")

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from socialtl.engine.calendar import Calendar
 from socialtl.engine.fold import Fold, Mark, Urgency
 from socialtl.engine.membership import Membership
 from socialtl.engine.pools import days_informed_by, days_told_of, gather
-from socialtl.records import DayNotes, Entry, Volume
+from socialtl.records import DayNotes, Decision, Entry, Kept, Volume
 from socialtl.records.times import day_of
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
@@ -97,6 +97,17 @@ class Days:
             self.volumes |= {day: volume} if volume else {}
             self._calendar.comment_alarms |= {day: alarm} if alarm else {}
             yield day
+
+    def recall(self, entry: Entry, cause: int) -> None:
+        """Take a published entry on trust, to learn cheaply what later days inherit. It is computed later."""
+        event, day, settling = self._calendar.event, entry.day, range(self._settings.settle_days + 1)
+        cited = {sentence.article_id for sentence in entry.sentences}
+        members = (one.article for ahead in settling for one in self.membership.members(day + timedelta(ahead)))
+        freeze = Decision(action="freeze", event=event.id, day=day, keeps=Kept.of(replace(entry, comments=())))
+        pool = DayPool(event, day, tuple(one for one in members if one.article.id in cited), rules=Rules([freeze]))
+        prepared = prepare_day(pool, self._settings, self._model)
+        self.fold.record(day, compose_day(prepared, self.fold.before(day), self._settings, self._model).memory, cause)
+        self.touch(day, Mark(Urgency.KNOCK_ON, cause))
 
     def compose(self, day: date, now: datetime, cause: int) -> tuple[Entry | None, DayNotes | None]:
         prepared = self.prepare(day, now)

@@ -13,13 +13,14 @@ from socialtl.records import Article, Comment, Notice
 _ARCHIVED = "archived"
 
 
-def restore(stories: Stories, journal: Journal, chunks: Iterable[tuple[str, bytes]]) -> None:
-    """Load stored lines. The journal is left with what a crash kept from being tidied.
+def loading_order(chunks: Iterable[tuple[str, bytes]]) -> list[tuple[str, bytes]]:
+    """Items before the ledger: one that an erasure should have removed is then dropped, not just passed over."""
+    return sorted(chunks, key=lambda chunk: "/" not in chunk[0])
 
-    Call `restart` on each story afterwards.
-    """
-    # Items go first: one that an erasure should have removed is then found and dropped, not just passed over.
-    for group, data in sorted(chunks, key=lambda chunk: "/" not in chunk[0]):
+
+def restore(stories: Stories, journal: Journal, chunks: Iterable[tuple[str, bytes]]) -> None:
+    """Load some stored lines. The journal is left with what a crash kept from being tidied."""
+    for group, data in chunks:
         event_id, _, part = group.rpartition("/")
         if part == _ARCHIVED:
             stories[event_id].archived = True
@@ -32,9 +33,17 @@ def restore(stories: Stories, journal: Journal, chunks: Iterable[tuple[str, byte
             else:
                 stories.ledger.add(Copy(record, arrival))
             journal.already_stored(group, arrival, record)
+
+
+def take_over(stories: Stories, journal: Journal, published: Iterable[Change]) -> None:
+    """Call it once all the lines are loaded."""
+    for change in published:
+        stories[change.event].edition.adopt([change])
     for story in stories:
         for item, _ in list(story.holdings):
             story.holdings.scrub(item)
+        story.take_over()
+        reopen(story, journal)
 
 
 def archive(story: Story, journal: Journal) -> list[Change]:
@@ -53,6 +62,7 @@ def archive(story: Story, journal: Journal) -> list[Change]:
 
 
 def reopen(story: Story, journal: Journal) -> None:
-    """The router brings the items back, by a backfill."""
-    story.archived = False
-    journal.drop(f"{story.event.id}/{_ARCHIVED}", 0)
+    """If its definition no longer says that it is archived. The router brings the items back, by a backfill."""
+    if story.archived and not story.event.archived:
+        story.archived = False
+        journal.drop(f"{story.event.id}/{_ARCHIVED}", 0)

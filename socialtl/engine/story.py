@@ -27,6 +27,7 @@ from socialtl.timeline.rules import Rules
 from socialtl.tracking.tracker import Verdict
 
 RECAP_DAYS = 10
+_LATEST_DAYS = 2  # the likeliest to have changed while no worker had the event
 
 
 class Story:
@@ -48,12 +49,18 @@ class Story:
         self._calendar = Calendar(self.event, self.holdings, self._model, self._settings.settle_days)
         self.days = Days(self._calendar, self._settings, self._model)
         self._rulings = Rulings(self.holdings, self._calendar, self.days)
+        self._trusted: set[date] = set()
         self._rules_changed: int | None = self.cause
         self._doubted = self.edition.days()  # published days that may show something forbidden
         for day in self._calendar.article_days():
             self.days.touch_articles(day, self._mark())
         for day in {*self._calendar.comment_days(), *self._doubted}:
             self.days.touch(day, self._mark())
+
+    def take_over(self) -> None:
+        """Restart from stored state. The older entries are checked last, so that news does not wait for them."""
+        self.restart()
+        self._trusted = set(sorted(self.edition.entries)[:-_LATEST_DAYS])
 
     def add(self, copies: Iterable[Copy[Item]]) -> None:
         for copy in copies:
@@ -173,7 +180,12 @@ class Story:
             if self.days.track_next(tracking, self.now, resting):
                 return None, []
             if taken := self.days.fold.take(composing, resting):
-                return taken[0], self.compose(*taken)
+                day, mark = taken
+                if day in self._trusted and day in self.edition.entries:
+                    self._trusted.remove(day)
+                    self.days.recall(self.edition.entries[day], mark.cause)
+                    return None, []
+                return day, self.compose(day, mark)
         return None
 
     def compose(self, day: date, mark: Mark) -> list[Change]:

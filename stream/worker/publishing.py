@@ -5,6 +5,7 @@ import time
 
 from faust.types import Message, TableT
 
+from socialtl.engine.storage import loading_order
 from stream.kafka.documents import current, to_message
 from stream.kafka.offsets import Barrier
 from stream.worker import metrics
@@ -15,6 +16,7 @@ from stream.worker.shard import Outcome, Shard
 from stream.worker.stateful import StatefulStage
 from stream.worker.workshop import Workshop
 
+_CHUNKS_A_CALL = 100  # each call copies its arguments
 _SLICE_SECONDS = 0.25  # a takedown waits for at most this, and the day that is being computed
 
 
@@ -35,8 +37,10 @@ class Publishing(StatefulStage):
             self._catching_up.add(partition)
             published = await asyncio.to_thread(current, self.context.config, only={partition})
             self._note_entries([change.at.timestamp() for change in published if change.kind == "entry" and change.at])
-            loaded = await self._workshop.call(partition, Shard.load, list(self.chunks[partition]), published)
-            await self._write({partition: loaded})
+            chunks = loading_order(self.chunks[partition])
+            for start in range(0, len(chunks), _CHUNKS_A_CALL):
+                await self._workshop.call(partition, Shard.load, chunks[start : start + _CHUNKS_A_CALL])
+            await self._write({partition: await self._workshop.call(partition, Shard.take_over, published)})
 
     async def _unload(self, partition: int) -> None:
         del self._outcomes[partition]

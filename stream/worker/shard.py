@@ -9,7 +9,7 @@ from datetime import datetime
 from socialtl.engine import Change, Story
 from socialtl.engine.copies import Copy
 from socialtl.engine.journal import Journal, read_copies
-from socialtl.engine.storage import archive, reopen, restore
+from socialtl.engine.storage import archive, reopen, restore, take_over
 from socialtl.engine.stories import Stories
 from socialtl.records import Article, Comment
 from socialtl.scoring.model import Model
@@ -46,13 +46,12 @@ class Shard:
         self._overview_due: defaultdict[str, float] = defaultdict(float)
         self._turn = 0
 
-    def load(self, chunks: Iterable[tuple[str, bytes]], published: Sequence[Change]) -> Outcome:
+    def load(self, chunks: Iterable[tuple[str, bytes]]) -> None:
         restore(self._stories, self._journal, chunks)
-        for change in published:
-            self._stories[change.event].edition.adopt([change])
-        for story in self._stories:
-            story.restart()
-            self._overviews[story.event.id] = 0
+
+    def take_over(self, published: Sequence[Change]) -> Outcome:
+        take_over(self._stories, self._journal, published)
+        self._overviews = {story.event.id: 0 for story in self._stories}
         return self._redact(Outcome())
 
     def ingest(self, messages: Sequence[tuple[bytes | None, bytes]], offset: int) -> Outcome:
@@ -65,6 +64,7 @@ class Shard:
                 continue
             control = (Copy(one, arrival) for one, arrival in copies if not isinstance(one, Article | Comment))
             for event_id in self._stories.learn(control):
+                reopen(self._stories[event_id], self._journal)
                 self._last_hold += 1
                 self._holds[event_id] = self._last_hold
                 self._overviews.setdefault(event_id, offset)
@@ -123,8 +123,6 @@ class Shard:
     def _redact(self, outcome: Outcome) -> Outcome:
         self._now = max(self._now, self._options.now())
         for story in self._stories:
-            if story.archived and not story.event.archived:
-                reopen(story, self._journal)
             story.set_clock(self._now)
             outcome.changes += story.redact()
         return self._report(outcome)

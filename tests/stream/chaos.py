@@ -15,18 +15,19 @@ from tests.broker import LocalBroker
 from tests.engine.newsroom import Feed
 from tests.stream.deployment import Deployment
 
-RECORDS_A_SECOND = 40
+RECORDS_A_SECOND = 30
 
 
 def kill_under_load(deployment, kills, seed, workers=2):
     """A worker dies while it recovers its tables, or while it computes days."""
     rng, feed = random.Random(seed), Feed(seed, articles=20 * kills + 20, comments=200 * kills, days=5 + kills // 2)
     running = [deployment.start() for _ in range(workers)]
+    rare = min(0.1, 1 / kills)  # or in a long run the removals and vetoes would leave nothing to compare
     with Publisher(deployment.config) as publisher:
 
         def load(until):
             while not until():
-                records = [one for one in feed.records(RECORDS_A_SECOND // 10) if is_usual(one) or rng.random() < 0.1]
+                records = [one for one in feed.records(RECORDS_A_SECOND // 10) if is_usual(one) or rng.random() < rare]
                 deployment.records += records
                 publisher.send(records)
                 publisher.flush()

@@ -11,6 +11,7 @@ from socialtl.engine.copies import Copy, Position
 from socialtl.engine.journal import Journal, copy_lines
 from socialtl.engine.ledger import sort_out
 from socialtl.engine.router import Router
+from socialtl.engine.storage import loading_order
 from socialtl.errors import SocialtlError
 from socialtl.records import Entry
 from socialtl.scoring.model import load_model
@@ -44,7 +45,8 @@ class Stages:
         self.journal, self.shard = Journal(), Shard(OPTIONS, load_model(None))
         self.router = Router(load_model(None), self.journal, OPTIONS.most_waiting)
         self.router.restore(self.chunks["routes"], self.count)
-        self.write(self.shard.load(list(self.chunks["items"]), list(self.published.values())))
+        self.shard.load(loading_order(self.chunks["items"]))
+        self.write(self.shard.take_over(list(self.published.values())))
         self.rng = rng
 
     def store(self, table, edits):
@@ -184,6 +186,23 @@ def test_an_archived_event_shrinks_keeps_its_timeline_and_still_takes_text_down(
     assert featured.text not in texts(stages.settle())
     stages.add([event(archived=False)])
     assert stages.settle() == build([*records, late, erasure])
+
+
+def test_after_a_take_over_news_is_published_before_the_old_days_are_checked_and_needs_no_revision():
+    rng, stages = random.Random(3), Stages()
+    records = [article(f"a{n}", f"{news(rng)} {news(rng)}", 10 + 8 * n) for n in range(30)]
+    stages.add(records)
+    stages.settle()
+    stages.start()
+    stages.emitted.clear()
+    latest = article("latest", "The Coast Guard found a second wreck beneath the ferry terminal.", 24 * 11)
+    stages.add([latest])
+    computed = 0
+    while not stages.emitted:
+        computed += len(stages.work(1e-4).day_seconds)
+    assert computed < 6
+    assert stages.settle() == build([*records, latest])
+    assert len(stages.emitted) == 1
 
 
 def test_tables_from_a_later_format_are_refused():
