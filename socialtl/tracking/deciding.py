@@ -15,12 +15,12 @@ from socialtl.tracking.evidence import Evidence
 from socialtl.tracking.judge import Judge
 from socialtl.tracking.memory import Example, TrackerState
 from socialtl.tracking.sketch import Sketch, signature_of
-from socialtl.tracking.vetoes import Vetoes
+from socialtl.tracking.strays import Strays
 
 LEAST_LIKENESS = 0.03  # to the story's signature. Most of what is routed falls short, and needs no training
 # In log odds. What lies between the two sure values teaches nothing, so that a mistake does not feed on itself.
-SURELY_NOT, BELONGS, SURELY = -5.0, -1.1, 0.3
-KEYWORD_BONUS = 3.0
+SURELY_NOT, BELONGS, SURELY = -4.0, -0.4, 1.2
+KEYWORD_BONUS = 2.3
 VETO_PENALTY = 3.0
 
 Lesson = Literal["member", "other", "veto"] | None
@@ -86,20 +86,22 @@ class _Hearing:
         return Evidence(self._state, self._day, self._bench.idf, self._bench.settings.window == "margin")
 
     @cached_property
-    def _vetoes(self) -> Vetoes | None:
-        return Vetoes(self._state, self._bench.event.keywords) if self._state.vetoes and self._positives else None
+    def _strays(self) -> Strays:
+        return Strays(self._state, self._bench.event.keywords)
 
     def rule(self, case: Case) -> Ruling:
         if case.label is not None:
             return _by_label(case)
         if case.sketch in self._state.seeds:
             return Ruling(True, "it is a seed", "member")
-        if self._vetoes and self._vetoes.rules_out(case.sketch):
+        if self._state.vetoes and self._positives and self._strays.is_like_a_vetoed_stray(case.sketch):
             return Ruling(False, "it is like a vetoed article, and neither is like the story", "other")
         if case.keyword and self._state.keywords_suffice:
             return Ruling(True, "it holds a keyword", "member")
         if not self._positives:
             return Ruling(False, "the story has no example to compare it with", None)
+        if case.keyword and self._strays.shares_only_keywords(case.sketch):
+            return Ruling(False, "it holds a keyword, but next to none of the story's other words", "other")
         if not case.keyword and case.sketch.likeness(signature_of(self._positives)) < LEAST_LIKENESS:
             return Ruling(False, "it has next to none of the story's words", "other")
         features = self._evidence.features(case.sketch)
@@ -107,7 +109,7 @@ class _Hearing:
 
     def _by_odds(self, case: Case, features: list[float]) -> Ruling:
         odds, grounds = self._bench.judge.log_odds(features), "its words, names and date"
-        if self._vetoes and self._vetoes.cast_doubt_on(case.sketch):
+        if self._state.vetoes and self._strays.is_nearest_to_a_veto(case.sketch):
             odds, grounds = odds - VETO_PENALTY, f"its likeness to a vetoed article, {grounds}"
         # A keyword lets an article in but does not make it an example: a loose one would lead the story astray.
         lesson: Lesson = "member" if odds >= SURELY else "other" if odds < SURELY_NOT else None

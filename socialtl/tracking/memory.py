@@ -46,7 +46,7 @@ class TrackerState:
             for examples in (self.members, self.others, self.vetoes)
         )
         since = max(self.since or day, day - LOOK_BACK)
-        subjects = self.subjects if members else ()
+        subjects = self.subjects if members or any(day - first <= LOOK_BACK for first, _ in self.subjects) else ()
         return replace(self, since=since, members=members, others=others, vetoes=vetoes, subjects=subjects)
 
     def taught(

@@ -18,10 +18,16 @@ from socialtl.tracking.sketch import Sketch, Space
 OPEN_SUBJECTS = 4
 BLOCK = 24  # a day's articles are compared so many at a time, which bounds the cost of each
 REST = timedelta(4)  # from one subject's opening to the next burst
-_LABEL_SENTENCES = 30
+_LABEL_SENTENCES, _LABEL_CHARACTERS = 30, 600
 _OTHERS = 8
 
 Opened = tuple[tuple[date, Subject], ...]
+
+
+class Taken(NamedTuple):
+    article: AnalysedArticle
+    sketch: Sketch
+    sure: bool  # a doubtful article is unlike the rest for that very reason, so it opens no subject
 
 
 class Placed(NamedTuple):
@@ -39,18 +45,20 @@ class Subjects:
         self._others = [other.sketch for other in state.others[-_OTHERS:]]
         self.opened = state.subjects
 
-    def place(self, articles: Sequence[tuple[AnalysedArticle, Sketch]]) -> Iterator[Placed]:
+    def place(self, articles: Sequence[Taken]) -> Iterator[Placed]:
         for start in range(0, len(articles), BLOCK):
             yield from self._place_block(articles[start : start + BLOCK])
 
-    def _place_block(self, block: Sequence[tuple[AnalysedArticle, Sketch]]) -> Iterator[Placed]:
-        first, sketches = len(self._known), [sketch for sketch, _ in self._known] + [sketch for _, sketch in block]
+    def _place_block(self, block: Sequence[Taken]) -> Iterator[Placed]:
+        first, sketches = len(self._known), [sketch for sketch, _ in self._known] + [one.sketch for one in block]
         space = Space(sketches + self._others)
         rows = space.topic[: len(sketches)]
         gram = rows @ rows.T
-        shifts = self._shifts(rows, gram, first)
+        shifts = {row for row in self._shifts(rows, gram, first) if block[row - first].sure}
+        if not self.opened:
+            shifts.add(first)
         subjects, chosen = [subject for _, subject in self._known], []
-        for row, (article, _) in enumerate(block, first):
+        for row, (article, *_) in enumerate(block, first):
             if row in shifts:
                 subject = _subject_of(article, space, new_terms(rows, row, first))
                 self.opened = (*self.opened, (self._day, subject))[-OPEN_SUBJECTS:]
@@ -59,7 +67,7 @@ class Subjects:
             subjects.append(subject)
             chosen.append(subject)
         classifiers = ParagraphClassifiers(space, gram, subjects, self._idf)
-        for row, ((article, _), subject) in enumerate(zip(block, chosen, strict=True), first):
+        for row, ((article, *_), subject) in enumerate(zip(block, chosen, strict=True), first):
             yield Placed(subject, row in shifts, classifiers.key_paragraphs(article, row))
         if shifts:  # the rest of the day must know the new subject
             self._known = list(zip(sketches, subjects, strict=True))[-2 * BLOCK :]
@@ -67,7 +75,7 @@ class Subjects:
     def _shifts(self, rows: Floats, gram: Floats, first: int) -> set[int]:
         shifts = {row for row in range(first, len(rows)) if rows[row].any() and is_break(gram, row, first)}
         if not self.opened:
-            return shifts | {first}
+            return shifts
         since, latest = self.opened[-1]
         holders = [row for row, (_, subject) in enumerate(self._known) if subject == latest]
         settled = self._day - since >= REST and min(holders, default=0) < first - PENDING - 1
@@ -87,7 +95,8 @@ def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened:
 def _subject_of(opener: AnalysedArticle, space: Space, new: Floats) -> Subject:
     """The label takes its words from the opener alone, so that a takedown of it reaches them."""
     sentences = opener.sentences[:_LABEL_SENTENCES]
-    texts = [one.text for one in sentences if one.standalone] or [one.text for one in sentences]
+    sentences = tuple(one for one in sentences if one.standalone) or sentences
+    spellings = Spellings(one.text[:_LABEL_CHARACTERS] for one in sentences)
     weights = {term: weight for term, weight in zip(space.vocabulary, new.tolist(), strict=False) if weight}
-    label = Spellings(texts).label(weights) or Spellings(texts).label(dict.fromkeys(opener.terms, 1.0))
+    label = spellings.label(weights) or spellings.label(dict.fromkeys(opener.terms, 1.0))
     return Subject(id=blake2b(opener.article.id.encode(), digest_size=6).hexdigest(), label=label)

@@ -16,7 +16,7 @@ from socialtl.tracking.judge import shipped_judge
 from socialtl.tracking.likeness import sketch_seeds
 from socialtl.tracking.memory import TrackerState
 from socialtl.tracking.sketch import sketch_article
-from socialtl.tracking.subjects import Subjects
+from socialtl.tracking.subjects import Subjects, Taken
 
 __all__ = ["Candidate", "TrackerState", "Verdict", "start_tracking", "track_day"]
 
@@ -56,7 +56,9 @@ def track_day(
     rulings = Bench(event, settings, idf, shipped_judge()).decide(state, day, cases)
     taken = [place for place, ruling in enumerate(rulings) if ruling.accepted]
     subjects = Subjects(state, day, idf)
-    placed = subjects.place([(candidates[place].article, cases[place].sketch) for place in taken])
+    placed = subjects.place(
+        [Taken(candidates[at].article, cases[at].sketch, rulings[at].lesson == "member") for at in taken]
+    )
     places = dict(zip(taken, placed, strict=True))
     verdicts = [
         Verdict(candidate.article.article.id, ruling.accepted, ruling.reason, *places.get(place, ()))

@@ -1,4 +1,7 @@
-"""What editors' vetoes teach. One may be for legal reasons, so it counts fully only if it is off the story."""
+"""Articles that are off the story once its keywords are set aside, and what editors' vetoes say about them.
+
+A veto may be for legal reasons, so it counts fully only if its own article is off the story.
+"""
 
 from collections.abc import Sequence
 
@@ -12,7 +15,7 @@ OFF_STORY = 0.3  # of the likeness that the story's own articles have to one ano
 LEAST_LIKENESS = 0.12
 
 
-class Vetoes:
+class Strays:
     def __init__(self, state: TrackerState, keywords: Sequence[str]) -> None:
         positives = state.positives
         self._count = count = len(positives)
@@ -24,12 +27,14 @@ class Vetoes:
         self._bar = OFF_STORY * usual
         self._off_story = np.median(gram[count:], axis=1) < self._bar
 
-    def rules_out(self, sketch: Sketch) -> bool:
+    def shares_only_keywords(self, sketch: Sketch) -> bool:
+        return bool(self._space.cosines(sketch)[: self._count].max() < self._bar / 2)
+
+    def is_like_a_vetoed_stray(self, sketch: Sketch) -> bool:
         """It is off the story, and like a vetoed article that is too."""
         cosines = self._space.cosines(sketch)
         nearest = cosines[self._count :][self._off_story].max(initial=0)
         return bool(nearest >= LEAST_LIKENESS and np.median(cosines[: self._count]) < self._bar)
 
-    def cast_doubt_on(self, sketch: Sketch) -> bool:
-        """It is nearer to a vetoed article than to any of the story's."""
+    def is_nearest_to_a_veto(self, sketch: Sketch) -> bool:
         return bool(self._space.cosines(sketch).argmax() >= self._count)
