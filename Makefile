@@ -28,7 +28,7 @@ format: .venv/installed-dev ## Sort imports and format the code
 schemas: .venv/installed-dev ## Write schemas/ again from the record types
 	$(BIN)/python -m schemas.generate
 
-bench: .venv/installed-dev ## Measure speed on the data in the folder DATA
+bench: .venv/installed-bench ## Measure speed on the data in the folder DATA
 	$(if $(DATA),,$(error name the data's folder: make bench DATA=FOLDER))
 	$(BIN)/python -m benchmarks "$(DATA)"
 
@@ -43,7 +43,7 @@ kafka: ## Run a throwaway Kafka on 127.0.0.1:PORT (9092)
 	@$(BIN)/python -c 'import socialtl; socialtl.ensure_pipeline(socialtl.Settings())'
 	@touch $@
 
-.venv/installed-dev: .venv/installed
-	@echo "Installing the development tools." >&2
-	@$(INSTALL) '.[dev]' >&2
+.venv/installed-%: .venv/installed
+	@echo "Installing the $* extra." >&2
+	@$(INSTALL) '.[$*]' >&2
 	@touch $@

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 from importlib.metadata import distributions, packages_distributions
+from itertools import chain
 
 import pytest
 import typer
@@ -43,9 +44,9 @@ def test_the_dependencies_are_what_the_code_imports():
     assert imported_under("socialtl", "stream") | NEVER_IMPORTED == by_name(PROJECT["dependencies"]).keys()
 
 
-def test_all_that_the_tests_import_is_declared_and_pinned_within_its_bounds():
-    declared = by_name(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"])
-    assert imported_under("tests", "schemas", "examples") <= declared.keys()
+def test_all_that_the_rest_imports_is_declared_and_pinned_within_its_bounds():
+    declared = by_name(chain(PROJECT["dependencies"], *PROJECT["optional-dependencies"].values()))
+    assert imported_under("tests", "schemas", "examples", "benchmarks") <= declared.keys()
     assert [name for name, one in declared.items() if name not in PINS or PINS[name] not in one.specifier] == []
 
 
