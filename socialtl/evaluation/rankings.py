@@ -18,8 +18,8 @@ from socialtl.text.matrix import Floats
 SentenceRanker = Callable[[Unit, AnalysedArticle], Floats]
 CommentRanker = Callable[[Unit, Sequence[Comment], Sequence[AnalysedArticle]], Floats]
 
-_SMALLEST_THREAD = 20
-_BALANCED = 1 / 3  # with so many picks, the data is a sample and not whole threads
+_SMALLEST_THREAD = 5
+_BALANCED = 1 / 3
 
 
 def ndcg(scores: Floats, relevant: Floats, depth: int) -> float:
@@ -43,12 +43,13 @@ def with_abstracts(collection: Collection) -> dict[Unit, AnalysedArticle]:
 
 
 def with_picks(collection: Collection) -> dict[Unit, list[Comment]]:
-    """The whole threads that have both picks and other comments."""
+    """The threads that have both picks and other comments. None if the data is a sample that favours picks."""
+    if sum(bool(one.editors_pick) for one in collection.comments) > _BALANCED * len(collection.comments):
+        return {}
     return {
         (collection.name, key): thread
         for key, thread in collection.threads.items()
-        if len(thread) >= _SMALLEST_THREAD
-        and 0 < sum(bool(one.editors_pick) for one in thread) < _BALANCED * len(thread)
+        if len(thread) >= _SMALLEST_THREAD and 0 < sum(bool(one.editors_pick) for one in thread) < len(thread)
     }
 
 

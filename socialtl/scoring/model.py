@@ -60,6 +60,7 @@ class ObjectiveWeights:
     connectivity: FiniteFloat = 1.0  # the paper's delta
     admission: FiniteFloat = 0.15  # under a word limit, taken off each importance, so that leftover room stays empty
     length: FiniteFloat = 0.7  # under a word limit importance grows as words ** this, or short scraps would win
+    brevity: FiniteFloat = 0.25  # under a limit on sentences importance falls as words ** this, or long ones would win
     length_exponent: FiniteFloat = 0.3  # the greedy start ranks by gain / words ** this
     redundancy: FiniteFloat = 1.0  # times twice the squared cosine of two chosen sentences
     dangling: FiniteFloat = 0.6  # for each chosen sentence whose "the plan" or "the company" no other explains

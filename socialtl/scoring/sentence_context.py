@@ -11,7 +11,7 @@ from socialtl.scoring.days import day_of_report
 from socialtl.scoring.evidence import PAIR_SCORER, PLACES, WORD_SCORER, Evidence
 from socialtl.scoring.keywords import Hints
 from socialtl.scoring.model import Model
-from socialtl.scoring.sentence_features import ARTICLE_FEATURES, article_features
+from socialtl.scoring.sentence_features import ARRIVAL_SCORER, ARTICLE_FEATURES, article_features
 from socialtl.text.analysis import AnalysedArticle, Sentence
 from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf, Terms
@@ -24,7 +24,15 @@ _TIMING = (
 )
 SOCIAL_FEATURES = ("comment_words_mean", "comment_words_sum", "comment_pairs_mean", "comment_pairs_sum")
 _EXPECTED = ("expected_words", "expected_pairs", "expected_words_share", "expected_pairs_share", "article_salience")
-POOL_FEATURES = (*ARTICLE_FEATURES, *_TIMING, *(f"like_{place}" for place in _LIKENED), *SOCIAL_FEATURES, *_EXPECTED)
+_ALONE = ("score_on_arrival", "score_on_arrival_if_alone")
+POOL_FEATURES = (
+    *ARTICLE_FEATURES,
+    *_TIMING,
+    *(f"like_{place}" for place in _LIKENED),
+    *SOCIAL_FEATURES,
+    *_EXPECTED,
+    *_ALONE,
+)
 
 _READ_COMMENTS = 1_000
 _FEW_COMMENTS = 10  # with so many, the social features count half
@@ -67,7 +75,12 @@ class PoolReading:
         expected = 2 * hits / (self._lengths + _SUMMARY_TERMS)[:, None]
         salience = np.zeros(len(expected))
         np.maximum.at(salience, self._article_numbers, expected[:, 0])
-        return np.column_stack([self._fixed, expected, _against_best(expected), salience[self._article_numbers]])
+        arrival = model.scorer(ARRIVAL_SCORER).score(ARTICLE_FEATURES, self._fixed[:, : len(ARTICLE_FEATURES)])
+        # The fewer the articles, the less they can say about each other, and the more each one's own order counts.
+        alone = arrival, arrival / (1 + self._article_numbers.max()) ** 2
+        return np.column_stack(
+            [self._fixed, expected, _against_best(expected), salience[self._article_numbers], *alone]
+        )
 
 
 def _timing(pool: SentencePool, articles: dict[str, AnalysedArticle], hints: Hints) -> Floats:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import pairwise, repeat
 from math import log, log1p, sqrt
+from operator import mul
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from socialtl.text.analysis import AnalysedArticle, Sentence
 from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf, terms_of
 
+ARRIVAL_SCORER = "sentence_arrival"
 ARTICLE_FEATURES = (
     *(
         "words",
@@ -29,12 +31,21 @@ ARTICLE_FEATURES = (
     *("headline_overlap", "lead_overlap", "tfidf_mean", "tfidf_sum", "repeated_words", "repeated_pairs"),
     *("names", "figures", "quotation", "speech", "hard_news", "commentary", "definite_opening", "asides"),
     *("standalone", "dated", "article_length", "headline"),
+    *(
+        "pair_repeats",
+        "commonest_pair",
+        "pairs_of_repeated_words",
+        "new_words",
+        "new_repeated_words",
+        "third",
+        "fourth",
+    ),
 )
 _NAME = re.compile(r" [A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*)*")
 _FIGURE = re.compile(r"\d[\d.,]*")
 _DEFINITE = re.compile(r"The [a-z]+ (?:[a-z]|\()")
 _SHORT, _LONG = 10, 40
-_COUNTED_TERMS = 2_000  # of an article; what lies beyond says little about its lead
+_COUNTED_TERMS, _COUNTED_SENTENCES = 2_000, 60  # of an article; what lies beyond says little about its lead
 
 
 def article_features(sentences: Sequence[Sentence], articles: Mapping[str, AnalysedArticle], idf: Idf) -> Floats:
@@ -62,6 +73,7 @@ class _Reader:
         self._pairs = Counter(pairwise(article.terms[:_COUNTED_TERMS]))
         # A title that is the article's only sentence would overlap with itself.
         self._headline = frozenset(terms_of(article.article.title or "") if article.article.text else ())
+        self._first_uses = {term: one.index for one in article.sentences[_COUNTED_SENTENCES::-1] for term in one.terms}
         self._lead = frozenset(article.sentences[0].terms)
 
     def describe(self, sentence: Sentence) -> tuple[float, ...]:
@@ -71,6 +83,8 @@ class _Reader:
         counts = [self._counts.get(term, 1) for term in terms]
         tfidf = sum([sqrt(count) * self._idf[term] for term, count in zip(terms, counts, strict=True)])
         pairs = list(map(self._pairs.get, pairwise(sentence.terms), repeat(1)))
+        repeats = [log(self._counts.get(term, 1)) for term in sentence.terms]
+        new = [log(count) for term, count in zip(terms, counts, strict=True) if self._first_uses.get(term) == index]
         is_title = not sentence.article.text
         return (
             log(words),
@@ -100,4 +114,11 @@ class _Reader:
             bool(sentence.mentions),
             log(min(self._length, 200)),
             is_title,
+            log1p(sum(map(log, pairs))),
+            log(max(pairs, default=1)),
+            log1p(sum(map(mul, repeats, repeats[1:]))),
+            len(new) / size,
+            log1p(sum(new)),
+            index == 2,
+            index == 3,
         )

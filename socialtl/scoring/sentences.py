@@ -7,13 +7,13 @@ import numpy as np
 from socialtl.scoring.evidence import CONTEXT_DAYS
 from socialtl.scoring.model import Model
 from socialtl.scoring.sentence_context import POOL_FEATURES, PoolReading, SentencePool
-from socialtl.scoring.sentence_features import ARTICLE_FEATURES, article_features
+from socialtl.scoring.sentence_features import ARRIVAL_SCORER, ARTICLE_FEATURES, article_features
 from socialtl.text.analysis import AnalysedArticle
 from socialtl.text.matrix import Floats
 
 __all__ = ["CONTEXT_DAYS", "PoolScores", "SentencePool", "score_article", "score_pool"]
 
-ARRIVAL_SCORER, POOL_SCORER = "sentence_arrival", "sentence"
+POOL_SCORER = "sentence"
 _USUAL_MERIT = 0.2  # of a day's average sentence, on the scale of the training labels
 _LEAST_MERIT = 0.01
 

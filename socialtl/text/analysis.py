@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from socialtl.records.items import Article
 from socialtl.text.dating import Mention, day_of_news, find_mentions
-from socialtl.text.furniture import is_caption, is_furniture, without_dateline
+from socialtl.text.furniture import holds_headline, is_caption, is_furniture, without_dateline
 from socialtl.text.headlines import is_news, states_something
 from socialtl.text.paragraphs import split_paragraphs
 from socialtl.text.quotations import is_closed_later, mark_quoted
@@ -87,4 +87,6 @@ def _pieces(body: str, title: str) -> Iterator[_Piece]:
             fitness = fitness_of(text, tokens, quoted) if terms else Fitness.UNFIT
             if is_caption(text, terms, following):
                 fitness = Fitness.UNFIT
+            elif not (number or title) and holds_headline(text, terms):
+                fitness = min(fitness, Fitness.DOUBTFUL)
             yield _Piece(number, text, terms, quoted, fitness)

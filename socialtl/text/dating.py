@@ -24,17 +24,19 @@ _MONTH = "|".join(sorted(_MONTHS, key=lambda name: (-len(name), name)))
 _WEEKDAY = "|".join(_WEEKDAYS)
 _NOT_A_QUANTITY = (
     r"(?![.,:]?\d|\w|%|-(?:year|month|day|hour|point)"
-    r"| (?:per ?cent|[mb]illion|thousand|people|miles|years|months|days|times)\b)"
+    r"|\ (?:per\ ?cent|[mb]illion|thousand|people|miles|years|months|days|times)\b)"
 )
 _DATE = re.compile(
     rf"""\b(?:
         (?:(?:{_WEEKDAY}),?\ \(?)?(?:
-            (?P<month>{_MONTH})\.?\ (?:the\ (?=\d\d?[a-z]))?(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_QUANTITY.replace(" ", "[ ]")}
-          | (?:the\ (?=\d\d?[a-z]{{2}}\ of))?(?<![$£€.,:])(?P<day_first>\d\d?)(?:st|nd|rd|th)?\ (?:of\ )?(?P<month_last>{_MONTH})\b(?!\.?\ \d\d?\b)
+            (?P<month>{_MONTH})\.?\ (?:the\ (?=\d\d?[a-z]))?(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_QUANTITY}
+          | (?:the\ (?=\d\d?[a-z]{{2}}\ of))?(?<![$£€.,:])(?P<day_first>\d\d?)(?:st|nd|rd|th)?
+            \ (?:of\ )?(?P<month_last>{_MONTH})\b(?!\.?\ \d\d?\b)
         )(?:\.?,?\ (?P<year>(?:18|19|20)\d\d)\b|,?\ (?P<which_year>last|next|this)\ year)?
       | (?P<iso>(?:19|20)\d\d-\d\d-\d\d)\b
       | (?P<weekday>{_WEEKDAY})\b
-      | (?P<relative>[Yy]esterday|[Tt]oday|[Tt]onight|[Tt]omorrow|[Ll]ast\ night|[Tt]his\ (?:morning|afternoon|evening))\b
+      | (?P<relative>[Yy]esterday|[Tt]oday|[Tt]onight|[Tt]omorrow|[Ll]ast\ night
+          | [Tt]his\ (?:morning|afternoon|evening))\b
     )""",
     re.VERBOSE,
 )

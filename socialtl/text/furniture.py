@@ -1,7 +1,9 @@
 """Text that belongs to the page and not to the report: datelines, bylines, credits, prompts and notices."""
 
 import re
+from itertools import pairwise
 
+from socialtl.text.headlines import has_finite_verb
 from socialtl.text.tense import has_tense
 from socialtl.text.terms import Terms, terms_of
 
@@ -17,7 +19,8 @@ _TEXT_FOLLOWS = r"(?=[\"“'‘]?[A-Z\d]|$)"
 _OPENING = re.compile(
     rf"(?:{_PLACE}(?: \([A-Z][\w ./-]{{1,30}}\))?(?: {_DASH}(?: |$)| ?(?:--|[—―]) ?)"
     rf"|By {_NAME}(?: and {_NAME})?(?: {_DASH} |, (?:CNN|Reuters|Associated Press) )"
-    rf"|\d\d?[:.]?\d\d ?(?:[ap]\.?m\.?)?(?: ?{_ZONE})?(?<![\d ]\d{{3}})(?:: | {_DASH} )|(?:0\d|1[0-7]|2[1-3])[0-5]\d:? (?=(?:An?|The) )"
+    rf"|\d\d?[:.]?\d\d ?(?:[ap]\.?m\.?)?(?: ?{_ZONE})?(?<![\d ]\d{{3}})(?:: | {_DASH} )"
+    r"|(?:0\d|1[0-7]|2[1-3])[0-5]\d:? (?=(?:An?|The) )"
     rf"|\(By {_NAME} -- [\w .]{{2,40}}\) |{_OUTLET} ?|[-*•·▪►] ){_TEXT_FOLLOWS}"
 )
 # Badly extracted pages run the headline, the byline and a time stamp into the first sentence.
@@ -26,7 +29,7 @@ _TIME_STAMP = re.compile(
     rf"(?:19|20)\d\d[,;:]? (?:Last updated at |- |at )?\d\d?[:.]\d\d ?(?:{_HALF}(?: {_ZONE})?|{_ZONE})(?: Help)?(?: |$)"
     r"|pdated at \d\d:\d\d \w{2,3},? \w{6,9}, \d\d? \w{3,9} \d{4}(?: |$)"
 )
-_HEAD_CHARACTERS = 400
+_HEAD_CHARACTERS, _HEADLINE_CHARACTERS = 400, 60
 
 _LABELS = """Photo|Photos|Photograph|Photographs|Picture|Image|Images|Illustration|Video|Audio|Graphic|Caption|Credit|
 Credits|Source|Sources|Related|Read|Read more|Read also|Also read|See also|More|Watch|Listen|Gallery|Slideshow|Tags|
@@ -37,8 +40,9 @@ Latest updates|Live updates|Please note""".replace("\n", "")
 _PAGE_OPENING = re.compile(
     rf"[(\[]?(?:(?i:{_LABELS})(?: ?[:|]|\.\.\.| -+ )"
     rf"|By {_NAME}(?:$|\.$|,? (?:and [A-Z]|BBC|CNN|Associated|Reuters|Staff|for [A-Z])|, [A-Z][\w ]{{2,40}}\.?$)"
-    r"|(?:Photo|Photograph|Image|Illustration|Video|Reporting|Additional reporting|Writing|Editing|Edited|Compiled"
-    r") by [A-Z]|(?:Supported|Sponsored|Presented|Produced) by [A-Z][^,]{1,40}$|(?:Photo c|Image c|C)ourtesy of [A-Z]"
+    r"|(?:Photo|Photograph|Image|Illustration|Video|Reporting|Additional reporting|Writing|Editing|Edited"
+    r") by [A-Z]|(?:Supported|Sponsored|Presented|Produced) by [A-Z][^,]{1,40}$"
+    r"|(?:Photo c|Image c|C)ourtesy of [A-Z]"
     r"|Posted by |Photograph no |THIS IS A RUSH|[A-Z][A-Z.'-]{2,20}(?: [A-Z.'-]{2,20}){0,3}, [A-Z ,.'-]{5,60}: "
     r"|(?:Image|Media|Photo|Video) (?:caption|copyright|source|credit|playback)|Copyright (?:\(c\) )?\d{4}"
     r"|(?:Advertisement|ADVERTISEMENT|Sponsored|Supported by|Comments|Share|Print|Subscribe|Loading)\W{0,3}$"
@@ -53,7 +57,8 @@ _PAGE_OPENING = re.compile(
 )
 _PHRASES = """click here|all rights reserved|getty images|ap photo|file photo|photo courtesy|contributed reporting|
 contributed to this report|contributed to this article|contributed to this story|contributed research|our newsletter|
-daily newsletter|your inbox|your browser|your subscription|your account|a subscriber?|subscribers only|enable javascript|
+daily newsletter|
+your inbox|your browser|your subscription|your account|subscribers only|enable javascript|
 we use cookies|uses cookies|accept cookies|our privacy policy|our terms of|can be reached at|follow us on|
 follow him on|follow her on|like us on|e-mail to a friend|this article was|story continues|article continues|
 continue reading|to read the full|may not be published|affiliate links|this is a developing story|check back for|
@@ -69,11 +74,14 @@ _PICTURE = re.compile(
     r"[,(] ?(?:(?:far |second |third |top |bottom )?(?:from )?(?:left|right)|cent(?:er|re)|pictured|above|[LRClr])[,)]"
     r"|\b(?:is|are) (?:pictured|seen (?:here|in this))|\b(?:seen|shown|pictured) (?:here|above|below)"
     r"|\bThis (?:\w{1,12} ){0,3}(?:photo|image|picture)\b.{0,100} shows"
-    r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|image|picture)\b|\bposes? for (?:a )?(?:photo|portrait|picture)"
+    r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b|\bposes? for (?:a )?(?:photo|portrait|picture)"
 )
 _ENDS_IN_DATE = re.compile(r"(?:(?:,|day,?| on) [A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?| [A-Z][a-z]{2,5}day)\.$")
-_STARTS_WITH_DATE = re.compile(r"[A-Z][a-z]{2,8}\.? \d\d?, \d{4}: ")
-_PICTURE_CUES = frozenset(terms_of("left right center centre pictured seen shown photo image poses l r c"))
+_BARE_DATE_AT_END = re.compile(
+    r"(?<! on)(?<! of)(?<! since)(?<! until)(?<! by)(?<! to) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$"
+)
+_STARTS_WITH_DATE = re.compile(r"(?:AP |AFP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: ")
+_PICTURE_CUES = frozenset(terms_of("left right center centre pictured seen shown photo photograph image poses l r c"))
 _CREDITS = ("Photo", "(Photo", "Credit", "(AP Photo", "AP Photo", "REUTERS/", "Image", "Picture", "Getty", "(Published")
 
 
@@ -108,5 +116,19 @@ def is_caption(text: str, terms: Terms, following: str) -> bool:
 
 def reads_like_caption(text: str) -> bool:
     """A date with the simple present, as in "A man walks past a shop on February 5."."""
-    is_dated = (text[-2:-1] in "y0123456789" and _ENDS_IN_DATE.search(text[-30:])) or _STARTS_WITH_DATE.match(text)
-    return bool(is_dated) and not has_tense(text)
+    if _STARTS_WITH_DATE.match(text):
+        return True
+    if text[-2:-1] not in "y0123456789":
+        return False
+    return bool(_BARE_DATE_AT_END.search(text[-30:]) or (_ENDS_IN_DATE.search(text[-30:]) and not has_tense(text)))
+
+
+def holds_headline(text: str, terms: Terms) -> bool:
+    """Whether the headline ran into the first sentence, which then says the same twice with no comma between."""
+    pairs = list(pairwise(terms))
+    return len(set(pairs)) < len(pairs) and "," not in text[:_HEADLINE_CHARACTERS] and _is_headline_like(text)
+
+
+def _is_headline_like(text: str) -> bool:
+    opening = text[:_HEADLINE_CHARACTERS].split()[:-1]
+    return has_finite_verb(opening) and not has_tense(" ".join(opening[:6]))

@@ -7,13 +7,14 @@ from pathlib import Path
 from socialtl.records.items import Article
 
 _NOT_NEWS_TITLE = re.compile(
-    r"(?:opinion|op-ed|editorial|commentary|comment|column|letters?|review|sponsored(?: content)?|paid post|advertorial)"
-    r" ?(?:[:|]|[-–—] )|.{0,300}(?:\| opinion$|\| editorial$| review:)",
+    r"(?:opinion|op-ed|editorial|commentary|comment|column|letters?|review|sponsored(?: content)?|paid post"
+    r"|advertorial) ?(?:[:|]|[-–—] )|.{0,300}(?:\| opinion$|\| editorial$| review:)",
     re.IGNORECASE,
 )
 _NOT_NEWS_ADDRESS = re.compile(r"/(?:opinions?|commentisfree|editorials?|op-ed|sponsored|paidpost)/", re.IGNORECASE)
 _LABEL = re.compile(
-    r"\b(?:briefing|live updates?|latest updates?|^updates|watch live|live blog|as it happened|newsletter|podcasts?|quiz|crossword|takeaways"
+    r"\b(?:briefing|live updates?|latest updates?|^updates|watch live|live blog|as it happened|newsletter"
+    r"|podcasts?|quiz|crossword|takeaways"
     r"|in (?:pictures|photos|\d+ charts)|the week in|of the (?:day|week)|to know|explained|highlights|round-?up|q ?& ?a"
     r"|here['’]s|here (?:is|are))\b|^(?:corrections?|on politics|watch|video|listen|photos|live|the latest)\b ?:"
     r"|^\d+ (?:\w+ )?(?:things|steps|ways|tips|reasons|books|questions|lessons|ideas|facts)\b| \| ",
@@ -28,11 +29,12 @@ _PERSONAL = frozenset("i we our my me you your yours yourself let".split())
 _POINTERS = frozenset("he she it they his her their its this that these those here there but and so".split())
 _ASKING = frozenset("how why what when where who which whose".split())
 _AUXILIARIES = frozenset(
-    """is are was were has have had will won can cannot could may might must would should does do did isn aren wasn weren
-    hasn haven doesn don didn couldn wouldn""".split()
+    """is are was were has have had will won can cannot could may might must would should does do did isn aren wasn
+    weren hasn haven doesn don didn couldn wouldn""".split()
 )
 _BEFORE_NOUNS = frozenset(
-    "a an the of in on at for from with without by about as and or into over after amid its his her their new no".split()
+    """a an the of in on at for from with without by about as and or into over after amid its his her their new
+    no""".split()
 )
 _OBJECT_OPENERS = frozenset("a an the its his her their off out up down".split())
 _PLURALS = frozenset(
@@ -44,8 +46,8 @@ _IRREGULAR_PAST = frozenset(
     """became began bit blew broke broken brought built bought burnt burst came caught chose chosen cut dealt drew drove
     fell felt fled flew fought found froze gave given went got grew held hid hit hurt kept knew laid led left lost made
     meant met paid put quit ran rose said sank sunk saw seen sent set shook shot shut slain slid sold sought spent split
-    spoke spread stole stolen stood struck stuck swept sworn took taken taught threw thrown told tore torn upheld withdrew
-    withdrawn won wrote""".split()
+    spoke spread stole stolen stood struck stuck swept sworn took taken taught threw thrown told tore torn upheld
+    withdrew withdrawn won wrote""".split()
 )
 
 

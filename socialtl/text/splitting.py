@@ -14,16 +14,16 @@ _TITLES = frozenset(
 _BEFORE_NUMBERS = frozenset("jan feb mar apr jun jul aug sep sept oct nov dec no nos art vol fig p pp rs ch".split())
 # These can end a sentence, and are taken to when a word follows that usually opens one.
 _ABBREVIATIONS = frozenset(
-    """inc corp co cos ltd plc bros jr sr dept univ assn ave blvd rd hwy etc ph.d ala ariz ark calif colo conn del fla ga
-    kan kans ky md mich minn mo mont neb nev okla ore pa tenn tex va vt wis wyo w.va jan feb aug sep sept oct nov dec
-    """.split()
+    """inc corp co cos ltd plc bros jr sr dept univ assn ave blvd rd hwy etc ph.d ala ariz ark calif colo conn del fla
+    ga kan kans ky md mich minn mo mont neb nev okla ore pa tenn tex va vt wis wyo w.va jan feb aug sep sept oct nov
+    dec""".split()
 )
 _CAPITALISED_ABBREVIATIONS = frozenset("Ill Ind La Mass Miss Wash Mon Tue Tues Wed Thu Thur Thurs Fri".split())
 _OPENERS = frozenset(
     """A An The This That These Those There It Its He She They We I You His Her Their Our But And Yet So However
     Meanwhile In On At As By For From With If When While After Before Although Though Since Because Some Many Most Other
-    Others One Two Three No Not Now Then What Why How Who Officials Police Authorities Mr Mrs Ms Dr According Last Earlier
-    Despite Both All More Still Nobody Residents""".split()
+    Others One Two Three No Not Now Then What Why How Who Officials Police Authorities Mr Mrs Ms Dr According Last
+    Earlier Despite Both All More Still Nobody Residents""".split()
 )
 _TIMES = frozenset({"a.m", "p.m"})
 _AFTER_TIMES = re.compile(

@@ -5,13 +5,14 @@ from enum import IntEnum
 
 from socialtl.text.furniture import reads_like_caption
 from socialtl.text.headlines import has_finite_verb
+from socialtl.text.tense import has_tense
 
 
 class Fitness(IntEnum):
     """An article offers the sentences of the best grade that it has."""
 
     UNFIT = 0
-    DOUBTFUL = 1  # no full stop or capital, no news in it, or perhaps a caption
+    DOUBTFUL = 1  # no full stop, capital or verb, no news in it, or perhaps a caption
     QUOTATION = 2  # someone's words, without their name
     FIT = 3
 
@@ -20,8 +21,10 @@ _POINTS_BACK = re.compile(
     r"(?:He|She|It|They|His|Her|Hers|Its|Their|Them|Him|That|These|Such|Here|But|And|Or|Nor|Yet|However|Also|Instead"
     r"|This(?! (?:week|month|year|morning|afternoon|evening|weekend|summer|winter|spring|autumn|fall)\b)"
     r"|Those(?! who\b)|So(?! far\b)|Then|Thus|Hence|Therefore|Meanwhile|Meantime|Moreover|Furthermore|Nevertheless"
-    r"|Nonetheless|Besides|Likewise|Similarly|Otherwise|Indeed|Additionally|Consequently|Separately|Elsewhere|Plus|Which|Now(?! that)"
-    r"|Let|(?:An? few|An?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten|Several|Days|Hours|Weeks)(?: [a-z]{3,8})? (?:later|earlier|after that)(?=,)"
+    r"|Nonetheless|Besides|Likewise|Similarly|Otherwise|Indeed|Additionally|Consequently|Separately|Elsewhere|Plus|Which"
+    r"|Now(?! that)"
+    r"|Let|(?:An? few|An?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten|Several|Days|Hours|Weeks)"
+    r"(?: [a-z]{3,8})? (?:later|earlier|after that)(?=,)"
     r"|Others|Neither(?= (?:was|is|has|had|did|would|of them))|Both(?= (?:were|are|have|had|said|men|women|of them))"
     r"|(?:Still|Again|Later|Earlier|Afterwards?|Finally|Second|Third|Further|Rather|Well|Yes|No|First|Too)(?=,)"
     r"|In (?:addition(?=,)|fact|other words|contrast(?=,)|turn|response(?=,)|short|any case|the meantime|that|this|it)"
@@ -77,14 +80,15 @@ def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
         return Fitness.UNFIT
     if not ending.endswith((".", "!")):
         return Fitness.DOUBTFUL if has_finite_verb(tokens) else Fitness.UNFIT
-    return Fitness.DOUBTFUL if _is_doubtful(text) else Fitness.FIT
+    return Fitness.DOUBTFUL if _is_doubtful(text, tokens) else Fitness.FIT
 
 
-def _is_doubtful(text: str) -> bool:
+def _is_doubtful(text: str, tokens: list[str]) -> bool:
     starts_low = text[0].islower() and text.partition(" ")[0].islower()
     is_shouted = len(text) > _SHOUTED_CHARACTERS and text.isupper()
     says_nothing = ("comment" in text or "immediately" in text) and bool(_NO_NEWS.search(text))
-    return starts_low or is_shouted or says_nothing or reads_like_caption(text)
+    has_verb = has_tense(text) or has_finite_verb(tokens)
+    return starts_low or is_shouted or says_nothing or not has_verb or reads_like_caption(text)
 
 
 def _leans_on_context(text: str, tokens: list[str]) -> bool:

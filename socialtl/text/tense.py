@@ -15,7 +15,7 @@ _PAST = (
     r"fell|rose|struck|shot|held|made|gave|found|sent|spoke|wrote|broke|led|saw|fled|flew|hit|sank|ran|threw|drew)|"
     r"was|were|had|did|since"
 )
-_AUXILIARY = re.compile(r" (?:is|are|has|have|says?|must|may|can) ")
+_AUXILIARY = re.compile(r" (?:is|are|has|have|says?|said|was|must|may|can) ")
 _VERB = re.compile(rf"\b(?:(?P<future>{_FUTURE})|{_PAST})\b")
 
 
@@ -30,4 +30,4 @@ def looks_ahead(before: str, after: str) -> bool:
 
 def has_tense(text: str) -> bool:
     """Whether there is any verb beyond the simple present."""
-    return bool(_VERB.search(text) or _AUXILIARY.search(text))
+    return bool(_AUXILIARY.search(text) or _VERB.search(text))

@@ -21,11 +21,11 @@ STOP_WORDS = frozenset(
     could couldn d did didn do does doesn doing don down during each either else even ever every everyone everything few
     for from further get gets getting got had hadn has hasn have haven having he her here hers herself him himself his
     how however i if in into is isn it its itself just least less ll m many may me might more most mr mrs ms much must
-    my myself neither never no nor not nothing now of off often on once one only onto or other others our ours
-    ourselves out over own per perhaps quite rather re really s said same say saying says shall she should shouldn
-    since so some someone something still such t than that the their theirs them themselves then there these they this
-    those though through thus to too toward towards under until up upon us ve very via was wasn we were weren what
-    whatever when where whether which while who whom whose why will with within without would wouldn yet you your yours
+    my myself neither never no nor not nothing now of off often on once one only onto or other others our ours ourselves
+    out over own per perhaps quite rather re really s said same say saying says shall she should shouldn since so some
+    someone something still such t than that the their theirs them themselves then there these they this those though
+    through thus to too toward towards under until up upon us ve very via was wasn we were weren what whatever when
+    where whether which while who whom whose why will with within without would wouldn yet you your yours
     yourself""".split()
 )
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+")

@@ -1,12 +1,14 @@
 """The half of a day's work that needs no earlier day."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.records import RunnerUp
 from socialtl.scoring.model import Model
+from socialtl.scoring.sentence_parses import corrected
 from socialtl.settings import Settings
 from socialtl.text.analysis import Sentence
 from socialtl.text.duplicates import Claim
@@ -33,6 +35,7 @@ def prepare_day(
     pool = judged.pool
     sentences = [verdict for verdict in judged.sentences if not verdict.obstacle]
     comments = [verdict for verdict in judged.comments if not verdict.obstacle]
+    sentences = _with_parses(sentences, comments, settings, model)
     own = [verdict.sentence.terms for verdict in sentences]
     vectors = tfidf_matrix([*own, *(sentence.terms for sentence in judged.ranking.sentences)], judged.idf)
     cosines = lexical_connectivity(own, [verdict.comment.terms for verdict in comments], judged.link_idf)
@@ -51,6 +54,18 @@ def prepare_day(
         sentence_limit=sentence_limit,
         kept=judged.kept,
     )
+
+
+def _with_parses(
+    sentences: list[Verdict], comments: Sequence[CommentVerdict], settings: Settings, model: Model
+) -> list[Verdict]:
+    """Comments are slow to parse, so their relations count only in the variants that parse them anyway."""
+    shortlist = sentences[: settings.shortlist or None]
+    read = comments[: settings.shortlist or None] if settings.variant in ("opt-wordnet", "opt-wordvec") else ()
+    texts = [one.sentence.text for one in shortlist], [one.comment.comment.text for one in read]
+    values = corrected(np.array([one.importance for one in shortlist]), *texts, settings, model).tolist()
+    revised = (replace(one, importance=value) for one, value in zip(shortlist, values, strict=True))
+    return [*revised, *sentences[len(shortlist) :]]
 
 
 def _sentence_candidates(

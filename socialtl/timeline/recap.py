@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from itertools import islice
 
 import numpy as np
 
@@ -51,11 +52,11 @@ class Recapper:
         ranked = rank_days(self.archive.articles, self.event, self.model)
         pinned = sorted(pin.day for pin in self.rules.pins if pin.day)
         wanted = (day for day in dict.fromkeys([*pinned, *ranked]) if request.first <= day <= request.last)
-        waiting = (day for day in map(lambda day: self.prepare(day, request.sentences), wanted) if day.sentences)
+        waiting = (ready for day in wanted if (ready := self.prepare(day, request.sentences)).sentences)
         chosen: list[PreparedDay] = []
         entries: list[Entry] = []
         while len(entries) < request.days:
-            more = [day for _, day in zip(range(request.days - len(entries)), waiting, strict=False)]
+            more = list(islice(waiting, request.days - len(entries)))
             if not more:
                 break
             shown = {entry.day for entry in entries}
@@ -83,5 +84,9 @@ class Recapper:
         scores = score_pool(
             SentencePool(day, sentences, pool.articles, self.event.keywords, comments, pool.key_paragraphs), self.model
         )
+        importances = scores.importances
+        if sentence_limit and sentences:
+            importances = importances / np.array([one.words for one in sentences]) ** self.model.objective.brevity
+            importances /= importances.max()
         settings = self.settings.model_copy(update={"shortlist": min(self.settings.shortlist, _SHORTLIST)})
-        return prepare_day(pool, settings, self.model, Ranking(sentences, scores.importances), sentence_limit)
+        return prepare_day(pool, settings, self.model, Ranking(sentences, importances), sentence_limit)

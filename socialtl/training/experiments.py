@@ -79,15 +79,17 @@ class Experiments:
                 yield from figures("gate", collection.name, group, ["share refused"], refused)
 
     def _trainer(self, scored: Sequence[Collection]) -> Trainer:
-        return Trainer(self.collections, Model(), unread=scored)
+        return Trainer(self.collections, Model(), self.settings, unread=scored)
 
     def _article_trainer(self, scored: Collection) -> Trainer:
         """Stories teach nothing about ranking within one article or thread, and would only cost time."""
-        return Trainer([one for one in self.collections if one is scored or not one.references], Model(), [scored])
+        return Trainer(
+            [one for one in self.collections if one is scored or not one.references], Model(), None, [scored]
+        )
 
     def _models(self, scored: Sequence[Collection], units: Sequence[Unit]) -> ModelFor:
         given = self.model
-        return (lambda unit: given) if given else _by_fold(units, self._trainer(scored).fit_pools)
+        return (lambda unit: given) if given else _by_fold(units, self._trainer(scored).fit)
 
     def _forms(self) -> dict[str, Form]:
         return {OURS: "exact", **(_FORMS if self.thorough else {})}

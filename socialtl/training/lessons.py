@@ -23,6 +23,7 @@ from socialtl.text.terms import Idf, Terms, terms_of
 from socialtl.timeline.hindsight import Archive
 
 _FULL_TEXTS = 3  # one in so many articles keeps its text, in the lessons on headlines
+_DAMPING = 0.2
 _MOST_SENTENCES = 300  # of an article
 
 
@@ -72,8 +73,8 @@ class Lesson:
 
     @cached_property
     def recalls(self) -> Floats:
-        """The paper's label, ROUGE-2 recall. Its root keeps one copied sentence from outweighing many articles."""
-        return self._against_summaries(lambda hits, own, wanted: np.sqrt(hits[:, 1] / max(wanted[1], 1)))
+        """The paper's label, ROUGE-2 recall. Damped, or one copied sentence would outweigh many articles."""
+        return self._against_summaries(lambda hits, own, wanted: (hits[:, 1] / max(wanted[1], 1)) ** _DAMPING)
 
     def _against_summaries(self, measure: Callable[[Floats, Floats, Floats], Floats]) -> Floats:
         own = [_grams(sentence.terms) for sentence in self.pool.sentences]

@@ -17,14 +17,15 @@ from socialtl.training.lessons import Lesson
 Form = Literal["exact", "paper", "separate"]
 Kind = TypeVar("Kind")
 
-_SENTENCE_RIDGES = (0.03, 0.01, 0.1, 0.3)  # the first of each is used when there is too little data to choose
+_SENTENCE_RIDGES = (0.01, 0.03, 0.1, 0.3)  # the first of each stays unless another is clearly better
 _COMMENT_RIDGES = (1.0, 0.3, 3.0)
 _POSITIONS = (0.1, 0.0, 0.3)
 _PAIRS = (4.0, 1.0)
-_GRAPHS = (0.003, 0.03, 0.3)
+_GRAPHS = (0.03, 0.003, 0.3)
+_CLEARLY = 0.02  # as a share of the agreement on the held-out fifth
 _LEAST_HELD_OUT = 10  # lessons
 _VOTES_RIDGE, _VOTES_GAIN = 0.1, 4.0
-_WEIGHT_OF_ARTICLES = 0.15  # of articles with comments, and again of those without, beside the days of stories
+_WEIGHT_OF_ARTICLES = 0.03  # of articles with comments, and again of those without, beside the days of stories
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ def fit_jointly(lessons: Sequence[Lesson], stage: Stage, form: Form) -> Fitted:
         for block, rows in ((slice(split), example.sentences), (slice(split, None), example.comments)):
             totals[block] += np.nansum(rows, axis=0)
             counts[block] += np.isfinite(rows).sum(axis=0)
-        example = replace(example, sentences=_centred(example.sentences), comments=_centred(example.comments))
+        example = replace(example, sentences=centred(example.sentences), comments=centred(example.comments))
         is_held_out = fold_of(lesson.unit, 5, "tuning") == 0
         held_out += is_held_out
         # Picks win votes by being picks. Learned beside the votes, the text would count for too little on arrival.
@@ -82,7 +83,7 @@ def fit_jointly(lessons: Sequence[Lesson], stage: Stage, form: Form) -> Fitted:
     return Fitted(scorer(range(split)), scorer(range(split, len(names))), choices)
 
 
-def _centred(rows: Floats) -> Floats:
+def centred(rows: Floats) -> Floats:
     """Only the order within a day or a thread matters. A missing value takes the mean."""
     known = np.isfinite(rows)
     centred: Floats = np.where(known, rows - np.nansum(rows, axis=0) / np.maximum(known.sum(axis=0), 1), 0.0)
@@ -106,13 +107,15 @@ def _tune(most: Equations, fifth: Equations | None, form: Form) -> tuple[Strengt
     ]
     if fifth is None:
         return options[0]
-    losses = [(fifth.sentences, most.sentences), (fifth.pairs, most.pairs)]
+    usual = _solve(most, options[0][0], *options[0][1])
+    telling = [held for held in (fifth.sentences, fifth.pairs) if held.agreement(usual) > 0]
 
     def merit(option: tuple[Strengths, tuple[float, float]]) -> float:
         weights = _solve(most, option[0], *option[1])
-        return round(sum(held.agreement(weights) for held, taught in losses if taught.vector.any()), 9)
+        return sum(held.agreement(weights) / held.agreement(usual) for held in telling)
 
-    return max(options, key=merit)
+    merits = list(map(merit, options))
+    return next(option for option, own in zip(options, merits, strict=True) if own >= max(merits) - _CLEARLY)
 
 
 def _examples(lessons: Sequence[Lesson], stage: Stage) -> Iterator[tuple[Lesson, Example]]:

@@ -109,7 +109,7 @@ def incident_tasks(stories: Sequence[Story], feed: Sequence[Article]) -> Iterato
             kept = (
                 one
                 for one in task.feed
-                if one.id in task.wanted or (age := (day_published(one) - start).days) < 30 or age % 12 == 0
+                if one.id in task.wanted or (age := (day_published(one) - start).days) < 45 or age % 10 == 0
             )
             task = replace(task, feed=tuple(kept))
             yield task

@@ -10,10 +10,13 @@ from socialtl.scoring import comment_context, comment_features, comments, senten
 from socialtl.scoring.days import DAY_SCORER
 from socialtl.scoring.model import Linear, Model
 from socialtl.scoring.sentence_context import POOL_FEATURES
-from socialtl.scoring.sentence_features import ARTICLE_FEATURES
+from socialtl.scoring.sentence_features import ARRIVAL_SCORER, ARTICLE_FEATURES
+from socialtl.scoring.sentence_parses import PARSE_SCORER
+from socialtl.settings import Settings
 from socialtl.text.terms import Idf
 from socialtl.training.days import fit_days
 from socialtl.training.lessons import Lesson, lessons_of
+from socialtl.training.parses import fit_parses, sample_lessons
 from socialtl.training.scorers import Form, Stage, fit_jointly
 from socialtl.training.words import fit_words
 
@@ -26,8 +29,15 @@ _LABEL_SCALE = 2  # brings the best sentences' labels near 1, the label of a pic
 class Trainer:
     """It reads the data once, and can then fit many models, each with other units held out."""
 
-    def __init__(self, collections: Sequence[Collection], base: Model, unread: Container[Collection] = ()) -> None:
-        """The words of `unread` are left out of the IDF table."""
+    def __init__(
+        self,
+        collections: Sequence[Collection],
+        base: Model,
+        parser: Settings | None,
+        unread: Container[Collection] = (),
+    ) -> None:
+        """`parser` names the spaCy pipeline, if parses are wanted. The words of `unread` stay out of the IDF table."""
+        self._parser = parser
         # Comments rated for toxicity are for judging the gate alone.
         self._collections, self._base = [one for one in collections if not one.toxicity], base
         documents = []
@@ -41,9 +51,6 @@ class Trainer:
     def lessons(self) -> list[Lesson]:
         return [lesson for collection in self._collections for lesson in lessons_of(collection, self.idf)]
 
-    def fit(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
-        return self.fit_pools(held_out, form, self.fit_arrival(held_out, form))
-
     def fit_arrival(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
         """Only the scorers that work on one record."""
         stage = Stage(
@@ -51,22 +58,22 @@ class Trainer:
             comment_features.ARRIVAL_FEATURES,
             comment_features.ARRIVAL_VOTES,
             sentences=lambda lesson: lesson.article_features,
-            labels=lambda lesson: _LABEL_SCALE * lesson.recalls,
+            labels=lambda lesson: lesson.recalls,
             comments=lambda lesson: lesson.comment_features[0],
         )
         fitted = fit_jointly([one for one in self.lessons if one.is_article and one.unit not in held_out], stage, form)
         self.choices["on arrival"] = fitted.choices
-        scorers = {sentences.ARRIVAL_SCORER: fitted.sentences, comments.ARRIVAL_SCORER: fitted.comments}
+        scorers = {ARRIVAL_SCORER: fitted.sentences, comments.ARRIVAL_SCORER: fitted.comments}
         return _updated(replace(self._base, idf=self.idf), scorers)
 
-    def fit_pools(self, held_out: Container[Unit] = (), form: Form = "exact", base: Model | None = None) -> Model:
-        """Only the scorers that work on a day, or on a story."""
+    def fit(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
+        """Every scorer. Each step uses those before it."""
         lessons = [lesson for lesson in self.lessons if lesson.unit not in held_out]
         stories = [one for one in self._collections if one.references and (one.name, "") not in held_out]
         scorers = fit_words([lesson for lesson in lessons if not lesson.is_article])
         if days := fit_days(stories):
             scorers[DAY_SCORER] = days
-        model = _updated(base or replace(self._base, idf=self.idf), scorers)
+        model = _updated(self.fit_arrival(held_out, form), scorers)
         stage = Stage(
             POOL_FEATURES,
             comment_context.POOL_FEATURES,
@@ -77,7 +84,11 @@ class Trainer:
         )
         fitted = fit_jointly(lessons, stage, form)
         self.choices["in a day"] = fitted.choices
-        return _updated(model, {sentences.POOL_SCORER: fitted.sentences, comments.POOL_SCORER: fitted.comments})
+        model = _updated(model, {sentences.POOL_SCORER: fitted.sentences, comments.POOL_SCORER: fitted.comments})
+        if not self._parser:
+            return model
+        sample = [lesson for lesson in sample_lessons(self.lessons) if lesson.unit not in held_out]
+        return _updated(model, {PARSE_SCORER: fit_parses(sample, model, self._parser)})
 
 
 def _updated(model: Model, scorers: dict[str, Linear]) -> Model:

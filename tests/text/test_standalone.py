@@ -45,6 +45,8 @@ def test_furniture_is_no_part_of_the_text(text):
         "Who shut the gates?",
         "Ana Ortiz, left, speaks to crews at the dam.",
         "A man walks past the broken dam on March 12.",
+        "Crews protest near the dam in North Haven March 12, 2024.",
+        "The broken dam at the foot of the valley.",
         "ORTIZ: The gates were shut.",
         "The board declined to comment.",
         "The road to recovery",

@@ -15,9 +15,11 @@ def train(
         Path | None, Option(help="The model that supplies what the data cannot teach (the shipped one).")
     ] = None,
     from_scratch: Annotated[bool, Option("--from-scratch", help="Keep nothing of any other model.")] = False,
+    spacy_model: Annotated[str | None, Option(envvar="SOCIALTL_SPACY_MODEL", help="A local spaCy pipeline.")] = None,
 ) -> None:
     """Learn a model from abstracts, editors' picks and reference timelines, whichever there are."""
     from socialtl.scoring.model import Model, load_model
+    from socialtl.settings import Settings
     from socialtl.training.trainer import Trainer
 
     if base and from_scratch:
@@ -25,7 +27,7 @@ def train(
     if not output.parent.is_dir():
         raise UsageError(f"--output: the folder {output.parent} does not exist")
     start = Model() if from_scratch else load_model(base)
-    trainer = Trainer(data.collections, start)
+    trainer = Trainer(data.collections, start, Settings(spacy_model=spacy_model))
     model = trainer.fit()
     learned = [name for name, scorer in model.scorers.items() if scorer != start.scorer(name)]
     if not learned:

@@ -1,0 +1,59 @@
+from datetime import date
+
+import numpy as np
+import pytest
+from sklearn.metrics import ndcg_score, roc_auc_score
+
+from socialtl.evaluation.alignment import f1_of_means, score_timeline
+from socialtl.evaluation.figures import figures
+from socialtl.evaluation.folds import spread
+from socialtl.evaluation.rankings import auc, ndcg
+from socialtl.evaluation.rouge import Counts, Rouge
+
+FIRST, SECOND, THIRD = (date(2024, 3, day) for day in (1, 2, 3))
+
+
+@pytest.fixture(scope="module")
+def rouge():
+    return Rouge({"the", "at"}, {"broke": "break"})
+
+
+def test_rouge_counts_stems_without_stop_words(rouge):
+    assert rouge.stems(["The dams broke at dawn."]) == ["dam", "break", "dawn"]
+    assert Counts.of(rouge.bigrams(["The dam breaks."]), rouge.bigrams(["Dams broke at dawn."])) == (1, 1, 2)
+
+
+def test_su4_skips_at_most_four_words(rouge):
+    grams = rouge.skip_bigrams(["a b c d e f g"])
+    assert ("a", "f") in grams and ("a", "g") not in grams
+    assert grams.total() == 7 + 6 + 5 + 4 + 3 + 2
+
+
+def test_a_day_out_by_one_earns_half(rouge):
+    reference = {FIRST: ["Dam broke."], THIRD: ["Mayor quit office today."]}
+    scores = score_timeline({FIRST: ["Dam broke."], SECOND: ["Mayor quit."]}, reference, rouge)
+    assert scores == pytest.approx(np.array([[3 / 4, 3 / 6], [1.5 / 2, 1.5 / 4], [1 / 2, 1 / 2]]))
+    assert score_timeline(reference, reference, rouge).min() == 1
+    assert score_timeline({}, reference, rouge).max() == 0
+
+
+def test_precision_and_recall_are_averaged_before_f1():
+    assert f1_of_means(np.array([[[1.0, 0.0]], [[0.0, 1.0]]])) == pytest.approx([0.5])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_ranking_measures_agree_with_scikit_learn_even_on_ties(seed):
+    chance = np.random.default_rng(seed)
+    scores, relevant = chance.integers(4, size=12).astype(float), chance.permutation([1.0] * 4 + [0.0] * 8)
+    assert ndcg(scores, relevant, 3) == pytest.approx(ndcg_score([relevant], [scores], k=3))
+    assert auc(scores, relevant) == pytest.approx(roc_auc_score(relevant, scores))
+
+
+def test_an_interval_is_about_two_standard_errors_each_way():
+    (figure,) = figures("task", "data", "system", ["share"], [0, 1] * 200)
+    assert (figure.low, figure.value, figure.high) == pytest.approx((0.451, 0.5, 0.549), abs=0.01)
+
+
+def test_every_unit_is_held_out_once():
+    units = [("set", str(number)) for number in range(14)]
+    assert sorted(unit for fold in spread(units, 6) for unit in fold) == sorted(units)
