@@ -17,7 +17,7 @@ INQUEST = [
 
 @pytest.mark.parametrize("a_day", [1, 2, 4, 20])
 def test_each_splice_opens_a_subject(a_day):
-    feed = [*articles(FIRE + CHESS + CATS, a_day=a_day)]
+    feed = articles(FIRE + CHESS + CATS, a_day=a_day)
     feed = [Article(id=f"{n:02}", published=one.published, text=one.text) for n, one in enumerate(feed)]
     verdicts = list(track(feed, tagged=True).values())
     assert [place for place, verdict in enumerate(verdicts) if verdict.shift] == [0, 5, 9]
@@ -52,6 +52,11 @@ def test_key_paragraphs_hold_the_articles_own_news():
         "Harbour master Ines Valdorra closed the port to ships."
     )
     assert track(articles([*FIRE[:3], text]), tagged=True)["a3"].key_paragraphs == (0, 2)
+
+
+def test_articles_that_teach_nothing_do_not_open_a_subject_each_day():
+    verdicts = track(articles(["…"] * 3), tagged=True)
+    assert [verdict.shift for verdict in verdicts.values()] == [True, False, False]
 
 
 def test_a_headline_has_a_subject_and_no_paragraphs():
