@@ -36,7 +36,7 @@ class Story:
         sums = csr_array(reach) @ (self.by_day @ self.vectors if rows is None else rows)
         columns = self.vectors.tocoo()
         products = columns.data * sums.toarray()[self.places[columns.row], columns.col]
-        return np.bincount(columns.row, products, len(self.sentences)) + 0.0
+        return np.bincount(columns.row, products, len(self.sentences)).astype(float)
 
 
 def random_scores(story: Story) -> Floats:
@@ -46,7 +46,8 @@ def random_scores(story: Story) -> Floats:
 def lead_scores(story: Story) -> Floats:
     """The busiest days, and on them the first sentences."""
     volumes: Floats = story.by_day.sum(axis=1)[story.places]
-    return volumes + 1 / (2 + np.array([sentence.index for sentence in story.sentences]))
+    scores: Floats = volumes + 1 / (2 + np.array([sentence.index for sentence in story.sentences]))
+    return scores
 
 
 def chieu_lee_scores(story: Story) -> Floats:

@@ -79,9 +79,8 @@ def _count(articles: Sequence[AnalysedArticle], hints: Hints) -> tuple[NDArray[n
     days = np.unique(np.concatenate([day, published, published - 1, reported]))
 
     def tally(on: NDArray[np.int64], weights: NDArray[np.generic] | None = None) -> Floats:
-        return (
-            np.bincount(np.searchsorted(days, on), None if weights is None else weights.astype(float), len(days)) + 0.0
-        )
+        counted = None if weights is None else weights.astype(float)
+        return np.bincount(np.searchsorted(days, on), counted, len(days)).astype(float)
 
     def firsts(within: NDArray[np.int64]) -> NDArray[np.bool_]:
         marks = np.zeros(len(day), bool)

@@ -106,7 +106,7 @@ def _texts_around(day: date, articles: Sequence[AnalysedArticle], hints: Hints) 
                 seen.add(sentence.terms)
                 yield sentence.terms, _as_mention(sentence, own, delay, hints)
         if -CONTEXT_DAYS <= delay < 0:
-            yield from ((sentence.terms, {"before": 1}) for sentence in article.sentences[:2])
+            yield from ((sentence.terms, {"before": 1.0}) for sentence in article.sentences[:2])
         elif 0 <= delay <= 1:
             yield from _as_report(article, day, hints)
 

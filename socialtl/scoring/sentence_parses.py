@@ -36,7 +36,8 @@ def corrected(
     if not sentences:
         return importances
     shifts = model.scorer(PARSE_SCORER).score(PARSE_FEATURES, parse_features(sentences, comments, settings))
-    return np.clip(importances + shifts - shifts.mean(), 0, 1)
+    revised: Floats = np.clip(importances + shifts - shifts.mean(), 0, 1)
+    return revised
 
 
 def _relations(tokens: Parse) -> set[tuple[str, str, str]]:

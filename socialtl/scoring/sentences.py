@@ -29,7 +29,8 @@ def score_article(article: AnalysedArticle, model: Model) -> Floats:
     """A score between 0 and 1 for each sentence."""
     features = article_features(article.sentences, {article.article.id: article}, model.idf)
     scores = model.scorer(ARRIVAL_SCORER).score(ARTICLE_FEATURES, features)
-    return (1 + np.tanh(2 * scores)) / 2
+    squashed: Floats = (1 + np.tanh(2 * scores)) / 2
+    return squashed
 
 
 def score_pool(pool: SentencePool, model: Model) -> PoolScores:

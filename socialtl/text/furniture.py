@@ -77,9 +77,7 @@ _PICTURE = re.compile(
     r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b|\bposes? for (?:a )?(?:photo|portrait|picture)"
 )
 _ENDS_IN_DATE = re.compile(r"(?:(?:,|day,?| on) [A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?| [A-Z][a-z]{2,5}day)\.$")
-_BARE_DATE_AT_END = re.compile(
-    r"(?<! on)(?<! of)(?<! since)(?<! until)(?<! by)(?<! to) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$"
-)
+_BARE_DATE_AT_END = re.compile(r"(?<! on| of| by| to)(?<! since| until) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$")
 _STARTS_WITH_DATE = re.compile(r"(?:AP |AFP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: ")
 _PICTURE_CUES = frozenset(terms_of("left right center centre pictured seen shown photo photograph image poses l r c"))
 _CREDITS = ("Photo", "(Photo", "Credit", "(AP Photo", "AP Photo", "REUTERS/", "Image", "Picture", "Getty", "(Published")

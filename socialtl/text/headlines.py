@@ -103,7 +103,7 @@ def _is_finite(before: str, word: str, after: str) -> bool:
         return after != "of" and (before in _PLURALS or before.isdigit() or re.search(r"[^sui]s$", before) is not None)
     if not word.endswith("s") or after == "of":
         return word in _inflected() and word.startswith(("warn", "die", "tell", "speak", "complain"))
-    return word in _inflected() or (after in _OBJECT_OPENERS and word[-2] not in "sui’'")
+    return word in _inflected() or (after in _OBJECT_OPENERS and word[-2:-1] not in "sui’'")
 
 
 def _is_noun_phrase(words: list[str]) -> bool:

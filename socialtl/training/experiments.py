@@ -127,7 +127,7 @@ class Experiments:
 
 def _by_fold(units: Sequence[Unit], fit: Callable[[set[Unit]], T]) -> Callable[[Unit], T]:
     """For each unit, what was fitted with its fold held out."""
-    fitted = {}
+    fitted: dict[Unit, T] = {}
     for fold in spread(units, _FOLDS):
         fitted |= dict.fromkeys(fold, fit(fold))
     return fitted.__getitem__

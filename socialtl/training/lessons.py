@@ -78,7 +78,7 @@ class Lesson:
 
     def _against_summaries(self, measure: Callable[[Floats, Floats, Floats], Floats]) -> Floats:
         own = [_grams(sentence.terms) for sentence in self.pool.sentences]
-        sizes = np.array([list(map(len, grams)) for grams in own])
+        sizes = np.array([(len(mine), len(adjacent)) for mine, adjacent in own])
         scores = []
         for words, pairs in map(_grams, self.summaries):
             hits = np.array([(len(mine & words), len(adjacent & pairs)) for mine, adjacent in own])

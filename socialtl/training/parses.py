@@ -37,4 +37,4 @@ def fit_parses(lessons: Sequence[Lesson], model: Model, settings: Settings) -> L
     kept = np.diag(matrix) > 1e-12
     weights = np.linalg.solve(matrix + np.diag(_RIDGE * np.diag(matrix) + 1e-9), design.T @ np.concatenate(misses))
     names = [name for name, varies in zip(PARSE_FEATURES, kept, strict=True) if varies]
-    return Linear.of(names, weights[kept], np.zeros(len(names)))
+    return Linear.of(names, weights[kept].astype(float), np.zeros(len(names)))

@@ -6,7 +6,8 @@ from datetime import date, timedelta
 
 START = date(2024, 3, 4)
 WORDS = """harbour council grain tanker bridge union ferry quarry school clinic railway orchard museum tunnel reservoir
-airfield foundry market library stadium prison canal bakery hotel cinema garage warehouse vineyard chapel depot""".split()
+airfield foundry market library stadium prison canal bakery hotel cinema garage warehouse
+vineyard chapel depot""".split()
 VERBS = "closed blocked bought flooded repaired inspected opened sold damaged rebuilt".split()
 
 
