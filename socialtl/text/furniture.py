@@ -74,7 +74,8 @@ _PICTURE = re.compile(
     r"[,(] ?(?:(?:far |second |third |top |bottom )?(?:from )?(?:left|right)|cent(?:er|re)|pictured|above|[LRClr])[,)]"
     r"|\b(?:is|are) (?:pictured|seen (?:here|in this))|\b(?:seen|shown|pictured) (?:here|above|below)"
     r"|\bThis (?:\w{1,12} ){0,3}(?:photo|image|picture)\b.{0,100} shows"
-    r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b|\bposes? for (?:a )?(?:photo|portrait|picture)"
+    r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b"
+    r"|\bposes? for (?:a )?(?:photo|portrait|picture)"
 )
 _ENDS_IN_DATE = re.compile(r"(?:(?:,|day,?| on) [A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?| [A-Z][a-z]{2,5}day)\.$")
 _BARE_DATE_AT_END = re.compile(r"(?<! on| of| by| to)(?<! since| until) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$")

@@ -22,6 +22,13 @@ _LABEL = re.compile(
 )
 _URGING = re.compile(r"\b(?:should|shouldn['’]t|must|ought|needs? to|deserves?)\b", re.IGNORECASE)
 _REPORTING = re.compile(r"\b(?:says?|said|rules?|warns?|urges?|finds?|tells?|told|orders?)\b", re.IGNORECASE)
+# Headlines leave out "is": "Fire under control", "Death toll at 40".
+_STATE_OF_AFFAIRS = re.compile(
+    r"\w (?:under (?:control|way|arrest|investigation|review|fire|threat)|underway|(?:at|up|down)(?: to| by)? [$£€]?\d"
+    r"|in (?:custody|hospital|court|talks|critical condition)|on (?:trial|strike|fire|hold|alert|lockdown)"
+    r"|at risk|safe\b|ablaze|unhurt|imminent|back (?:in|on|at)|(?:open|out|off|over|down) (?:again|after))",
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"[\w$£€][\w.,'’&%-]*")
 _CLAUSE_BREAK = re.compile(r"(?<=[a-z’'”]{3})\. |: |; | [—–] ")
 _QUOTED = re.compile(r"(?<!\w)[‘“\"'].{1,200}?[’”\"'](?!\w)")
@@ -71,6 +78,8 @@ def states_something(title: str) -> bool:
         return False
     if _URGING.search(own_words) and not _REPORTING.search(own_words):
         return False  # an opinion, unless it is reported as someone's
+    if _STATE_OF_AFFAIRS.search(own_words) and not _is_noun_phrase(roots[0]):
+        return True
     return any(map(has_finite_verb, clauses[:1] if ". " in own_words and ":" not in own_words else clauses))
 
 

@@ -112,8 +112,8 @@ def test_long_repetitive_text_is_taken_whole(piece):
 
 def test_no_run_of_odd_tokens_breaks_a_text_or_a_title():
     chance = random.Random(3)
-    tokens = """s 's a A I to the The he him , . ' " “ ” ‘ ( ) : ; - ? May Monday 5 2024 2024. On said, is Who U.S. ½ ß İ # …
-    ly ed by""".split()
+    tokens = """s 's a A I to the The he him , . ' " “ ” ‘ ( ) : ; - ? May Monday 5 2024 2024.
+    On said, is Who U.S. ½ ß İ # … ly ed by""".split()
     for _ in range(3000):
         text = " ".join(chance.choices(tokens, k=chance.randrange(1, 12))) + chance.choice(["", "."])
         assert all(sentence.text in text for sentence in sentences(text))

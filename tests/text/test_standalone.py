@@ -118,6 +118,8 @@ def test_a_page_gives_its_body_once(html, expected):
     "title",
     [
         "Dam fails",
+        "Harbour fire under control",
+        "Death toll at 40 in harbour fire",
         "Harbour fire closes east quay",
         "Crews Reach Flooded Town",
         "Lufthansa to Receive $10 Billion Bailout",
