@@ -13,13 +13,14 @@ from socialtl.tracking.deciding import Bench, Case, Ruling, learn
 from socialtl.tracking.judge import Judge
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.likeness import SeedIndex, sketch_seeds
+from socialtl.tracking.memory import spread
 from socialtl.tracking.sketch import Sketch, Space, signature_of, sketch_article, text_of
 from socialtl.tracking.svm import hardest_negatives, train_svm
 from socialtl.tracking.tracker import start_tracking
 
 System = Callable[[Task], set[str]]
 CENTROID_THRESHOLDS = (0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
-_MOST_NEGATIVES = 50
+_MOST_POSITIVES, _MOST_NEGATIVES = 64, 32
 
 
 @dataclass(frozen=True)
@@ -87,12 +88,13 @@ def best_centroid(tasks: Sequence[Task], idf: Idf) -> Figures:
 
 
 def by_full_memory(task: Task, idf: Idf) -> set[str]:
-    """The paper's rival: an SVM on every positive so far, and as many of the hardest recent negatives."""
+    """The paper's rival: an SVM on an even sample of all positives so far, and the hardest recent negatives."""
     positives, found = list(sketch_seeds(task.event, idf)), set()
     negatives: list[Sketch] = []
     for _, articles in by_day(routed(task, idf)):
-        examples = [*positives, *negatives[-_MOST_NEGATIVES:]]
-        space, own = Space(examples), list(range(len(positives)))
+        sample = spread(positives, _MOST_POSITIVES)
+        examples = [*sample, *negatives[-_MOST_NEGATIVES:]]
+        space, own = Space(examples), list(range(len(sample)))
         gram = space.detail @ space.detail.T
         svm = train_svm(gram, own, hardest_negatives(gram, own, list(range(len(own), len(examples)))))
         for article in articles:

@@ -6,13 +6,14 @@ from socialtl.text.matrix import Floats
 
 COPY_LIKENESS = 0.92
 LEAST_HISTORY = 2
-LEAST_COHESION = 0.15  # below it, as among headlines, an article that is like no other is nothing unusual
-BREAK_RATIO = 0.3
-BURST_LIKENESS = 0.065
+LEAST_COHESION = 0.1  # below it, as among headlines, an article that is like no other is nothing unusual
+BREAK_RATIO = 0.25
+PAIR_LIKENESS, PAIR_RATIO, PAIR_COHESION = 0.08, 0.4, 0.07
+BURST_LIKENESS = 0.09
 BURST_SHARE = 0.25
 BURST_TERMS = 2
 PENDING = 2
-_WITNESSES = 3
+_WITNESSES, _RECENT = 3, 5
 
 
 def is_break(gram: Floats, row: int, first: int) -> bool:
@@ -23,14 +24,35 @@ def is_break(gram: Floats, row: int, first: int) -> bool:
     if nearest >= BREAK_RATIO * COPY_LIKENESS:
         return False
     later = gram[row + 1 : row + 1 + _WITNESSES]
-    followers = np.count_nonzero(later[:, row] > later[:, :row].max(axis=1))
-    if len(later) > 1 and 2 * followers < len(later):
+    if len(later) > 1 and not _are_followers(later, row):
         return False
     usual = np.sort(np.minimum((gram[:row, :row] - np.eye(row)).max(axis=1), COPY_LIKENESS))
     middle, low = usual[row // 2], usual[row // 8]
     if len(later) < 2 and row - first > _WITNESSES:  # a busy day has strays, and nothing after this one to tell
         nearest *= 2.5
     return bool(low >= LEAST_COHESION and nearest < min(BREAK_RATIO * middle, 2 * BREAK_RATIO * low))
+
+
+def confirms_break(gram: Floats, row: int) -> bool:
+    """The row and the one before it are alike, and on average unlike the few rows before them."""
+    before = row - 1
+    if before <= LEAST_HISTORY or not PAIR_LIKENESS <= gram[row, before] < COPY_LIKENESS:
+        return False
+    recent = slice(max(before - _RECENT, 0), before)
+    within = gram[recent, recent]
+    cohesion = (within.sum() - within.trace()) / (within.size - len(within))
+    pair = gram[before : row + 1]
+    return bool(
+        cohesion >= PAIR_COHESION
+        and pair[:, recent].mean(axis=1).max() < PAIR_RATIO * min(cohesion, gram[row, before])
+        and pair[:, :before].max(axis=1).mean() < gram[row, before]
+        and _are_followers(gram[row + 1 : row + 1 + _WITNESSES], before)
+    )
+
+
+def _are_followers(later: Floats, turn: int) -> bool:
+    """At least half of the later rows are nearer to the turn than to anything before it."""
+    return bool(2 * np.count_nonzero(later[:, turn] > later[:, :turn].max(axis=1)) >= len(later))
 
 
 def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:

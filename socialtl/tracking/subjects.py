@@ -12,7 +12,7 @@ from socialtl.text.terms import Idf
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.memory import TrackerState
 from socialtl.tracking.paragraphs import ParagraphClassifiers
-from socialtl.tracking.shifts import PENDING, find_burst, is_break, new_terms
+from socialtl.tracking.shifts import PENDING, confirms_break, find_burst, is_break, new_terms
 from socialtl.tracking.sketch import Sketch, Space
 
 OPEN_SUBJECTS = 4
@@ -78,6 +78,11 @@ class Subjects:
             return shifts
         since, latest = self.opened[-1]
         holders = [row for row, (_, subject) in enumerate(self._known) if subject == latest]
+        opener = min(holders, default=0)
+        for row in range(first, len(rows)):
+            if row > opener + PENDING and row not in shifts and confirms_break(gram, row):
+                shifts.add(row)
+            opener = row if row in shifts else opener
         settled = self._day - since >= REST and min(holders, default=0) < first - PENDING - 1
         burst = find_burst(rows, gram, first) if settled and not shifts else None
         return shifts if burst is None else {burst}

@@ -14,14 +14,16 @@ def track(
     rejected: Annotated[bool, Option("--rejected", help="Also list what reached an event and was left.")] = False,
 ) -> None:
     """List the articles that each event takes, with their subjects and key paragraphs."""
+    from socialtl.engine.explaining import showable_subjects
+
     for story in load_engine(inputs, tuning).stories():
-        verdicts, forbids = story.verdicts(), story.rules.forbids_text
+        verdicts, showable = story.verdicts(), showable_subjects(story, tuning.settings())
         write_json_lines(
             {
                 "event": story.event.id,
                 "article_id": verdict.article_id,
                 "subject": (subject := verdict.subject) and subject.id,
-                "label": subject.label if subject and not forbids(subject.label) else None,
+                "label": subject.label if subject and subject in showable else None,
                 "shift": verdict.shift,
                 "key_paragraphs": verdict.key_paragraphs,
                 "accepted": verdict.accepted,
