@@ -10,11 +10,12 @@ from socialtl.text.terms import Terms, terms_of
 LABEL_PARTS = 3
 _WORD_OR_BREAK = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*|[^\s]")
 _LONGEST_WORD = 30
-_CALENDAR = frozenset(
+_UNTELLING = frozenset(
     terms_of(
         "Monday Tuesday Wednesday Thursday Friday Saturday Sunday Mon Tue Wed Thu Fri Sat Sun January February March "
         "April June July August September October November December Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
-        "GMT BST EST EDT ET pm"
+        "GMT BST EST EDT ET pm Gov Sen Rep Gen Lt Col Sgt Capt Adm Dr Prof Jr Inc Plc Ltd "
+        "two three four five six seven eight nine ten eleven twelve dozen twenty hundred thousand million billion"
     )
 )
 
@@ -65,4 +66,4 @@ class Spellings:
 
 def _readable_terms(word: str) -> Terms:
     terms = terms_of(word) if 1 < len(word) <= _LONGEST_WORD else ()
-    return terms if _CALENDAR.isdisjoint(terms) else ()
+    return terms if _UNTELLING.isdisjoint(terms) else ()

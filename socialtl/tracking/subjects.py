@@ -81,8 +81,8 @@ class Subjects:
         opener = min(holders, default=0)
         for row in range(first, len(rows)):
             if row > opener + PENDING and row not in shifts and confirms_break(gram, row):
-                shifts.add(row)
-            opener = row if row in shifts else opener
+                shifts.add(max(row - 1, first))
+            opener = max((shift for shift in shifts if shift <= row), default=opener)
         settled = self._day - since >= REST and min(holders, default=0) < first - PENDING - 1
         burst = find_burst(rows, gram, first) if settled and not shifts else None
         return shifts if burst is None else {burst}
