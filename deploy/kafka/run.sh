@@ -35,6 +35,7 @@ offsets.topic.num.partitions=1
 transaction.state.log.replication.factor=1
 transaction.state.log.min.isr=1
 transaction.state.log.num.partitions=1
+log.cleaner.backoff.ms=1000
 group.initial.rebalance.delay.ms=0
 auto.create.topics.enable=false
 PROPERTIES

@@ -47,8 +47,10 @@ class Backfill:
 
     def collect(self, copies: Iterable[Copy[Item]]) -> None:
         for copy in copies:
-            for event in self._owed.get(route_of(copy.record), ()):
-                self._found[event].append(copy)
+            events = self._owed.get(route_of(copy.record))
+            if events and (remains := self._router.what_remains(copy.record)):
+                for event in events:
+                    self._found[event].append(Copy(remains, copy.arrival))
 
     def deliveries(self) -> Deliveries:
         """Newest first, so that a corrected text is never shown on the way."""

@@ -6,6 +6,7 @@ from datetime import date, datetime, timedelta
 from typing import Any
 
 from socialtl.engine.calendar import Calendar
+from socialtl.engine.fitting import fitted_entry, fitted_notes
 from socialtl.engine.fold import Fold, Mark, Urgency
 from socialtl.engine.membership import Membership
 from socialtl.engine.pools import days_informed_by, days_told_of, gather
@@ -117,10 +118,11 @@ class Days:
             return None, None
         composed = compose_day(prepared, self.fold.before(day), self._settings, self._model)
         self.fold.record(day, composed.memory, cause)
+        notes = composed.notes and fitted_notes(composed.notes)
         if composed.entry is None:
-            return None, composed.notes
+            return None, notes
         is_today = day >= day_of(now, self._calendar.event.zone)
-        return replace(composed.entry, status="open" if is_today else "closed").sealed(), composed.notes
+        return replace(fitted_entry(composed.entry), status="open" if is_today else "closed").sealed(), notes
 
 
 def _rung(alarms: dict[date, datetime], now: datetime) -> list[date]:

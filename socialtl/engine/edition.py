@@ -1,6 +1,6 @@
 """What has been published of one event. Only a difference from it is a change."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 
 from socialtl.engine.changes import Change
@@ -14,6 +14,7 @@ class Edition:
         self.entries: dict[date, Entry] = {}
         self.notes: dict[date, DayNotes] = {}
         self.overview: Overview | None = None
+        self._days_showing: dict[tuple[str, str | None], set[date]] = {}  # of the adopted entries
 
     def days(self) -> set[date]:
         return {*self.entries, *self.notes}
@@ -24,6 +25,8 @@ class Edition:
             match change.document:
                 case Entry() as entry:
                     self.entries[entry.day] = entry
+                    for item in _items_of(entry):
+                        self._days_showing.setdefault(item, set()).add(entry.day)
                 case DayNotes() as notes:
                     self.notes[notes.day] = notes
                 case Overview() as overview:
@@ -35,18 +38,23 @@ class Edition:
             changes.append(Change("entry", key, entry))
         if self.notes.pop(day, None) != notes:
             changes.append(Change("notes", key, notes))
-        self.adopt([Change("entry", key, entry), Change("notes", key, notes)])
+        self.entries |= {day: entry} if entry else {}
+        self.notes |= {day: notes} if notes else {}
         return changes
 
     def set_overview(self, overview: Overview | None) -> list[Change]:
         before, self.overview = self.overview, overview
         return [Change("overview", self._event_id, overview)] if overview != before else []
 
+    def days_showing(self, kind: str, item_id: str) -> set[date]:
+        return self._days_showing.get((kind, item_id), set())
+
     def shown_items(self) -> set[tuple[str, str | None]]:
-        """The type and id of each item that an entry shows or leans on."""
-        shown: set[tuple[str, str | None]] = set()
-        for entry in self.entries.values():
-            shown |= {("article", one.article_id) for one in entry.sentences}
-            shown |= {("article", one.article_id) for one in entry.comments}
-            shown |= {("comment", one.id) for one in entry.comments}
-        return shown
+        return {item for entry in self.entries.values() for item in _items_of(entry)}
+
+
+def _items_of(entry: Entry) -> Iterator[tuple[str, str | None]]:
+    """The type and id of each item that an entry shows or leans on."""
+    yield from (("article", one.article_id) for one in entry.sentences)
+    yield from (("article", one.article_id) for one in entry.comments)
+    yield from (("comment", one.id) for one in entry.comments)

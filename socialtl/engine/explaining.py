@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache
 
 from socialtl.engine.story import Story
-from socialtl.records import Comment, Decision
+from socialtl.records import Comment, Decision, Subject
 from socialtl.records.times import day_of
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
@@ -14,6 +14,7 @@ from socialtl.text.analysis import Sentence
 from socialtl.timeline.explaining import VETOED, DayExplainer, Explanation
 from socialtl.timeline.identity import sentence_id
 from socialtl.timeline.phrases import folded, holds_phrase
+from socialtl.timeline.ranking import allowed_subjects, without_vetoed
 from socialtl.timeline.rules import Rules
 
 
@@ -72,6 +73,14 @@ def explain_story(story: Story, question: Question, settings: Settings, model: M
         yield Explanation(type="comment", event=event, id=question.comment, reason=_REMOVED)
     elif question.comment and not found and not question.day and story.holdings.get("comment", question.comment):
         yield Explanation(type="comment", event=event, id=question.comment, reason=_NO_HOME)
+
+
+def showable_subjects(story: Story, settings: Settings) -> set[Subject]:
+    """Those whose labels an entry could show."""
+    openers = {verdict.article_id for verdict in story.verdicts() if verdict.shift}
+    days = {one.day for one in story.articles() if one.article.id in openers}
+    pools = (without_vetoed(pool) for day in days if (pool := story.pool(day)))
+    return {subject for pool in pools for subject in allowed_subjects(pool.subjects, pool, settings)}
 
 
 def _article(story: Story, name: str) -> Iterator[Explanation]:

@@ -26,9 +26,16 @@ class Holdings:
         self.threads: defaultdict[str, set[str]] = defaultdict(set)  # the comments on each article
         self.statuses = Notices(journal, f"{event_id}/{STATUSES}")  # what superseded copies said
 
+    def _copy(self, kind: str, item_id: str) -> Copy[Item] | None:
+        return (self.articles if kind == "article" else self.comments).get(item_id)
+
     def get(self, kind: str, item_id: str) -> Item | None:
-        copy = (self.articles if kind == "article" else self.comments).get(item_id)
+        copy = self._copy(kind, item_id)
         return copy.record if copy else None
+
+    def arrival_of(self, item: Item) -> int | None:
+        copy = self._copy(item.type, item.id)
+        return copy.arrival if copy else None
 
     def __iter__(self) -> Iterator[Copy[Item]]:
         yield from self.articles.values()
@@ -78,7 +85,7 @@ class Holdings:
     def is_down(self, kind: str, item_id: str) -> bool:
         """Whether a removal holds. That can be known of an item that is not here."""
         notices = self._ledger.notices.on(kind, item_id) + self.statuses.on(kind, item_id)
-        copy = (self.articles if kind == "article" else self.comments).get(item_id)
+        copy = self._copy(kind, item_id)
         if not copy:
             return is_hidden(notices) or self._ledger.decisions.erases(self._event_id, kind, item_id)
         return is_hidden([copy, *notices]) if notices else copy.record.status in HIDING

@@ -28,16 +28,17 @@ class Notices:
         """Keep the notice, and say whether it tells anything new."""
         item = copy.record.type, copy.record.id
         before = self._kept.get(item, ())
-        if copy in before:
+        if copy in before or any(implies(known, copy) for known in before):
             return False
-        known = (*before, copy)
-        self._kept[item] = kept = tuple(one for one in known if not any(implies(other, one) for other in known))
-        for one in known:
-            if one not in kept:
-                self._journal.drop(self._group, one.arrival)
-        if copy in kept:
-            self._journal.add(self._group, copy.arrival, copy.record)
-        return copy in kept
+        kept = [copy]
+        for known in before:
+            if implies(copy, known):
+                self._journal.drop(self._group, known.arrival)
+            else:
+                kept.append(known)
+        self._kept[item] = tuple(kept)
+        self._journal.add(self._group, copy.arrival, copy.record)
+        return True
 
     def on(self, kind: str, item_id: str) -> tuple[Copy[Notice], ...]:
         return self._kept.get((kind, item_id), ())

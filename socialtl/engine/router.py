@@ -39,19 +39,21 @@ class Router:
         return Matcher(self._ledger.events(), self._model)
 
     def learn(self, copies: Iterable[Copy[Control]]) -> None:
-        erased = False
+        gone: set[str] = set()
+        erases_author = False
         for copy in copies:
             match copy.record:
                 case Event() as event:
                     self._define(Copy(event, copy.arrival))
-                case Decision(action="pin", event=str(event_id), article=str(article_id)):
-                    self._reach(article_route(article_id), {event_id})
-                case Decision(action="erase"):
-                    erased |= self._ledger.add(copy)
-                case Notice(status=status) if status in FINAL:
-                    erased |= self._ledger.add(copy)
-        if erased:
-            self.waiting.scrub(self.what_remains)
+                case Decision(action="pin" | "veto", event=str(event_id), article=str(article_id)):
+                    self._reach(article_route(article_id), {event_id})  # a veto needs the text, to find its copies
+                case Decision(action="erase") as erasure if self._ledger.add(copy):
+                    erases_author |= bool(erasure.author)
+                    gone.add(erasure.target[1])
+                case Notice() as notice if notice.status in FINAL and self._ledger.add(copy):
+                    gone.add(notice.id)
+        if gone:
+            self.waiting.scrub(self.what_remains, None if erases_author else gone)
 
     def _define(self, copy: Copy[Event]) -> None:
         old, new = self._ledger.event(copy.record.id), copy.record

@@ -23,7 +23,10 @@ class Rulings:
         banned = {one.article for one in decisions if one.article and one.action != "pin"}
         pinned = {one.article for one in decisions if one.article and one.action == "pin" and one.event}
         self._days.labels = dict.fromkeys(pinned, True) | dict.fromkeys(banned, False)
+        # An event may hold an article only because an earlier definition took it in, and that must leave no trace.
+        routed = {one.article for one in decisions if one.event and one.action == "veto"}
         held = (self._holdings.articles[one].record for one in sorted(banned) if one in self._holdings.articles)
+        held = (one for one in held if one.id in routed or self._calendar.event.id in self._calendar.matcher.match(one))
         vetoed = [analysed for article in held if (analysed := self._calendar.analysed(article))]
         self._days.rules = Rules(decisions, vetoed)
         if (texts := [one.article for one in vetoed]) != self._vetoed:

@@ -27,7 +27,10 @@ def restore(stories: Stories, journal: Journal, chunks: Iterable[tuple[str, byte
             continue
         for record, arrival in read_copies(data):
             if isinstance(record, Article | Comment):
-                stories[event_id].holdings.put(Copy(record, arrival))
+                holdings = stories[event_id].holdings
+                holdings.put(Copy(record, arrival))
+                if holdings.arrival_of(record) != arrival:  # superseded, and a crash came before it was dropped
+                    journal.drop(group, arrival)
             elif isinstance(record, Notice) and part == STATUSES:
                 stories[event_id].holdings.statuses.add(Copy(record, arrival))
             else:

@@ -79,7 +79,9 @@ class Story:
         if old := self.holdings.get(kind, item_id):
             self.holdings.scrub(old)
             self._replace(old, self.holdings.get(kind, item_id))
-        elif kind == "article":
+            return
+        self._doubted |= self.edition.days_showing(kind, item_id)  # an earlier set of workers may have published it
+        if kind == "article":
             self._touch_strays(item_id)
 
     def decide(self, decision: Decision) -> None:

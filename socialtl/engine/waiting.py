@@ -1,7 +1,7 @@
 """Comments that came before their article."""
 
 from collections import OrderedDict, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 from socialtl.engine.copies import Copy
 from socialtl.engine.journal import Journal
@@ -41,8 +41,9 @@ class WaitingRoom:
     def release(self, article_id: str) -> list[Copy[Comment]]:
         return [self._remove(copy.arrival) for copy in self.of(article_id)]
 
-    def scrub(self, what_remains: Callable[[Comment], object]) -> None:
-        for arrival, comment in list(self._comments.items()):
+    def scrub(self, what_remains: Callable[[Comment], object], ids: Container[str] | None = None) -> None:
+        """Apply the erasures to the comments with these ids, or to all."""
+        for arrival, comment in [pair for pair in self._comments.items() if ids is None or pair[1].id in ids]:
             if (remains := what_remains(comment)) is not comment:
                 self._remove(arrival)
                 if isinstance(remains, Comment):

@@ -17,8 +17,14 @@ def decode_message(payload: bytes | None, kind: Kind) -> Iterator[Record | BadRe
         yield BadRecordError("the message is null" if payload is None else "the message is empty")
         return
     for value in split_message(payload):
-        if kind == "article" and isinstance(value, dict) and "published" not in value and is_ninjs(value):
-            found = attempt(ninjs_article, value)
-            yield found if isinstance(found, BadRecordError) else imported_record(found, Reading())
-        else:
-            yield native_record(value, kind)
+        try:
+            yield _decode(value, kind)
+        except Exception as error:  # the topic keeps the record for ever, so it must never stop a reader
+            yield BadRecordError(f"decoding failed with {type(error).__name__}")
+
+
+def _decode(value: object, kind: Kind) -> Record | BadRecordError:
+    if kind == "article" and isinstance(value, dict) and "published" not in value and is_ninjs(value):
+        found = attempt(ninjs_article, value)
+        return found if isinstance(found, BadRecordError) else imported_record(found, Reading())
+    return native_record(value, kind)

@@ -11,7 +11,7 @@ from socialtl.records import limits
 from socialtl.records.entries import Entry, Subject, Thread
 from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, ZoneName
 from socialtl.records.items import lenient
-from socialtl.records.times import day_of
+from socialtl.records.times import FIRST_YEAR, LAST_YEAR, day_of
 
 Action = Literal["pin", "veto", "clear", "freeze", "erase"]
 TARGETS = ("sentence", "comment", "article", "author", "phrase", "day")
@@ -82,7 +82,7 @@ class Decision:
     article: Id | None = None
     author: Id | None = None
     phrase: Id | None = None
-    day: date | None = None
+    day: Annotated[date, Field(ge=date(FIRST_YEAR, 1, 1), le=date(LAST_YEAR, 12, 31))] | None = None
     keeps: Kept | None = None
     by: Line | None = None
     reason: Line | None = None

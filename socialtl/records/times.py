@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, date, datetime, time, tzinfo
 from email.utils import parsedate_to_datetime
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+from zoneinfo import ZoneInfo
 
 # A bare date, a time in UTC, or a time with no offset, which each event reads in its own zone.
 Moment = datetime | date
@@ -61,7 +61,7 @@ def _parse_text(text: str) -> Moment:
 def zone_named(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except Exception:  # zoneinfo takes the name for a path or a module, and passes on whatever goes wrong
         raise ValueError("unknown time zone: use an IANA name such as Europe/London") from None
 
 

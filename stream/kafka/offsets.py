@@ -10,7 +10,7 @@ from kafka.errors import NoError
 
 from stream.kafka.clients import patiently
 from stream.kafka.config import KafkaConfig
-from stream.kafka.reading import holds_messages
+from stream.kafka.reading import first_message
 from stream.kafka.topics import partition_counts
 
 Offsets = dict[TopicPartition, int]
@@ -105,6 +105,4 @@ class Barrier:
         if time.monotonic() < self._checked_at + _STUCK_SECONDS or max(map(len, unread.values())) > _MOST_MARKERS:
             return False
         self._checked_at = time.monotonic()
-        return not any(
-            holds_messages(self._config, place.topic, place.partition, span) for place, span in unread.items()
-        )
+        return not any(first_message(self._config, place, span) for place, span in unread.items())

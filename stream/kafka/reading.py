@@ -56,7 +56,7 @@ def read_topics(config: KafkaConfig, topics: Iterable[str], only: Container[int]
         yield from read_spans(consumer, whole_spans(consumer, partitions_of(consumer, topics, only)))
 
 
-def holds_messages(config: KafkaConfig, topic: str, partition: int, span: range) -> bool:
+def first_message(config: KafkaConfig, place: TopicPartition, span: range) -> Message | None:
     """Offsets can be empty: a transaction's marker takes one, and retention removes others."""
     with open_consumer(config) as consumer:
-        return any(True for _ in read_spans(consumer, {TopicPartition(topic, partition): span}))
+        return next(read_spans(consumer, {place: span}), None)

@@ -6,10 +6,11 @@ from typing import Any
 
 from faust import Stream
 from faust.types import Message
+from kafka import TopicPartition
 
 from socialtl.errors import SocialtlError
 from stream.kafka.offsets import Stage, next_offsets
-from stream.kafka.reading import holds_messages
+from stream.kafka.reading import first_message
 from stream.worker.context import Context
 from stream.worker.failure import start_over
 
@@ -39,7 +40,7 @@ class Agent:
     async def _run(self, stream: "Stream[Any]") -> None:
         async for events in stream.noack_take(_BATCH, within=_WITHIN_SECONDS):
             async with self.lock:
-                if not self._context.flowing:
+                if not self._context.steady:
                     continue  # left over from before a rebalance or a stop, and will come again
                 try:
                     messages = [event.message for event in events]
@@ -54,6 +55,8 @@ class Agent:
         for message in messages:
             place = message.topic, message.partition
             skipped = range(self._expected.get(place, 0), message.offset)
-            if len(skipped) > 0 and await asyncio.to_thread(holds_messages, self._context.config, *place, skipped):
+            if len(skipped) > 0 and await asyncio.to_thread(
+                first_message, self._context.config, TopicPartition(*place), skipped
+            ):
                 raise SocialtlError(f"Faust skipped offsets {skipped.start}-{skipped.stop - 1} of {place}")
             self._expected[place] = max(skipped.start, message.offset + 1)

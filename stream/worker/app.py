@@ -10,6 +10,7 @@ from faust.types import TableT
 from stream.kafka.clients import BrokerError
 from stream.kafka.config import KafkaConfig
 from stream.worker.agents import Agent
+from stream.worker.compaction import CompactionNudge
 from stream.worker.context import Context
 from stream.worker.failure import start_over
 from stream.worker.intake import Intake
@@ -68,6 +69,7 @@ class Pipeline:
             *(Agent(context, [stage.topic], stage.handle) for stage in self._stages),
         ]
         self._generation = 0
+        self._interruptions = 0
         context.app.on_partitions_revoked.connect(self._on_revoked)
         context.app.on_partitions_assigned.connect(self._on_assigned)
         context.app.on_rebalance_complete.connect(self._on_recovered)
@@ -76,7 +78,16 @@ class Pipeline:
         return self._context.app.Table(name, key_type=bytes, value_type=bytes, partitions=self._context.partitions)
 
     def background_work(self) -> list[Awaitable[None]]:
-        return [_repeat(Upkeep(self._context, self._stages).work), *(_repeat(stage.work) for stage in self._stages)]
+        context, config = self._context, self._context.config
+        published = [config.internal("items-changelog"), config.output("timeline"), config.output("desk")]
+        chores = (
+            self._routing.work,
+            self.publishing.work,
+            Upkeep(context, self._stages).work,
+            CompactionNudge(context, [config.internal("routes-changelog")], self._routing.lock).work,
+            CompactionNudge(context, published, self.publishing.lock).work,
+        )
+        return [_repeat(chore) for chore in chores]
 
     async def stop(self) -> None:
         """Finish the batches in hand, commit, and leave the group."""
@@ -86,7 +97,8 @@ class Pipeline:
 
     async def _quiesce(self) -> None:
         """Let all work finish its writes, and start no more."""
-        self._context.steady = self._context.flowing = False
+        self._context.steady = False
+        self._interruptions += 1
         for lock in [agent.lock for agent in self._agents] + [stage.lock for stage in self._stages]:
             async with lock:
                 pass
@@ -96,6 +108,7 @@ class Pipeline:
         await self.app.consumer.commit()
 
     async def _on_assigned(self, *details: Any, **extra: Any) -> None:
+        await self._quiesce()
         context = self._context
         owned = {place.partition for place in context.app.consumer.assignment() if place.topic == self.publishing.topic}
         lost = context.owned - owned
@@ -112,14 +125,14 @@ class Pipeline:
     async def _on_recovered(self, *details: Any, **extra: Any) -> None:
         # Faust now resumes the input before it seeks, then clears its queues, which drops what was fetched between.
         self._context.app.consumer.stop_flow()
-        generation = self._context.app.consumer_generation_id
+        interruptions = self._interruptions
         try:
             for agent in self._agents:
                 await agent.rewind()
         except BrokerError as error:
             start_over(error)
-        if generation == self._context.app.consumer_generation_id:
-            self._context.steady = self._context.flowing = True
+        if interruptions == self._interruptions:
+            self._context.steady = True
             log.info("running", extra=fields(partitions=sorted(self._context.owned)))
 
 

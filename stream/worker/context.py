@@ -26,7 +26,6 @@ class Context:
     admin: KafkaAdminClient
     owned: set[int] = field(default_factory=set)  # the partitions of the internal topics that are this worker's
     steady: bool = False  # no rebalance or table recovery is under way
-    flowing: bool = False  # the messages that Faust hands over belong to the current assignment
     _admin_thread: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(1))
 
     @property

@@ -12,6 +12,7 @@ from stream.kafka.documents import Outgoing
 from stream.kafka.offsets import Stage, next_offsets
 from stream.worker.chunks import Chunks, Edits, forget
 from stream.worker.context import Context
+from stream.worker.failure import start_over
 from stream.worker.outbox import send
 
 
@@ -42,7 +43,10 @@ class StatefulStage(ABC):
             for partition in new:
                 self.chunks[partition] = Chunks(self._table.data, partition)
                 self.position[partition] = offsets[TopicPartition(self.topic, partition)]
-            await self._load(new)
+            try:
+                await self._load(new)
+            except Exception as error:  # half a partition must never be taken for the whole
+                start_over(error)
 
     async def give_up(self, unloaded: set[int], lost: set[int]) -> None:
         """Drop what was built from the table for some partitions, and the table's own rows for the lost ones."""

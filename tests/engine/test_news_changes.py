@@ -4,6 +4,7 @@ import random
 from datetime import datetime
 from itertools import permutations
 
+import orjson
 import pytest
 
 from socialtl.engine import Engine, analysis
@@ -157,3 +158,27 @@ def test_an_item_whose_analysis_raises_is_set_aside_alone(monkeypatch):
     remarks = [comment("c", REMARK, article_id="a"), comment("poison", opinion(random.Random(1)), article_id="a")]
     assert texts(build([article("a", OLD), article("poison", OTHER), *remarks])) == [OLD, REMARK]
     assert "ZeroDivisionError" in analysis.score_sentences(article("poison", OTHER), Engine().model).reason
+
+
+@pytest.mark.parametrize(("scope", "expected"), [("fire", [OTHER]), (None, [OLD, OTHER])])
+def test_a_veto_of_an_article_outside_the_event_does_not_depend_on_earlier_definitions(scope, expected):
+    story = [article("original", OLD, events=[], title="Zeppelin"), article("copy", OLD), article("b", OTHER, 40)]
+    veto = decision("veto", article="original", event=scope)
+    engine = Engine()
+    for records in ([event(keywords=["zeppelin"])], story, [event(), veto]):
+        engine.add(records)
+        engine.advance(LATER)
+    assert texts(engine.entries()) == texts(build([*story, veto])) == expected
+
+
+def test_no_document_outgrows_a_kafka_message():
+    giants = [
+        article(f"g{n}", f"The {word} " + f"{word}s burned and " * 30_000 + "sank.")
+        for n, word in enumerate(["dock", "pier"])
+    ]
+    essays = [comment(f"c{n}", REMARK + chr(0x1F600 + n) * 49_000, article_id="a") for n in range(8)]
+    pins = [decision("pin", comment=essay.id) for essay in essays]
+    engine = Engine()
+    engine.add([article("a", OLD), *giants, *essays, *pins])
+    assert max(len(orjson.dumps(change.document)) for change in engine.advance(LATER)) < 1_000_000
+    assert OLD in texts(engine.entries())

@@ -6,6 +6,7 @@ from dataclasses import replace
 from kafka.admin import ConfigResource, ConfigResourceType
 
 from stream.kafka.clients import open_admin
+from stream.kafka.publisher import Publisher
 from tests.engine.newsroom import article, comment, news, notice, opinion, texts
 from tests.workers import eventually, json_lines
 
@@ -47,21 +48,26 @@ def test_a_frozen_event_changes_for_a_removal_and_nothing_else(live):
     entry, _ = tell_story(live, "ice")
     live.run("decide", "freeze", "--event", "ice")
     big_news = "A tanker exploded at the fuel depot and killed nine people, the Coast Guard said."
-    live.send([article(f"ice-late{n}", big_news, 11 + 24 * (n % 2), events=["ice"]) for n in range(4)])
+    next_day = "Divers found a second wreck beneath the ferry terminal."
+    live.send([article("ice-late", big_news, 11, events=["ice"]), article("ice-next", next_day, 35, events=["ice"])])
     assert [one for one in live.settle() if one.event == "ice"] == [entry]
     live.send([notice("comment", entry.comments[0].id, "rejected")])
     assert entry_of(live, "ice") == replace(entry, comments=entry.comments[1:]).sealed()
     live.run("decide", "clear", "--event", "ice")
-    assert big_news in texts(one for one in live.settle() if one.event == "ice")
+    assert next_day in texts(one for one in live.settle() if one.event == "ice")
 
 
 def test_an_empty_option_does_not_make_the_whole_event_the_target(live):
     assert b"comment: is empty" in live.run("decide", "veto", "--event", "pins", "--comment", "", status=2).stderr
 
 
-def test_erasure_asks_first_then_leaves_every_topic_but_the_input(live):
+def test_erasure_asks_first_then_leaves_every_topic_but_the_input_and_a_restart_recovers(live):
     entry, _ = tell_story(live, "lethe")
     gone, config = entry.comments[0], live.config
+    with Publisher(config) as publisher:  # many revisions, so that compaction leaves long gaps to recover over
+        for votes in range(200):
+            publisher.send([comment("lethe-busy", "Same here.", article_id="lethe1", upvotes=votes)])
+    entry = entry_of(live, "lethe")
     declined = live.run("decide", "erase", "--author", gone.author, stdin=b"n\n", status=1)
     assert gone.id.encode() in declined.stderr
     assert entry_of(live, "lethe") == entry

@@ -208,3 +208,34 @@ def test_after_a_take_over_news_is_published_before_the_old_days_are_checked_and
 def test_tables_from_a_later_format_are_refused():
     with pytest.raises(SocialtlError, match="format 2"):
         Chunks({b"2/0/notices/0": b""}, 0)
+
+
+def test_new_workers_take_published_text_down_before_they_have_caught_up():
+    stages = Stages()
+    stages.add(story(random.Random(2)))
+    gone = stages.settle()[0].sentences[0]
+    stages.changelogs = {"routes": {}, "items": {}}
+    stages.start()
+    stages.add([notice("article", gone.article_id, "canceled")])
+    assert texts(stages.entries())
+    assert gone.text not in texts(stages.entries())
+
+
+def test_a_copy_that_a_crash_left_behind_is_dropped_at_the_take_over():
+    stages = Stages()
+    stages.add([article("a", "Zebras crossed the harbour road.", 40, version=1)])
+    before = dict(stages.changelogs["items"])
+    stages.add([article("a", "Horses crossed the harbour road.", 10, version=2)])
+    stages.changelogs["items"] |= before
+    stages.start()
+    assert b"Zebras" not in stages.stored()
+    assert b"Horses" in stages.stored()
+
+
+def test_a_backfill_carries_no_erased_text():
+    stages, carried = Stages(), []
+    stages.add([article("a", "Zebras crossed the harbour road.", events=[]), article("b", "Zebras fled.", events=[])])
+    stages.add([decision("erase", article="a"), event(keywords=["zebras"])])
+    stages.deliver = lambda deliveries: carried.extend(copy.record.id for copy in deliveries["fire"])
+    stages.backfill()
+    assert carried == ["b"]

@@ -39,7 +39,7 @@ def decide(
     config = broker.config()
     if author and author_of:
         raise UsageError("give --author or --author-of, not both")
-    author = _author_of(config, author_of) if author_of else author
+    author = _author_of(config, author_of) if author_of is not None else author
     fields = {"action": action, "event": event, "by": by or getuser(), "reason": reason, "updated": datetime.now(UTC)}
     targets = {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
     decision = _validated(fields | targets | {"day": day, "keeps": {} if action == "freeze" and day else None})
