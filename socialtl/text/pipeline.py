@@ -30,8 +30,8 @@ def ensure_pipeline(settings: Settings) -> str:
             _install(folder)
         except Exception as error:  # rattler's errors have no common base
             raise SocialtlError(
-                f"could not fetch spaCy's {NAME} {VERSION} from conda-forge into {folder.parent}: {error}. "
-                "Connect to the network once, or name a local pipeline with --spacy-model."
+                f"could not fetch spaCy's {NAME} {VERSION} from conda-forge into {folder.parent}. Connect to the "
+                f"network once, or name a local pipeline with --spacy-model. Cause: {' '.join(str(error).split())}"
             ) from error
     return str(folder)
 

@@ -11,12 +11,13 @@ from socialtl.settings import Settings
 from socialtl.text.analysis import Sentence
 from socialtl.text.duplicates import Claim, Overlaps
 from socialtl.text.terms import Terms
-from socialtl.timeline.identity import sketch_named
+from socialtl.timeline.identity import SAME_TERMS, Sketch, sketch_named
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.rules import follows
 from socialtl.timeline.sources import may_quote, precedence
 
 RESERVE = 4  # candidates for each place on the shortlist, since earlier entries may have said the best ones
+_MOST_CHARACTERS = 2_000  # text with no spaces would pass any limit on words
 UNQUOTED = "from a source that is not to be quoted"
 
 
@@ -86,7 +87,8 @@ class _Judge:
 
     def _may_appear(self, sentence: Sentence) -> bool:
         """What not even a pin overrides."""
-        return may_quote(sentence.article, self.settings) and sentence.words <= (self.word_limit or sentence.words)
+        fits = sentence.words <= (self.word_limit or sentence.words) and len(sentence.text) <= _MOST_CHARACTERS
+        return fits and may_quote(sentence.article, self.settings)
 
     def _obstacle(self, sentence: Sentence) -> str | None:
         if not self._may_appear(sentence):
@@ -98,10 +100,17 @@ class _Judge:
         return "a wire copy of an earlier day's article" if sentence.terms in self.copied_earlier else None
 
     def _competes(self, row: int, leader: int) -> bool:
-        return not self._obstacle(self.sentences[row]) and self._claim(row).tells_same_news(self._claim(leader))
+        if self._obstacle(self.sentences[row]):
+            return False
+        own, other = self._claim(row), self._claim(leader)
+        return own.tells_same_news(other) or own.paraphrases(other)
 
     def _representative(self, group: list[int]) -> int:
-        """The latest figures, from the preferred source, in the best wording, from whoever had it first."""
+        """The latest state and figures, from the preferred source, as corrected, best worded, and earliest."""
+        newest = max(group, key=self._time)
+        if any(self._claim(row).reverses(self._claim(newest)) for row in group):
+            current = [row for row in group if not self._claim(row).reverses(self._claim(newest))]
+            group = [row for row in group if row in current or self._time(row) == self._time(newest)]
         counting = [row for row in group if self._claim(row).figures]
         if len({self._claim(row).figures for row in counting}) > 1:
             latest = self._claim(max(counting, key=self._recency)).figures
@@ -113,15 +122,17 @@ class _Judge:
         def preference(row: int) -> tuple[object, ...]:
             sentence = self.sentences[row]
             priority, *earliness = precedence(sentence.article, self.settings, self.pool.event.zone)
-            return priority, -wording[sentence.text], *earliness, sentence.index
+            return priority, not sentence.article.correction, -wording[sentence.text], *earliness, sentence.index
 
         return min(group, key=preference)
 
+    def _time(self, row: int) -> datetime:
+        article = self.sentences[row].article
+        return max(instant_of(time, self.pool.event.zone) for time in (article.published, article.updated) if time)
+
     def _recency(self, row: int) -> tuple[datetime, float]:
         """Where the times are the same, as with bare dates, the larger count is taken to be the later."""
-        article = self.sentences[row].article
-        times = [instant_of(time, self.pool.event.zone) for time in (article.published, article.updated) if time]
-        return max(times), max(float(".".join(figure.split(".")[:2])) for figure in self._claim(row).figures)
+        return self._time(row), max(float(".".join(figure.split(".")[:2])) for figure in self._claim(row).figures)
 
     def _lost_to(self, row: int, shown: int) -> Verdict:
         own, other = self._claim(row).figures, self._claim(shown).figures
@@ -142,7 +153,7 @@ class _Judge:
             rows = [row for row in rows if self._may_appear(self.sentences[row])]
             if pin.sentence:
                 sketch = sketch_named(pin.sentence)
-                rows.sort(key=lambda row: -follows(sketch, self.sentences[row]))
+                rows.sort(key=lambda row: _claim_to_pin(sketch, self.sentences[row]), reverse=True)
             elif pin.article and not self._is_home_day(pin.article):
                 continue
             else:
@@ -155,3 +166,9 @@ class _Judge:
         own = [one for article in self.pool.articles if article.article.id == article_id for one in article.sentences]
         told = [(sentence.standalone, sentence.day) for sentence in own if sentence.day <= sentence.published]
         return bool(told) and max(told)[1] == self.pool.day
+
+
+def _claim_to_pin(sketch: Sketch, sentence: Sentence) -> tuple[bool, float]:
+    """A corrected figure beats the pinned text itself, which lives on in wire copies."""
+    closeness = follows(sketch, sentence)
+    return bool(sentence.article.correction) and closeness >= SAME_TERMS, closeness

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 from typing import NamedTuple
 
-from socialtl.records import DayNotes, Entry, Kept, ShownComment, Thread
+from socialtl.records import DayNotes, Entry, Kept, ShownComment
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
+from socialtl.timeline.entities import Entity
 from socialtl.timeline.matching import best_matching
 from socialtl.timeline.memory import LOOK_BACK, Memory
 from socialtl.timeline.notes import write_notes
 from socialtl.timeline.optimiser import Choice, optimise, with_comments
+from socialtl.timeline.ordering import by_thread, reading_order
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.prepared import PreparedDay, SentenceCandidate
 from socialtl.timeline.preparing import prepare_day
@@ -29,22 +32,25 @@ class ComposedDay(NamedTuple):
 
 def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model: Model) -> ComposedDay:
     """The entry is closed and has no digest yet."""
+    threader = Threader(prepared, memory, settings)
     if kept := prepared.kept:
         sentences, comments = list(prepared.sentences), _kept_comments(prepared, kept)
+        frozen = {thread.id: thread for thread in kept.threads}
+        places = zip(sentences, kept.sentences, strict=True)
+        threads = [threader.attach(one, _entities(one, settings), frozen.get(thread)) for one, (_, thread) in places]
         notes: DayNotes | None = DayNotes(event=prepared.event, day=prepared.day, frozen=True)
     else:
         problem = pose_problem(prepared, memory, settings, model)
         choice = choose(prepared, problem)
-        choice = replace(choice, sentences=_reading_order(prepared.sentences, choice.sentences))
-        sentences = [prepared.sentences[row] for row in choice.sentences]
+        rows = reading_order(prepared.sentences, choice.sentences, _news_values(prepared, problem))
+        sentences = [prepared.sentences[row] for row in rows]
+        threads = [threader.attach(one, _entities(one, settings)) for one in sentences]
+        order = by_thread(sentences, [thread.id for thread in threads])
+        sentences, threads = [sentences[at] for at in order], [threads[at] for at in order]
+        choice = replace(choice, sentences=tuple(rows[at] for at in order))
         comments, notes = _paired_comments(prepared, choice), write_notes(prepared, problem, choice)
     if not sentences and not comments:
         return ComposedDay(None, notes, memory)
-    threader = Threader(prepared, memory, settings)
-    threads = [
-        threader.attach(one, one.entities or entities_of(one.shown.text, one.before, settings), thread)
-        for one, thread in zip(sentences, _kept_threads(kept, len(sentences)), strict=True)
-    ]
     entry = Entry(
         event=prepared.event,
         day=prepared.day,
@@ -64,16 +70,15 @@ def choose(prepared: PreparedDay, problem: Problem) -> Choice:
     return with_comments(problem.objective, problem.limits, sentences, fitting)
 
 
-def _reading_order(candidates: Sequence[SentenceCandidate], chosen: Sequence[int]) -> tuple[int, ...]:
-    """The most important first, each article's together and in its order, and none before its context."""
-    articles = [candidates[row].shown.article_id for row in chosen]
-    order = sorted(chosen, key=lambda row: (articles.index(candidates[row].shown.article_id), candidates[row].index))
-    for row in list(order):
-        context = [other for other in order if other in (candidates[row].supporters or ())]
-        if context and order.index(context[0]) > order.index(row):
-            order.remove(row)
-            order.insert(order.index(context[0]) + 1, row)
-    return tuple(order)
+def _news_values(prepared: PreparedDay, problem: Problem) -> list[float]:
+    """The main news is important, widely reported and not yesterday's. A pin leads whatever it scores."""
+    objective, weights = problem.objective, problem.objective.weights
+    reach = weights.coverage * objective.coverage.gains(()) - weights.staleness * objective.staleness
+    return [inf if one.pinned else one.importance + gain for one, gain in zip(prepared.sentences, reach, strict=True)]
+
+
+def _entities(sentence: SentenceCandidate, settings: Settings) -> tuple[Entity, ...]:
+    return sentence.entities or entities_of(sentence.shown.text, sentence.before, settings)
 
 
 def _paired_comments(prepared: PreparedDay, choice: Choice) -> list[ShownComment]:
@@ -94,13 +99,6 @@ def _kept_comments(prepared: PreparedDay, kept: Kept) -> list[ShownComment]:
         replace(one.shown, sentence_id=renamed.get(beside or ""))
         for (_, beside), one in zip(kept.comments, prepared.comments, strict=True)
     ]
-
-
-def _kept_threads(kept: Kept | None, sentences: int) -> list[Thread | None]:
-    if not kept:
-        return [None] * sentences
-    threads = {thread.id: thread for thread in kept.threads}
-    return [threads.get(thread) for _, thread in kept.sentences]
 
 
 def _remember(memory: Memory, sentences: Sequence[SentenceCandidate], threader: Threader) -> Memory:

@@ -15,10 +15,27 @@ _VAGUE = frozenset(
     """part thing way people person man woman one number time day week month year hour minute percent lot kind sort
     official authority source statement report spokesman spokeswoman spokesperson reporter news interview comment
     group member other place area point case fact end side world country nation state city use need sign result
-    mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today""".split()
+    mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today detail plan list head talk
+    idea question answer problem issue story update look lesson step change level amount total effort""".split()
 )
 _MESSENGERS = frozenset("bbc cnn reuters ap afp gmt utc bst est edt".split())  # in the story, but never part of it
 _HONORIFICS = frozenset("mr mrs ms dr sir gen gov sen president".split())
+# Words that add nothing to the name before them, and those that are no name without it.
+_TAILS = frozenset("outbreak epidemic pandemic crisis administration government 19".split())
+_BODIES = frozenset("Association Union Society Federation Council Committee Club Party Hospital Office".split())
+_SAME_NAMES = {
+    tuple(other.split()): tuple(names[0].split())
+    for names in (
+        ("united states", "us", "usa", "america", "united states of america"),
+        ("united kingdom", "uk", "britain", "great britain"),
+        ("new york", "new york city", "new york state", "nyc", "ny"),
+        ("netherlands", "holland"),
+        ("myanmar", "burma"),
+        ("kyiv", "kiev"),
+        ("coronavirus", "covid", "sars cov 2"),
+    )
+    for other in names[1:]
+}
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME = 6
 
@@ -48,6 +65,8 @@ class Entity:
         short, long = (self, other) if len(self.words) <= len(other.words) else (other, self)
         if short.words == long.words or short.name.isupper():
             return short.words in (long.words, (long.initials,))
+        if short.kind == "thing" and long.kind != "thing" and not short.name.lower().endswith(short.words[-1]):
+            return False  # "colleges" are not Dartmouth College
         can_shorten = "person" in (short.kind, long.kind) or short.kind == "thing" or len(short.words) > 1
         return can_shorten and long.words[-len(short.words) :] == short.words
 
@@ -89,6 +108,10 @@ def _add(found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: Ki
         start -= 2
     while end < len(tokens) - 1 and _is_joining_hyphen(tokens, end) and tokens[end + 1].pos not in ("VERB", "ADJ"):
         end += 2
+    if start > 1 and tokens[start - 1].text in ("'s", "’s", "'", "’") and tokens[start].text in _BODIES:
+        start -= 1
+        while start and tokens[start - 1].text.istitle() and tokens[start - 1].pos in _NOUNS:
+            start -= 1
     if start and tokens[start - 1].lemma.rstrip(".") in _HONORIFICS:
         kind = "person"
     elif end - start > 1 and tokens[start].lemma.rstrip(".") in _HONORIFICS:
@@ -104,7 +127,16 @@ def _add(found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: Ki
         name += " " * bool(spaced) + tokens[place].text
     name = " ".join(name.split())
     spelling = " ".join(tokens[place].lemma for place in places) if kind == "thing" else name.lower()
-    words = tuple(_WORD.findall(spelling.replace(".", "")))
+    words = _plain_form(tuple(_WORD.findall(spelling.replace(".", ""))), kind)
     is_name = len(name) > 1 and any(letter.isalpha() for letter in name)
     if is_name and 0 < len(words) <= _LONGEST_NAME and _MESSENGERS.isdisjoint(words):
         found.update(dict.fromkeys(range(start, end), Entity(name, words, kind)))
+
+
+def _plain_form(words: tuple[str, ...], kind: Kind) -> tuple[str, ...]:
+    """One spelling for "Covid-19" and "the coronavirus outbreak", and a person without a middle initial."""
+    while len(words) > 1 and words[-1] in _TAILS:
+        words = words[:-1]
+    if kind == "person" and len(words) > 2:
+        words = (words[0], *(word for word in words[1:-1] if len(word) > 1), words[-1])
+    return _SAME_NAMES.get(words, words)

@@ -8,8 +8,9 @@ import numpy as np
 from socialtl.scoring.comments import AnalysedComment, score_comment_pool
 from socialtl.scoring.model import Model
 from socialtl.settings import Settings
+from socialtl.text.analysis import AnalysedArticle
 from socialtl.text.duplicates import are_near
-from socialtl.text.terms import Idf, Terms, Vector, cosine, tfidf
+from socialtl.text.terms import Idf, Terms, Vector, cosine, terms_of, tfidf
 from socialtl.timeline.connectivity import LEAST_LINK, lexical_connectivity
 from socialtl.timeline.gate import refusal
 from socialtl.timeline.pool import DayPool
@@ -20,6 +21,18 @@ _FOR_EACH_SENTENCE = 2
 _FEW = 40
 _LEAST_TERMS = 3
 _ON_TOPIC = 0.035  # the least cosine of a comment with its article
+_BRIEF_TERMS = 100
+# What readers speak of when they answer news, and do not when they speak of their dinner.
+_REACTIONS = frozenset(
+    terms_of(
+        """victims families survivors residents neighbours neighbors community tragedy tragic heartbroken heartbreaking
+        condolences prayers donate volunteers crews rescue firefighters police nurses doctors hospital emergency safe
+        safety danger warned damage injured smoke evacuated shelter homeless insurance compensation rebuild repairs
+        government council mayor minister officials authorities politicians election vote taxes taxpayers budget
+        regulators inspection inquiry investigation accountable responsible blame negligence resign justice judge
+        prison law jobs workers wages salaries livelihood afford"""
+    )
+)
 QUOTES_VETOED = "quotes vetoed text"
 
 
@@ -116,8 +129,15 @@ class CommentJudge:
         name = analysed.comment.article_id
         if name in self._articles and cosine(tfidf(analysed.terms, self._general_idf), self._topic(name)) >= _ON_TOPIC:
             return True
+        if name in self._articles and self._reacts_to_brief(analysed, self._articles[name]):
+            return True
         vector = tfidf(analysed.terms, self._idf)
         return any(cosine(vector, sentence) >= LEAST_LINK for sentence in self._leading)
+
+    def _reacts_to_brief(self, analysed: AnalysedComment, article: AnalysedArticle) -> bool:
+        """A fair answer to a few lines may share no word with them. A day with many comments has better ones."""
+        is_scant = len(article.terms) <= _BRIEF_TERMS and len(self._pool.comments) <= _FEW
+        return is_scant and not _REACTIONS.isdisjoint(analysed.terms)
 
     def _topic(self, article_id: str) -> Vector:
         if article_id not in self._topics:

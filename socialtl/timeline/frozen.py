@@ -41,7 +41,7 @@ def thaw(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Verd
         sentences=tuple(places),
         comments=tuple(pairs),
         threads=tuple(one if holds_phrase(allowed, one.label) else replace(one, label="") for one in kept.threads),
-        subjects=allowed_subjects(kept.subjects, pool),
+        subjects=allowed_subjects(kept.subjects, pool, settings),
     )
     return left, sentences, comments
 

@@ -11,6 +11,7 @@ from socialtl.text.duplicates import figures_of, wording_of
 from socialtl.text.terms import terms_of
 
 _ARTICLE_BYTES, _TEXT_BYTES, _FIGURE_BYTES, _BITMAP_BYTES = 5, 4, 1, 20
+SAME_TERMS = 0.9  # the resemblance of two sentences that differ in their figures alone
 _ID = re.compile("[a-z2-7]{48}")
 
 
@@ -28,7 +29,7 @@ class Sketch:
             return 1.0
         if shared < 2 or not (shared >= 0.6 * either or either - shared <= 2):
             return 0.0
-        return 0.9 * shared / either + 0.05 * (self.figures == other.figures)
+        return SAME_TERMS * (shared / either) + 0.05 * (self.figures == other.figures)
 
     def is_copied_by(self, other: "Sketch") -> bool:
         """Stricter than `resemblance`, because it is tried on every article: the same figures and nearly all terms."""

@@ -13,7 +13,7 @@ COVERED_SHARE = 0.8
 
 class History:
     """The paper pools all earlier summaries. In a long story that soon covers any short sentence, so by default a
-    sentence is compared with each entry in turn, and a new figure or a denial makes it news."""
+    sentence is compared with each entry in turn, and a new figure, a denial or a reversal makes it news."""
 
     def __init__(self, summaries: Sequence[Summary], settings: Settings) -> None:
         self._as_paper = settings.novelty == "paper"
@@ -50,7 +50,7 @@ def _updates(claim: Claim, summary: Summary) -> bool:
     closest = max(summary, key=lambda earlier: _likeness(claim, earlier))
     related = [closest, *(earlier for earlier in summary if _likeness(claim, earlier) >= 0.5)]
     known = frozenset().union(*(earlier.figures for earlier in related))
-    return not claim.figures <= known or all(claim.negated != earlier.negated for earlier in related)
+    return not claim.figures <= known or all(map(claim.reverses, related))
 
 
 def _likeness(first: Claim, second: Claim) -> float:

@@ -21,6 +21,7 @@ from socialtl.timeline.judging import judge_day
 from socialtl.timeline.leaning import supporters
 from socialtl.timeline.pool import DayPool, Ranking
 from socialtl.timeline.prepared import CommentCandidate, PreparedDay, SentenceCandidate
+from socialtl.timeline.ranking import allowed_subjects
 from socialtl.timeline.showing import runner_up, show_comment, show_sentence
 from socialtl.timeline.triples import entities_of
 
@@ -43,7 +44,7 @@ def prepare_day(
         event=pool.event.id,
         day=pool.day,
         keywords=pool.event.keywords,
-        subjects=judged.kept.subjects if judged.kept else pool.subjects,
+        subjects=judged.kept.subjects if judged.kept else allowed_subjects(pool.subjects, pool, settings),
         sentences=_sentence_candidates(pool, sentences, settings),
         comments=_comment_candidates(comments),
         vectors=vectors[: len(own)],

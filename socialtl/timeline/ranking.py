@@ -9,9 +9,10 @@ from socialtl.scoring.model import Model
 from socialtl.scoring.sentences import PoolScores, SentencePool, score_pool
 from socialtl.settings import Settings
 from socialtl.text.analysis import AnalysedArticle, Sentence
+from socialtl.text.headlines import is_news
 from socialtl.text.terms import terms_of
 from socialtl.timeline.pool import DayPool, Ranking
-from socialtl.timeline.sources import find_copies
+from socialtl.timeline.sources import find_copies, may_quote
 
 
 def without_vetoed(pool: DayPool) -> DayPool:
@@ -20,23 +21,24 @@ def without_vetoed(pool: DayPool) -> DayPool:
     if rules.hides_day(pool.day):
         return replace(pool, articles=(), comments=(), subjects=())
     vetoed = {one.article.id for one in pool.articles if rules.forbids_article(one)}
-    pool = replace(
+    return replace(
         pool,
         articles=tuple(one for one in pool.articles if one.article.id not in vetoed),
         comments=tuple(one for one in pool.comments if _stays(one, vetoed, pool)),
     )
-    return replace(pool, subjects=allowed_subjects(pool.subjects, pool))
 
 
-def allowed_subjects(subjects: Sequence[Subject], pool: DayPool) -> tuple[Subject, ...]:
+def allowed_subjects(subjects: Sequence[Subject], pool: DayPool, settings: Settings) -> tuple[Subject, ...]:
     """A label goes when the last allowed sentence or title of the day that holds one of its words goes."""
     if not subjects:
         return ()
-    rules, articles = pool.rules, pool.own_articles
+    rules = pool.rules
+    articles = [one for one in pool.own_articles if is_news(one.article) and may_quote(one.article, settings)]
     said = {term for one in articles for sentence in rules.allowed(one.sentences) for term in sentence.terms}
     titles = [one.article.title for one in articles if one.article.title and not rules.forbids_text(one.article.title)]
     said.update(*map(terms_of, titles))
-    return tuple(one for one in subjects if said.issuperset(terms_of(one.label)) and not rules.forbids_text(one.label))
+    named = (one for one in subjects if one.label and said.issuperset(terms_of(one.label)))
+    return tuple(one for one in named if not rules.forbids_text(one.label))
 
 
 def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:

@@ -7,7 +7,7 @@ from socialtl.records import Article
 from socialtl.records.times import instant_of
 from socialtl.settings import Settings
 from socialtl.text.analysis import AnalysedArticle
-from socialtl.text.duplicates import COPIED_SHARE
+from socialtl.text.duplicates import COPIED_SHARE, is_negated
 from socialtl.text.terms import Terms
 
 
@@ -27,15 +27,20 @@ def find_copies(articles: Sequence[AnalysedArticle], settings: Settings, zone: t
         showable = may_quote(one.article, settings) and one.article.genre in (None, "news")
         return not showable, one.day, *precedence(one.article, settings, zone)
 
-    seen: set[Terms] = set()
+    seen: dict[Terms, str] = {}
     copies = {}
     for one in sorted(articles, key=originality):
-        own = {sentence.terms for sentence in one.sentences}
-        repeated = own & seen
+        own = {sentence.terms: sentence.text for sentence in one.sentences}
+        repeated = {terms for terms in own.keys() & seen.keys() if not _denies(own[terms], seen[terms])}
         if repeated and len(repeated) >= COPIED_SHARE * len(own):
             copies[one.article.id] = repeated
         seen |= own
     return copies
+
+
+def _denies(text: str, earlier: str) -> bool:
+    """A sentence and its denial have the same terms."""
+    return text != earlier and is_negated(text) != is_negated(earlier)
 
 
 def _place(article: Article, sources: Sequence[str]) -> int:

@@ -56,6 +56,8 @@ class Threader:
             live = (
                 self._sequel(sentence, entities) or self._continued(entities, known) or self._started(entities, known)
             )
+            if live.thread.id not in self._today and not self._as_paper:
+                live = self._namesake(self._label(live, entities)) or live
         if live.thread.id in self._today:
             live = self._today[live.thread.id]
             days = (*live.days[:-1], (*live.days[-1], *entities))
@@ -83,6 +85,8 @@ class Threader:
         """The thread of greatest cohesion, among those whose centre is more than a bystander in this sentence."""
         if self._as_paper:
             scores = list(zip(self.cohesions(entities), self._earlier, strict=True))
+        elif acting := self._of_actor(entities[0], known):
+            scores = [(1 + self._cohesion(entities, live), live) for live in acting]
         else:
             prominence = self._prominence(entities)
             leading = [entity for entity in prominence if prominence[entity] >= max(prominence.values()) / 2]
@@ -90,6 +94,21 @@ class Threader:
             scores = [(prominence[entity] * (1 + self._cohesion(entities, live)), live) for entity, live in fitting]
         score, best = max(scores, key=lambda scored: scored[0], default=(0.0, None))
         return best if score > 0 else None
+
+    def _of_actor(self, actor: Entity, known: dict[str, LiveThread]) -> list[LiveThread]:
+        """What a person or body does belongs to its own thread, however often it is in the news."""
+        if actor.kind not in ("person", "name") or (len(actor.words) == 1 and _wording(actor) in self._keywords):
+            return []
+        return [live for live in known.values() if live.centre.is_alias(actor)]
+
+    def _namesake(self, label: str) -> LiveThread | None:
+        """Today's thread with this label, or with one that only adds or drops words at its end."""
+        own = terms_of(label)
+        for live in self._today.values():
+            shared = min(len(own), len(other := terms_of(live.thread.label)))
+            if shared and own[:shared] == other[:shared]:
+                return live
+        return None
 
     def _started(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread:
         """The id leaves out the sentence, so that a better first sentence does not revise every later entry."""

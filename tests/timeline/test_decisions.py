@@ -7,9 +7,11 @@ import pytest
 
 from socialtl.records import Kept, Subject
 from socialtl.records.items import author_key
+from socialtl.scoring.model import load_model
+from socialtl.settings import Settings
+from socialtl.timeline.day import prepare_day
 from socialtl.timeline.identity import sentence_id
 from socialtl.timeline.phrases import folded, holds_phrase
-from socialtl.timeline.ranking import without_vetoed
 from tests.timeline.helpers import (
     CLOSURE,
     DAY,
@@ -65,7 +67,21 @@ def test_a_veto_by_text_reaches_titles_and_comments_that_quote_it():
 def test_a_subject_goes_with_the_sentence_that_its_label_came_from():
     subjects = (Subject(id="1", label="Elena Ruiz, inquiry"), Subject(id="2", label="Port Authority"))
     pool = replace(pool_of(NEWS, decisions=[decide("veto", sentence=id_of(INQUIRY))]), subjects=subjects)
-    assert without_vetoed(pool).subjects == subjects[1:]
+    assert prepare_day(pool, Settings(), load_model()).subjects == subjects[1:]
+
+
+@pytest.mark.parametrize("fields", [{"source": "Rival"}, {"genre": "sponsored"}, {"genre": "opinion"}])
+def test_a_subject_is_not_named_from_text_that_is_not_to_be_shown(fields):
+    subjects = (Subject(id="1", label="Elena Ruiz"), Subject(id="2", label=""), Subject(id="3", label="Port Authority"))
+    pool = replace(pool_of([article("a", INQUIRY, **fields), article("b", CLOSURE)]), subjects=subjects)
+    assert prepare_day(pool, Settings(unquoted_sources=("Rival",)), load_model()).subjects == subjects[2:]
+
+
+def test_a_correction_beats_the_wire_copy_that_still_has_the_mistake():
+    wrong = "Police arrested Jonas Vik, a night watchman, after 300 residents fled the harbour fire."
+    for right, pins in [(wrong.replace("Jonas", "Jonah"), []), (wrong.replace("300", "350"), [wrong])]:
+        copies = [article("a", wrong, hour=8), article("b", right, correction="An error was corrected.")]
+        assert texts(entry_of(copies, decisions=[decide("pin", sentence=pin) for pin in pins])) == [right]
 
 
 def test_a_vetoed_figure_does_not_take_down_the_next_days():

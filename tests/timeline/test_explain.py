@@ -6,9 +6,13 @@ import orjson
 import pytest
 from typer.testing import CliRunner
 
+from socialtl.engine import Engine
+from socialtl.engine.explaining import showable_subjects
 from socialtl.errors import SocialtlError
 from socialtl.records import Event, dump_record
+from socialtl.settings import Settings
 from stream.cli.main import make_app
+from tests.engine import newsroom
 from tests.timeline.helpers import CLOSURE, FIRE, INQUIRY, SCHOOLS, STORY, article, comment, decide, readers
 
 RECORDS = [
@@ -83,3 +87,13 @@ def test_what_ruled_it_out(ask, target, reason, has_text):
 def test_no_match_is_an_error(ask):
     with pytest.raises(SocialtlError, match="nothing in any event matches"):
         ask("--comment", "unheard-of")
+
+
+@pytest.mark.parametrize("target", [None, {"sentence": INQUIRY}, {"article": "a"}, {"day": "2024-03-13"}])
+def test_no_subject_is_named_from_vetoed_text_or_its_wire_copy(target):
+    engine = Engine(Settings())
+    copies = [newsroom.article(name, INQUIRY, hours=60) for name in ("a", "wire")]
+    engine.add([*copies, *([newsroom.decision("veto", **target)] if target else [])])
+    engine.advance(newsroom.LATER)
+    (story,) = engine.stories()
+    assert bool(showable_subjects(story, engine.settings)) == (target is None)

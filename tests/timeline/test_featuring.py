@@ -57,6 +57,17 @@ def test_fewer_comments_rather_than_a_bad_one(text):
     assert featured(entry_of(NEWS, [*readers()[:2], comment("bad", text, upvotes=900)])) == {"c0", "c1"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I live near the docks and the smoke was terrible all night. Thank you to the crews who came out.",
+        "My uncle worked there for thirty years and he is heartbroken. I hope the jobs come back.",
+    ],
+)
+def test_an_answer_to_a_brief_report_need_not_share_its_words(text):
+    assert featured(entry_of(NEWS, [comment("c", text)])) == {"c"}
+
+
 def test_one_comment_for_each_author_and_the_nameless_are_all_different():
     assert len(entry_of(NEWS, [replace(one, author_id="u1") for one in readers()]).comments) == 1
     assert len(entry_of(NEWS, [replace(one, author=None) for one in readers()]).comments) == 5

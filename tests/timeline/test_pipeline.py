@@ -33,7 +33,7 @@ def test_a_broken_download_leaves_nothing_and_names_the_remedy(tmp_path, monkeyp
 
     monkeypatch.setattr(pipeline, "user_cache_path", lambda name: tmp_path)
     monkeypatch.setattr(pipeline, "_download", break_off)
-    with pytest.raises(SocialtlError, match=r"connection reset.*--spacy-model"):
+    with pytest.raises(SocialtlError, match=r"--spacy-model.*connection reset"):
         pipeline.ensure_pipeline(Settings())
     assert not list(tmp_path.iterdir())
 

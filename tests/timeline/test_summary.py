@@ -93,6 +93,7 @@ def test_opinion_supplies_no_sentence():
         (TOLL.format(40), TOLL.format(12)),
         (TOLL.format("twelve"), TOLL.format("1,200")),
         ("The toll rose to 12.", "The toll rose to 40."),
+        ("Twelve people died in the fire.", "Forty people died in the fire."),
         ("At least 12 people were killed in the harbour fire.", "The death toll from the harbour fire rose to 40."),
     ],
 )
@@ -104,12 +105,53 @@ def test_only_the_latest_figure_is_shown_within_a_day(earlier, later):
     "pair",
     [
         ("Italy reported 300 new deaths across Lombardy.", "Spain reported 200 new deaths around Madrid."),
+        ("Crews closed Route 9 after the flood.", "Crews closed Route 12 after the flood."),
         ("The harbour fire killed 12 people.", "The harbour fire destroyed 3 warehouses."),
     ],
 )
 def test_counts_of_different_things_do_not_replace_each_other(pair):
     prepared = prepare_day(pool_of([article("a", pair[0]), article("b", pair[1], hour=20)]), Settings(), load_model())
     assert {candidate.shown.text for candidate in prepared.sentences} == set(pair)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Damage from the fire was put at $2 million.", "Damage from the fire was put at $2 billion."),
+        (TOLL.format(1950), TOLL.format(2010)),
+        (CLOSURE, CLOSURE.replace("closed", "reopened")),
+        (VERDICT, VERDICT.replace("convicted", "acquitted")),
+        ("The harbour fire was caused by arson.", "The harbour fire was not caused by arson."),
+    ],
+)
+def test_an_update_replaces_the_mornings_report_and_follows_yesterdays(earlier, later):
+    assert texts(entry_of([article("a", earlier, hour=8), article("b", later, hour=20)])) == [later]
+    assert texts(entry_of([article("a", earlier), article("b", later, day=1)])) == [later]
+
+
+def test_one_amount_has_one_figure_however_it_is_written():
+    assert figures_of("$1.5m, 1.5 million or 1,500,000 in 2019, on Route 9") == {"1500000"}
+
+
+def test_two_outlets_on_one_act_give_one_sentence():
+    reports = [
+        "Two directors of Brandt Storage were charged with falsifying repair records for the burned warehouse roof.",
+        "Prosecutor Ana Lind charged two directors of Brandt Storage with negligence and falsifying repair records.",
+    ]
+    prepared = prepare_day(pool_of([article("a", reports[0]), article("b", reports[1])]), Settings(), load_model())
+    assert len(prepared.sentences) == 1
+
+
+def test_text_without_spaces_cannot_slip_under_the_word_limit():
+    assert texts(entry_of([article("a", f"The port closed after {'ab' * 5000}. {CLOSURE}")])) == [CLOSURE]
+
+
+def test_the_main_news_leads_and_a_thread_is_read_in_one_piece():
+    fine = "The Port Authority fined a tanker captain for dumping oily ballast."
+    pool, model = pool_of([article("a", fine), article("b", INQUIRY), article("c", CLOSURE)]), load_model()
+    ranking = Ranking([one.sentences[0] for one in pool.articles], np.array([0.6, 0.8, 1.0]))
+    prepared = prepare_day(pool, Settings(), model, ranking)
+    assert texts(compose_day(prepared, Memory(), Settings(), model).entry) == [CLOSURE, fine, INQUIRY]
 
 
 def test_dates_and_names_are_not_figures():

@@ -61,6 +61,10 @@ def test_a_thread_follows_its_entity_across_a_gap(cohesion):
     [
         (INQUIRY, "Ms Ruiz visited injured firefighters."),
         ("The World Health Organization declared an emergency.", "The W.H.O. shipped masks and ventilators."),
+        ("New York City closed its schools.", "New York banned large gatherings."),
+        ("Britain closed its schools.", "The U.K. banned large gatherings."),
+        ("The coronavirus outbreak emptied the streets.", "Covid-19 killed a nurse."),
+        ("Stephen M. Hahn approved the tests.", "Stephen Hahn warned laboratories."),
     ],
 )
 def test_an_alias_continues_the_thread_under_that_days_name(days):
@@ -72,6 +76,34 @@ def test_an_alias_continues_the_thread_under_that_days_name(days):
 def test_two_people_with_one_surname_have_two_threads():
     first, second = threads("Hosni Mubarak dismissed the cabinet.", "Gamal Mubarak fled abroad by private jet.")
     assert first.id != second.id
+
+
+def test_a_plural_does_not_continue_the_thread_of_one_named_body():
+    first, second = threads("Dartmouth College isolated a student.", "Colleges cancelled lectures.")
+    assert first.id != second.id
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        (
+            "The Tessel Bay Oystermen's Association sued the plant.",
+            "Tessel Bay Oystermen's Association",
+        ),
+        ("Details of the plan angered nurses.", "Nurses"),
+    ],
+)
+def test_a_label_names_something(text, label):
+    assert threads(text)[0].label == label
+
+
+def test_one_day_has_no_two_threads_whose_labels_begin_alike():
+    news = [
+        article("a", "Norvik Shipping sacked a drunken captain who had ignored repeated storm warnings."),
+        article("b", "Norvik Shipping Group sold three ageing ferries to raise cash for creditors."),
+    ]
+    entry = compose_days(news)[0].entry
+    assert (len(entry.sentences), len(entry.threads)) == (2, 1)
 
 
 def test_the_events_own_name_does_not_swallow_the_story():
