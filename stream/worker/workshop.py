@@ -6,8 +6,7 @@ import multiprocessing
 import signal
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from socialtl.errors import SocialtlError
@@ -66,10 +65,10 @@ def _serve(pipe: Connection) -> None:
     set_up_logging()
     gc.set_threshold(50_000, 20, 100)  # millions of long-lived records, and few cycles
     try:
-        with suppress(EOFError, ConnectionError):  # the worker is gone
-            _answer(pipe)
+        _answer(pipe)
     except Exception:
-        log.exception("the workshop failed")
+        if (worker := multiprocessing.parent_process()) and not wait([worker.sentinel], 1):  # it is still there
+            log.exception("the workshop failed")
 
 
 def _answer(pipe: Connection) -> None:

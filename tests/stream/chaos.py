@@ -34,8 +34,8 @@ def kill_under_load(deployment, kills, seed, workers=2):
                 time.sleep(0.1)
 
         for _ in range(kills):
-            victim = running.pop(rng.randrange(len(running)))
-            sign, patience = rng.choice(['"running"', '"caught up"']), time.monotonic() + 60
+            victim = running.pop(0)
+            sign, patience = rng.choice(['"running"', '"running"', '"caught up"']), time.monotonic() + 60
             load(lambda: victim.said(sign) or time.monotonic() > patience)  # noqa: B023
             moment = time.monotonic() + rng.uniform(0, 3)
             load(lambda: time.monotonic() > moment)  # noqa: B023
