@@ -21,11 +21,12 @@ _SENTENCE_RIDGES = (0.01, 0.03, 0.1, 0.3)  # the first of each stays unless anot
 _COMMENT_RIDGES = (1.0, 0.3, 3.0)
 _POSITIONS = (0.1, 0.0, 0.3)
 _PAIRS = (4.0, 1.0)
-_GRAPHS = (0.03, 0.003, 0.3)
+_GRAPHS = (0.01, 0.003, 0.1)
 _CLEARLY = 0.02  # as a share of the agreement on the held-out fifth
 _LEAST_HELD_OUT = 10  # lessons
 _VOTES_RIDGE, _VOTES_GAIN = 0.1, 4.0
-_WEIGHT_OF_ARTICLES = 0.03  # of articles with comments, and again of those without, beside the days of stories
+# Beside 1 for the days of stories. More makes recaps worse; with less, the graph term drowns the social features.
+_WEIGHT_OF_ARTICLES = {False: 0.03, True: 0.15}  # by whether they have comments
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _examples(lessons: Sequence[Lesson], stage: Stage) -> Iterator[tuple[Lesson,
     sentence_weights = _shared(
         {one: days[one.unit] ** -0.5 if not one.is_article else 1.0 for one in summed_up},
         lambda one: (one.is_article, bool(one.comments)),
-        lambda kind: _WEIGHT_OF_ARTICLES if kind[0] else 1.0,
+        lambda kind: _WEIGHT_OF_ARTICLES[kind[1]] if kind[0] else 1.0,
     )
     picked = {one: float(np.sqrt(one.picks.sum())) for one in lessons if one.picks is not None}
     pick_weights = _shared(picked, lambda one: one.unit[0], lambda kind: 1.0)
