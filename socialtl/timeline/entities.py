@@ -16,7 +16,7 @@ _VAGUE = frozenset(
     official authority source statement report spokesman spokeswoman spokesperson reporter news interview comment
     group member other place area point case fact end side world country nation state city use need sign result
     mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today detail plan list head talk
-    idea question answer problem issue story update look lesson step change level amount total effort""".split()
+    idea question answer problem issue story update look lesson step change level amount total effort system""".split()
 )
 _MESSENGERS = frozenset("bbc cnn reuters ap afp gmt utc bst est edt".split())  # in the story, but never part of it
 _HONORIFICS = frozenset("mr mrs ms dr sir gen gov sen president".split())

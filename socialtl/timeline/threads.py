@@ -50,8 +50,9 @@ class Threader:
         entities = _with_known_names(entities, sentence.shown.text, [live.centre for live in known.values()])
         if kept:
             named = [entity for entity in entities if entity.name.casefold() == kept.label.casefold()]
-            live = known.get(kept.id) or LiveThread(kept, (named or entities)[0], ())
-            live = replace(live, thread=replace(kept, label=kept.label or _as_label(entities[0])))
+            centre = named[0] if named else max(entities, key=self._prominence(entities).__getitem__)
+            live = known.get(kept.id) or LiveThread(kept, centre, ())
+            live = replace(live, thread=replace(kept, label=kept.label or _as_label(centre)))
         else:
             live = (
                 self._sequel(sentence, entities) or self._continued(entities, known) or self._started(entities, known)
@@ -106,7 +107,8 @@ class Threader:
         own = terms_of(label)
         for live in self._today.values():
             shared = min(len(own), len(other := terms_of(live.thread.label)))
-            if shared and own[:shared] == other[:shared]:
+            is_narrower = live.centre.kind == "thing" and len(other) > len(own)  # "fire damage" is not the whole fire
+            if shared and own[:shared] == other[:shared] and not is_narrower:
                 return live
         return None
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from socialtl.records import Kept
 from socialtl.settings import Settings
 from socialtl.timeline.triples import entities_of, read_sentence
 from tests.timeline.helpers import CLOSURE, DAY, INQUIRY, SCHOOLS, article, compose_days, decide
@@ -126,3 +127,9 @@ def test_under_the_papers_rule_one_stray_day_ends_a_thread(cohesion, continues):
 def test_a_name_that_the_parser_misses_in_a_headline_still_continues_its_thread():
     first, second = threads("Donald Trump signed a relief bill.", "Trump Tests Negative for the Virus, His Doctor Says")
     assert (second.id, second.label) == (first.id, "Trump")
+
+
+def test_a_frozen_thread_takes_the_corrected_name():
+    arrest = "Police arrested Jonas Vik on suspicion of arson."
+    frozen = decide("freeze", day=DAY, keeps=Kept.of(compose_days([article("a0", arrest)])[0].entry))
+    assert [one.label for one in threads(arrest.replace("Jonas", "Jonah"), decisions=[frozen])] == ["Jonah Vik"]
