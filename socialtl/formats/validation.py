@@ -27,8 +27,8 @@ def native_record(value: Any, kind: Kind) -> Record | BadRecordError:
     except BadRecordError as error:
         return error
     if isinstance(record, Comment) and (_is_contact(record.author) or _is_contact(record.author_id)):
-        name = None if _is_contact(record.author) else record.author
-        return replace(record, author=name, author_id=author_key(record.writer or ""))
+        author = None if _is_contact(record.author) else record.author
+        return replace(record, author=author, author_id=author_key(record.writer or ""))
     return record
 
 

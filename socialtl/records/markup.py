@@ -46,7 +46,7 @@ def paragraphs_of(html: str, whole: bool = True) -> list[str]:
     from lxml import etree
 
     reader = _Reader(whole)
-    parser = etree.HTMLParser(target=reader, encoding="utf-8")
+    parser = etree.HTMLParser(target=reader, encoding="utf-8")  # type: ignore[call-overload]  # the stubs lack `target`
     etree.fromstring(b"<body>" + _CONTROL_CHARACTERS.sub("", html).encode(errors="replace"), parser)
     return list(filter(None, (" ".join("".join(pieces).split()) for pieces in reader.blocks)))
 

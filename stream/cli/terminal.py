@@ -28,10 +28,15 @@ class Terminal:
         lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
         for subject in entry.subjects:
             lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
+        last_label = None
         for sentence, comments in reading.pairs(entry):
             colour = self._colour(sentence.thread) if sentence else "dim"
             label = labels.get(sentence.thread, "") if sentence else "More from readers"
-            lines += self._wrapped(Text(one_line(label), f"bold {colour}"), "  ● ", "  │ ", colour)
+            if label == last_label:
+                lines[-1] = Text("  │", colour)
+            else:
+                lines += self._wrapped(Text(one_line(label), f"bold {colour}"), "  ● ", "  │ ", colour)
+            last_label = label
             if sentence:
                 lines += self._sentence(sentence, colour)
             for comment in comments:

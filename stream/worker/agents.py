@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any
 
-from faust import Stream
 from faust.types import Message
 from kafka import TopicPartition
 
@@ -37,7 +36,7 @@ class Agent:
         offsets = await self._context.ask(lambda admin: next_offsets(admin, stage))
         self._expected = {(place.topic, place.partition): offset for place, offset in offsets.items()}
 
-    async def _run(self, stream: "Stream[Any]") -> None:
+    async def _run(self, stream: Any) -> None:
         async for events in stream.noack_take(_BATCH, within=_WITHIN_SECONDS):
             async with self.lock:
                 if not self._context.steady:
@@ -55,8 +54,11 @@ class Agent:
         for message in messages:
             place = message.topic, message.partition
             skipped = range(self._expected.get(place, 0), message.offset)
-            if len(skipped) > 0 and await asyncio.to_thread(
-                first_message, self._context.config, TopicPartition(*place), skipped
-            ):
-                raise SocialtlError(f"Faust skipped offsets {skipped.start}-{skipped.stop - 1} of {place}")
+            if skipped:
+                await self._require_empty(TopicPartition(*place), skipped)
             self._expected[place] = max(skipped.start, message.offset + 1)
+
+    async def _require_empty(self, place: TopicPartition, span: range) -> None:
+        missed = await asyncio.to_thread(first_message, self._context.config, place, span)
+        if missed:
+            raise SocialtlError(f"Faust skipped offset {missed.offset} of {place.topic}, partition {place.partition}")

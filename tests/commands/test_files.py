@@ -49,6 +49,9 @@ def test_score_leaves_out_what_may_not_be_shown(tmp_path):
         article("held", WRECK, embargoed=at(100)),
         comment("c", "A fine report on the wreck.", article_id="a"),
         comment("on-killed", "A fine report on the wreck.", article_id="killed"),
+        article("future", WRECK, 100),
+        *(article(name, "Inspectors found petrol cans behind the grain silo.") for name in ("vetoed", "its-copy")),
+        decision("veto", article="vetoed"),
         notice("article", "killed", "canceled"),
         decision("veto", phrase="vetoed remark"),
     ]

@@ -33,7 +33,7 @@ def is_coral(value: Fields) -> bool:
 
 def read_coral(value: Fields) -> Iterator[Found]:
     data = value["data"]
-    story = next((data[name] for name in _STORIES if isinstance(data.get(name), dict)), {})
+    story: Fields = next((data[name] for name in _STORIES if isinstance(data.get(name), dict)), {})
     alone = [data["comment"]] if isinstance(data.get("comment"), dict) else []
     seen = set()
     for item, parent in threaded(_listed(story) + _listed(data) + alone, _listed):
@@ -47,7 +47,7 @@ def read_coral(value: Fields) -> Iterator[Found]:
 
 
 def _listed(holder: Fields) -> list[Fields]:
-    items = []
+    items: list[Fields] = []
     for name in _LISTS:
         edges = [edge["node"] for edge in objects_at(holder, name, "edges") if isinstance(edge.get("node"), dict)]
         items += objects_at(holder, name, "nodes") or edges
