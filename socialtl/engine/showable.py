@@ -18,7 +18,7 @@ _NO_EVENT = ""
 
 
 def showable(records: Iterable[Record], now: datetime) -> tuple[list[Article], list[Comment], Rules]:
-    """The newest copy of each item that is not removed, vetoed or yet to come, and the vetoes of all events together."""
+    """The newest copy of each item that is not removed, vetoed or yet to come, and the rules of all events."""
     journal = Journal(kept=False)
     ledger = Ledger(journal)
     control, items = sort_out([Copy(record, Position(count).arrival()) for count, record in enumerate(records)])

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from socialtl.errors import BadRecordError, UsageError
+from socialtl.errors import UsageError
+from stream.cli.arguments import read_control
 from stream.cli.console import say
 
 if TYPE_CHECKING:
@@ -98,18 +99,13 @@ class Inputs:
 
     @cached_property
     def _own_event(self) -> "Event":
-        from socialtl.records import Event, parse_record
+        from socialtl.records import Event
 
         keywords = [word for word in (self.keywords or "").split(",") if word.strip()]
         if self.keywords is not None and not keywords:
             raise UsageError("--keywords names no word")
         fields = {"id": self.event or DEFAULT_EVENT, "keywords": keywords, "timezone": self.timezone}
-        try:
-            own = parse_record(fields, "control")
-        except BadRecordError as error:
-            raise UsageError(f"wrong --event, --keywords or --timezone: {error}") from None
-        assert isinstance(own, Event)
-        return own
+        return read_control(Event, fields, "--event, --keywords or --timezone")
 
     def _beside(self, definitions: list["Record"], for_publish: bool) -> Iterator["Event"]:
         """What --event and --timezone, with no keywords, add to definitions from files."""

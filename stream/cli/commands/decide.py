@@ -1,11 +1,12 @@
 from dataclasses import replace
 from datetime import UTC, datetime
 from getpass import getuser
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, confirm
 
-from socialtl.errors import BadRecordError, SocialtlError, UsageError
+from socialtl.errors import SocialtlError, UsageError
+from stream.cli.arguments import read_control
 from stream.cli.broker import Broker
 from stream.cli.console import say, write_json_lines
 
@@ -33,7 +34,7 @@ def decide(
 ) -> None:
     """Send an editor's decision: pin, veto, clear, freeze or erase."""
     from socialtl.engine.decisions import without_name
-    from socialtl.records import dump_record
+    from socialtl.records import Decision, dump_record
     from stream.kafka.publisher import Publisher
 
     config = broker.config()
@@ -42,7 +43,9 @@ def decide(
     author = _author_of(config, author_of) if author_of is not None else author
     fields = {"action": action, "event": event, "by": by or getuser(), "reason": reason, "updated": datetime.now(UTC)}
     targets = {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
-    decision = _validated(fields | targets | {"day": day, "keeps": {} if action == "freeze" and day else None})
+    decision = read_control(
+        Decision, fields | targets | {"day": day, "keeps": {} if action == "freeze" and day else None}, "decision"
+    )
     decisions = [decision]
     if action == "freeze":
         decisions = _freezes(config, decision)
@@ -56,17 +59,6 @@ def decide(
     with Publisher(config) as publisher:
         publisher.send(decisions)
     write_json_lines(map(dump_record, decisions))
-
-
-def _validated(fields: dict[str, Any]) -> "Decision":
-    from socialtl.records import Decision, parse_record
-
-    try:
-        decision = parse_record(fields, "control")
-    except BadRecordError as error:
-        raise UsageError(str(error)) from None
-    assert isinstance(decision, Decision)
-    return decision
 
 
 def _author_of(config: "KafkaConfig", comment_id: str) -> str:

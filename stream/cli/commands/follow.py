@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from socialtl.errors import BadRecordError, UsageError
+from socialtl.errors import UsageError
+from stream.cli.arguments import read_control
 from stream.cli.broker import Broker
 from stream.cli.console import say, write_json_lines
 from stream.cli.inputs import Inputs
@@ -60,17 +61,12 @@ def _changed(base: "Event | None", changes: dict[str, Any], stored: "Event | Non
     from dataclasses import asdict
 
     from socialtl.engine.copies import updated_key
-    from socialtl.records import Event, parse_record
+    from socialtl.records import Event
 
     fields = (asdict(base) if base else {}) | {name: value for name, value in changes.items() if value is not None}
     if stored and stored.updated:  # otherwise the later definition wins by arrival, and so can a file published later
         fields["updated"] = max(datetime.now(UTC), updated_key(stored.updated) + timedelta(seconds=1))
-    try:
-        event = parse_record(fields, "control")
-    except BadRecordError as error:
-        raise UsageError(f"wrong definition: {error}") from None
-    assert isinstance(event, Event)
-    return event
+    return read_control(Event, fields, "definition")
 
 
 def _defined_in(path: Path, event_id: str) -> "Event":

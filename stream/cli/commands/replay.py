@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Exit, Option
 
 from socialtl.errors import SocialtlError, UsageError
+from stream.cli.arguments import read_moment
 from stream.cli.broker import Broker
 from stream.cli.console import printable, progress, say, write_json_lines
 from stream.cli.files import compute_entries
-from stream.cli.moments import read_moment
 from stream.cli.output import Output
 from stream.cli.tuning import Tuning
 

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from typer import Option
 
+from stream.cli.arguments import read_moment
 from stream.cli.broker import Broker
-from stream.cli.moments import read_moment
 from stream.cli.tuning import Tuning
 
 
