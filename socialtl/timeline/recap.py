@@ -19,6 +19,7 @@ from socialtl.timeline.hindsight import Archive
 from socialtl.timeline.ranking import without_vetoed
 from socialtl.timeline.rules import Rules
 
+_STALENESS_DIVISOR = 3  # a recap's days lie far apart, so likeness to an earlier one is less often a repeat
 _SHORTLIST = 3  # a recap has many days, and parsing is most of the cost of each
 
 
@@ -65,9 +66,10 @@ class Recapper:
         return entries
 
     def compose(self, days: Sequence[PreparedDay]) -> Iterator[Entry]:
-        memory = Memory()
+        weights = replace(self.model.objective, staleness=self.model.objective.staleness / _STALENESS_DIVISOR)
+        memory, model = Memory(), replace(self.model, objective=weights)
         for day in days:
-            entry, _, memory = compose_day(day, memory, self.settings, self.model)
+            entry, _, memory = compose_day(day, memory, self.settings, model)
             if entry and entry.sentences:
                 yield entry.sealed()
 
