@@ -134,7 +134,7 @@ def test_compressed_and_transactional_producers_are_read_to_the_end(live):
 
 def test_a_day_closes_on_time_when_no_message_arrives(deployment):
     deployment.send([article("today", WRECK)])
-    deployment.start("--now", "2024-03-11T23:59:35Z")
+    deployment.start("--now", "2024-03-11T23:59:15Z")
     eventually(lambda: [entry.status for entry in deployment.entries()] == ["closed"])
     revisions = deployment.messages(deployment.config.output("timeline"))
     assert [orjson.loads(message.value)["status"] for message in revisions][-2:] == ["open", "closed"]
