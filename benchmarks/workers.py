@@ -12,9 +12,9 @@ from tempfile import mkdtemp
 
 import orjson
 
-from benchmarks.corpus import UKRAINE, article_texts, read, story, story_files
+from benchmarks.corpus import START, UKRAINE, article_texts, read, story, story_files
 from benchmarks.measuring import command_cost, megabytes, peak_megabytes, report
-from socialtl.records import Notice, parse_record
+from socialtl.records import Event, Notice, parse_record
 from stream.kafka.clients import open_admin, open_consumer
 from stream.kafka.config import KafkaConfig
 from stream.kafka.documents import watch
@@ -91,29 +91,22 @@ def throughput(data, folder):
 
 
 def many_events(data, folder):
-    """Each event has two seeds and a keyword, and the feed is untagged."""
-    feed = read(data / "tracking/gun_violence/articles.jsonl.gz")
-    picks = [feed[n * 15 : n * 15 + 2] for n in range(200)]
-    events = [
-        {
-            "id": f"e{n}",
-            "seeds": [one["text"] for one in pair],
-            "keywords": [" ".join(pair[0]["text"].split()[5:8]) or "x"],
-        }
-        for n, pair in enumerate(picks)
-    ]
-    with deployed(folder) as deployment:
-        deployment.send([parse_record(event, "control") for event in events])
-        seconds_into_tables(deployment)[1].stop()
-        send_raw(deployment, "article", feed)
-        seconds, _ = seconds_into_tables(deployment)
-        started = time.monotonic()
-        entries = deployment.settle(seconds=PATIENCE)
-        report("articles a second into the tables, with 200 events", f"{len(feed) / seconds:,.0f}")
-        report(
-            f"  the same until all {len(entries):,} entries are published",
-            f"{len(feed) / (seconds + time.monotonic() - started):,.0f}",
-        )
+    """200 events, each seeded by one article, on an untagged feed. Stories of one kind all reach each other's events."""
+    general = [one for name in ("cnn", "xsum") for one in read(data / f"abstracts/{name}/pairs.jsonl.gz")]
+    general = [one | {"published": START + timedelta(minutes=5 * n)} for n, one in enumerate(general)]
+    shootings = read(data / "tracking/gun_violence/articles.jsonl.gz")[1_500:2_100]
+    for name, feed in (("general news", general), ("shootings alone", shootings)):
+        seeds = feed[:: len(feed) // 200][:200]
+        with deployed(folder) as deployment:
+            deployment.send([Event(id=f"e{n}", seeds=(seed["text"],)) for n, seed in enumerate(seeds)])
+            seconds_into_tables(deployment)[1].stop()
+            send_raw(deployment, "article", feed)
+            seconds, _ = seconds_into_tables(deployment)
+            started = time.monotonic()
+            entries = deployment.settle(seconds=PATIENCE)
+            published = len(feed) / (seconds + time.monotonic() - started)
+            result = f"{len(feed) / seconds:,.0f} into the tables, {published:,.0f} with {len(entries):,} entries out"
+            report(f"articles a second with 200 events, {name}", result)
 
 
 def latency(data, folder):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import UTC, date
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from socialtl.records import Article, Comment
 from socialtl.records.times import day_of
@@ -13,6 +14,8 @@ from socialtl.text.analysis import AnalysedArticle, Sentence, analyse_article
 from socialtl.text.language import is_covered
 
 _DECIMALS = 4
+# An article can reach many events. They share its analysis, which goes when the last of them lets go of it.
+_in_use: WeakValueDictionary[tuple[Article, date], AnalysedArticle] = WeakValueDictionary()
 
 
 class SetAside(NamedTuple):
@@ -24,10 +27,12 @@ class SetAside(NamedTuple):
 
 
 def try_article(article: Article, day: date) -> AnalysedArticle | SetAside:
+    if known := _in_use.get((article, day)):
+        return known
     try:
         if not is_covered(article):
             return SetAside("set aside: the model covers English alone, and the article is in another language")
-        return analyse_article(article, day)
+        return _in_use.setdefault((article, day), analyse_article(article, day))
     except Exception as error:
         return SetAside.after(error)
 

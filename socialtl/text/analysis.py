@@ -34,7 +34,7 @@ class Sentence:
     quoted: bool  # it lies inside a longer quotation
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class AnalysedArticle:
     article: Article
     day: date
