@@ -5,15 +5,15 @@ from tempfile import TemporaryDirectory
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import files, pages, recap, shortlist, workers
+from benchmarks import feeds, files, pages, rates, recap, shortlist, stories
 
 BENCHMARKS = {
     run.__name__: run
     for run in (
         *(files.start_up, files.large_story, files.scaling, files.other_commands, files.revisions),
         *(shortlist.shortlist, recap.recap, pages.pages),
-        *(workers.covid, workers.throughput, workers.latency, workers.many_events),
-        *(workers.long_event, workers.large_worker, workers.unmatched_feed, workers.orphans),
+        *(rates.throughput, rates.latency, rates.many_events),
+        *(stories.covid, stories.long_event, stories.large_worker, feeds.unmatched_feed, feeds.orphans),
     )
 }
 
