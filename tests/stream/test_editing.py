@@ -72,7 +72,8 @@ def test_erasure_asks_first_then_leaves_every_topic_but_the_input_and_a_restart_
     assert gone.id.encode() in declined.stderr
     assert entry_of(live, "lethe") == entry
     live.run("decide", "erase", "--author-of", gone.id, stdin=b"y\n")
-    assert gone.text not in texts([entry_of(live, "lethe")])
+    entry = entry_of(live, "lethe")
+    assert gone.text not in texts([entry])
     compacted = [
         config.output("timeline"),
         config.output("desk"),
@@ -96,7 +97,7 @@ def test_erasure_asks_first_then_leaves_every_topic_but_the_input_and_a_restart_
     eventually(is_forgotten)
     for command in ("replay", "export"):
         printed = live.run(command).stdout
-        assert entry.comments[1].text.encode() in printed
+        assert entry.comments[0].text.encode() in printed
         assert not any(trace in printed for trace in traces)
     assert live.workers[0].stop() == 0
     live.start().wait_until_it_says("caught up", 3)
