@@ -56,7 +56,11 @@ _CALENDAR = re.compile(
 _MID_CONNECTIVES = (", however,", ", however.", ", meanwhile,", ", though,", ", though.", ", too.", ", for example,")
 _ADDRESSES = ("http://", "https://", "www.", "@", " #")
 _NO_NEWS = re.compile(r"declined to comment|(?:not|n['’]t) (?:be (?:immediately )?reached|immediately|respond to)")
-_SPEAKER = re.compile(r"[A-Z][A-Z'’-]{2,20}(?: [A-Z.'’-]{2,20}){0,2}: ")  # of a transcript
+# Of a transcript: a name, then perhaps a role and a stage direction.
+_SPEAKER = re.compile(
+    r"[A-Z][A-Z'’-]{2,20}(?: [A-Z.'’-]{2,20}){0,2}(?:, [A-Z][A-Z\d ,.&/'’-]{1,80})?"
+    r"(?: \([^()]{1,40}\))?: "
+)
 _OPENERS = "\"“'‘$£€"
 _CLOSERS = "\"'”’)]"
 _SHOUTED_CHARACTERS = 25

@@ -48,6 +48,8 @@ def test_furniture_is_no_part_of_the_text(text):
         "Crews protest near the dam in North Haven March 12, 2024.",
         "The broken dam at the foot of the valley.",
         "ORTIZ: The gates were shut.",
+        "ORTIZ (through translator): The gates were shut.",
+        "JANE ROE, CNN CORRESPONDENT (voice-over): The gates were shut.",
         "The board declined to comment.",
         "The road to recovery",
         "The causes were these:",
