@@ -1,7 +1,7 @@
 """The model file: word statistics and every learned weight, as versioned JSON."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
@@ -17,6 +17,7 @@ from socialtl.text.matrix import Floats
 from socialtl.text.terms import Idf
 
 SHIPPED = Path(__file__).with_name("model.json")
+RECAP_PREFIX = "recap_"
 
 
 @dataclass(frozen=True)
@@ -76,6 +77,13 @@ class Model:
 
     def scorer(self, name: str) -> Linear:
         return self.scorers.get(name) or Linear()
+
+    def for_recaps(self) -> "Model":
+        """Each scorer that was learned for hindsight takes the place of its namesake."""
+        own = {
+            name.removeprefix(RECAP_PREFIX): one for name, one in self.scorers.items() if name.startswith(RECAP_PREFIX)
+        }
+        return replace(self, scorers={**self.scorers, **own})
 
     def to_json(self) -> bytes:
         by_value: dict[str, list[str]] = {}

@@ -83,10 +83,8 @@ class Recapper:
         pool = without_vetoed(replace(live, articles=self.archive.around(day)))
         sentences = self.rules.allowed(self.archive.candidates(day, pool.articles))
         comments = [comment.terms for comment in pool.comments]
-        scores = score_pool(
-            SentencePool(day, sentences, pool.articles, self.event.keywords, comments, pool.key_paragraphs), self.model
-        )
-        importances = scores.importances
+        rivals = SentencePool(day, sentences, pool.articles, self.event.keywords, comments, pool.key_paragraphs)
+        importances = score_pool(rivals, self.model.for_recaps()).importances
         if sentence_limit and sentences:
             importances = importances / np.array([one.words for one in sentences]) ** self.model.objective.brevity
             importances /= importances.max()

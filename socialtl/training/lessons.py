@@ -37,6 +37,7 @@ class Lesson:
     idf: Idf
     comments: Sequence[AnalysedComment] = ()
     is_article: bool = True
+    has_hindsight: bool = False
 
     @cached_property
     def reading(self) -> PoolReading:
@@ -104,14 +105,14 @@ def _days(story: Collection, idf: Idf) -> Iterator[Lesson]:
     archive = Archive(story.articles if summaries else ())
     for day, wanted in sorted(summaries.items()):
         around, known = archive.around(day), first_close_pool(story, archive, day).articles
-        views = [(archive.candidates(day, around), around), (_fresh(day, known), known)]
+        views = [(archive.candidates(day, around), around, True), (_fresh(day, known), known, False)]
         if any(one.article.title and one.day == day for one in known):
             thinned = tuple(_headline(one) if place % _FULL_TEXTS else one for place, one in enumerate(known, day.day))
-            views.append((_fresh(day, thinned), thinned))
-        for sentences, articles in views:
+            views.append((_fresh(day, thinned), thinned, False))
+        for sentences, articles, has_hindsight in views:
             if showable := [sentence for sentence in sentences if sentence.standalone]:
                 pool = SentencePool(day, showable, articles, story.keywords)
-                yield Lesson((story.name, ""), pool, wanted, idf, is_article=False)
+                yield Lesson((story.name, ""), pool, wanted, idf, is_article=False, has_hindsight=has_hindsight)
 
 
 def _fresh(day: date, articles: Sequence[AnalysedArticle]) -> list[Sentence]:

@@ -8,7 +8,8 @@ from functools import cached_property
 from socialtl.evaluation.corpus import Collection, Unit
 from socialtl.scoring import comment_context, comment_features, comments, sentences
 from socialtl.scoring.days import DAY_SCORER
-from socialtl.scoring.model import Linear, Model
+from socialtl.scoring.evidence import PAIR_SCORER, WORD_SCORER
+from socialtl.scoring.model import RECAP_PREFIX, Linear, Model
 from socialtl.scoring.sentence_context import POOL_FEATURES
 from socialtl.scoring.sentence_features import ARRIVAL_SCORER, ARTICLE_FEATURES
 from socialtl.scoring.sentence_parses import PARSE_SCORER
@@ -17,7 +18,7 @@ from socialtl.text.terms import Idf
 from socialtl.training.days import fit_days
 from socialtl.training.lessons import Lesson, lessons_of
 from socialtl.training.parses import fit_parses, sample_lessons
-from socialtl.training.scorers import Form, Stage, fit_jointly
+from socialtl.training.scorers import Fitted, Form, Stage, fit_jointly
 from socialtl.training.words import fit_words
 
 _FEWEST_FOR_IDF = 1_000  # articles with text; fewer say less than the base model's table
@@ -74,21 +75,37 @@ class Trainer:
         if days := fit_days(stories):
             scorers[DAY_SCORER] = days
         model = _updated(self.fit_arrival(held_out, form), scorers)
-        stage = Stage(
-            POOL_FEATURES,
-            comment_context.POOL_FEATURES,
-            comment_context.POOL_VOTES,
-            sentences=lambda lesson: lesson.reading.features(model),
-            labels=lambda lesson: _LABEL_SCALE * lesson.overlaps,
-            comments=lambda lesson: lesson.comment_features[1],
-        )
-        fitted = fit_jointly(lessons, stage, form)
+        fitted = _fit_in_a_day(lessons, model, form)
         self.choices["in a day"] = fitted.choices
         model = _updated(model, {sentences.POOL_SCORER: fitted.sentences, comments.POOL_SCORER: fitted.comments})
+        model = _updated(model, _fit_for_recaps(lessons, model, form))
         if not self._parser:
             return model
         sample = [lesson for lesson in sample_lessons(self.lessons) if lesson.unit not in held_out]
         return _updated(model, {PARSE_SCORER: fit_parses(sample, model, self._parser)})
+
+
+def _fit_in_a_day(lessons: Sequence[Lesson], model: Model, form: Form) -> Fitted:
+    stage = Stage(
+        POOL_FEATURES,
+        comment_context.POOL_FEATURES,
+        comment_context.POOL_VOTES,
+        sentences=lambda lesson: lesson.reading.features(model),
+        labels=lambda lesson: _LABEL_SCALE * lesson.overlaps,
+        comments=lambda lesson: lesson.comment_features[1],
+    )
+    return fit_jointly(lessons, stage, form)
+
+
+def _fit_for_recaps(lessons: Sequence[Lesson], model: Model, form: Form) -> dict[str, Linear]:
+    """Later articles tell what mattered on a day. Learned beside days that have none yet, they count for too little."""
+    days = [lesson for lesson in lessons if lesson.has_hindsight]
+    if not days and RECAP_PREFIX + WORD_SCORER not in model.scorers:
+        return {}
+    model = _updated(model.for_recaps(), fit_words(days))
+    fitted = _fit_in_a_day([one for one in lessons if one.has_hindsight or one.is_article], model, form)
+    model = _updated(model, {sentences.POOL_SCORER: fitted.sentences})
+    return {RECAP_PREFIX + name: model.scorer(name) for name in (WORD_SCORER, PAIR_SCORER, sentences.POOL_SCORER)}
 
 
 def _updated(model: Model, scorers: dict[str, Linear]) -> Model:

@@ -48,6 +48,16 @@ def test_held_out_units_leave_no_trace(data, tmp_path):
     assert with_all.fit().scorers != with_all.fit({("story0", "")}).scorers
 
 
+def test_recaps_have_scorers_of_their_own_which_a_newsrooms_abstracts_also_teach(data):
+    model = Trainer(load_collections([data / "stories"], print), Model(), None).fit()
+    for name in ("word", "word_pair", "sentence"):
+        assert model.for_recaps().scorer(name) == model.scorers[f"recap_{name}"] != model.scorer(name)
+    assert model.for_recaps().scorer("day") == model.scorer("day")
+    taught = Trainer(load_collections([data / "desk"], print), model, None).fit()
+    assert taught.scorer("recap_word") == model.scorer("recap_word")
+    assert taught.scorer("recap_sentence") != model.scorer("recap_sentence")
+
+
 def test_unlabelled_data_and_bad_lines_are_reported(tmp_path):
     write(tmp_path / "plain.jsonl", [{"id": "a", "text": "The dam failed."}])
     with pytest.raises(SocialtlError, match="nothing to learn"):
@@ -102,10 +112,13 @@ def test_a_recap_finds_the_key_days_whatever_the_order_of_the_input(tmp_path):
 
 
 def test_a_recap_keeps_to_its_span_and_says_when_it_runs_out(tmp_path):
-    entries, messages = recap(tmp_path, story(9)[0], "--days", 9, "--from", "2024-03-06", "--to", "2024-03-08")
+    span = ("--days", 9, "--from", "2024-03-06", "--to", "2024-03-08")
+    # With more room, a day could use up the undated report of the morning after.
+    entries, messages = recap(tmp_path, story(9)[0], *span, "--sentences", 1)
     assert [entry["day"] for entry in entries] == ["2024-03-06", "2024-03-07", "2024-03-08"]
     assert "only 3 of the 9 days" in messages
-    assert all(sum(len(one["text"].split()) for one in entry["sentences"]) <= 100 for entry in entries)
+    entries, _ = recap(tmp_path, story(9)[0], *span)
+    assert max(sum(len(one["text"].split()) for one in entry["sentences"]) for entry in entries) <= 100
 
 
 def test_a_recap_obeys_decisions(tmp_path):
