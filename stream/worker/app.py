@@ -15,8 +15,10 @@ from stream.worker.context import Context
 from stream.worker.failure import start_over
 from stream.worker.intake import Intake
 from stream.worker.logs import fields, log
+from stream.worker.processes import Remote
 from stream.worker.publishing import Publishing
 from stream.worker.routing import Routing
+from stream.worker.scorer import Scorer
 from stream.worker.upkeep import Upkeep
 from stream.worker.workshop import Workshop
 
@@ -59,13 +61,13 @@ def make_app(config: KafkaConfig, folder: str) -> faust.App:
 
 
 class Pipeline:
-    def __init__(self, context: Context, workshop: Workshop) -> None:
+    def __init__(self, context: Context, scorer: Remote[Scorer], workshop: Remote[Workshop]) -> None:
         self._context, self.app, config = context, context.app, context.config
         self._routing = Routing(context, self._table("routes"))
         self.publishing = Publishing(context, self._table("items"), workshop)
         self._stages = [self._routing, self.publishing]
         self._agents = [
-            Agent(context, config.inputs, Intake(context).handle),
+            Agent(context, config.inputs, Intake(context, scorer).handle),
             *(Agent(context, [stage.topic], stage.handle) for stage in self._stages),
         ]
         self._generation = 0

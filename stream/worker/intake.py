@@ -1,21 +1,16 @@
-"""The first stage: decodes the input topics, scores each item at once, and passes it on."""
+"""The first stage: decodes the input topics, has each item scored at once, and passes it on."""
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Iterator, Sequence
 
-import orjson
 from faust.types import Message
 
-from socialtl.engine.analysis import SetAside, score_comments, score_sentences
 from socialtl.engine.copies import Copy, Position
 from socialtl.engine.ledger import Control, Item, sort_out
 from socialtl.engine.routes import route_of
 from socialtl.errors import BadRecordError
-from socialtl.records import Article, Comment, Decision, Event, Record
-from socialtl.records.items import HIDING
-from socialtl.records.reports import CommentScore, SentenceScore
-from stream.kafka.bundles import bundled
+from socialtl.records import Decision, Event, Record
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.documents import Outgoing
 from stream.kafka.inputs import decode_input
@@ -23,30 +18,33 @@ from stream.kafka.topics import partition_of
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.outbox import forward, send
+from stream.worker.processes import Remote
+from stream.worker.scorer import Scorer
 
-_SLICE_BYTES = 300_000  # about 50 ms of work, after which the other stages get their turn
+_SLICE_BYTES = 300_000  # the scorer works on one slice while the next is decoded
 _MOST_DEAD_LETTERS = 1_000  # for one message
 
 
 class Intake:
-    def __init__(self, context: Context) -> None:
-        self._context, self._config = context, context.config
+    def __init__(self, context: Context, scorer: Remote[Scorer]) -> None:
+        self._context, self._config, self._scorer = context, context.config, scorer
 
     async def handle(self, messages: Sequence[Message]) -> None:
-        sending: asyncio.Future[None] | None = None
+        app, by_article, reports = self._context.app, self._config.internal("by-article"), []
         for part in _slices(messages):
             refused: list[Outgoing] = []
             control, items = sort_out(list(self._decode(part, refused)))
-            outgoing = [*self._forward(control, items), *self._scores(items, refused), *refused]
-            metrics.DEAD_LETTERS.inc(len(refused))
-            if sending:
-                await sending
-            if control:  # the events must know of a definition before the routers act on it
-                await send(self._context.app, self._announce(control))
-            sending = asyncio.ensure_future(send(self._context.app, outgoing))
-            await asyncio.sleep(0)
-        if sending:
-            await sending
+            bundles = list(self._by_article(items))
+            scoring = self._scorer.call(Scorer.score, b"".join(one.value or b"" for one in bundles))
+            reports.append(asyncio.ensure_future(self._report(scoring, refused)))
+            await send(app, self._announce(control))  # the events must know of a definition before the routers act
+            await send(app, [*forward(by_article, range(self._context.partitions), control), *bundles])
+        await asyncio.gather(*reports)
+
+    async def _report(self, scoring: Awaitable[tuple[list[Outgoing], list[Outgoing]]], refused: list[Outgoing]) -> None:
+        scores, set_aside = await scoring
+        metrics.DEAD_LETTERS.inc(len(refused) + len(set_aside))
+        await send(self._context.app, [*scores, *refused, *set_aside])
 
     def _decode(self, messages: Sequence[Message], refused: list[Outgoing]) -> Iterator[Copy[Record]]:
         kinds, counts = self._config.inputs, defaultdict[str, int](int)
@@ -73,39 +71,13 @@ class Intake:
             )
             yield from forward(self._config.internal("by-event"), [partition], due)
 
-    def _forward(self, control: list[Copy[Control]], items: list[Copy[Item]]) -> Iterator[Outgoing]:
+    def _by_article(self, items: list[Copy[Item]]) -> Iterator[Outgoing]:
         topic, partitions = self._config.internal("by-article"), self._context.partitions
-        yield from forward(topic, range(partitions), control)
         shares: defaultdict[int, list[Copy[Item]]] = defaultdict(list)
         for copy in items:
             shares[route_of(copy.record) % partitions].append(copy)
         for partition, share in shares.items():
             yield from forward(topic, [partition], share)
-
-    def _scores(self, items: list[Copy[Item]], refused: list[Outgoing]) -> Iterator[Outgoing]:
-        lines = (orjson.dumps(score) + b"," for score in self._score(items, refused))
-        for bundle in bundled(lines):
-            yield Outgoing(self._config.output("scores"), 0, b"[%b]" % bundle[:-1])
-
-    def _score(self, items: list[Copy[Item]], refused: list[Outgoing]) -> Iterator[SentenceScore | CommentScore]:
-        model = self._context.model
-        comments: list[Copy[Comment]] = []
-        for item, arrival in items:
-            if item.status in HIDING:
-                continue
-            if not isinstance(item, Article):
-                comments.append(Copy(item, arrival))
-            elif isinstance(scored := score_sentences(item, model), SetAside):
-                refused.append(dead_letter(self._config, Position.of(arrival), scored.reason))
-            else:
-                yield from (SentenceScore(article_id=item.id, index=one.index, score=score) for one, score in scored)
-        for (comment, arrival), score in zip(
-            comments, score_comments([one.record for one in comments], model), strict=True
-        ):
-            if isinstance(score, SetAside):
-                refused.append(dead_letter(self._config, Position.of(arrival), score.reason))
-            else:
-                yield CommentScore(id=comment.id, article_id=comment.article_id, score=score)
 
 
 def _event_of(record: Control) -> str | None:

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from faust.types import Message, TableT
 
@@ -12,16 +14,18 @@ from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.logs import fields, log
 from stream.worker.outbox import send
+from stream.worker.processes import Remote
 from stream.worker.shard import Outcome, Shard
 from stream.worker.stateful import StatefulStage
 from stream.worker.workshop import Workshop
 
+Result = TypeVar("Result")
 _CHUNKS_A_CALL = 100  # each call copies its arguments
 _SLICE_SECONDS = 0.25  # a takedown waits for at most this, and the day that is being computed
 
 
 class Publishing(StatefulStage):
-    def __init__(self, context: Context, table: TableT[bytes, bytes], workshop: Workshop) -> None:
+    def __init__(self, context: Context, table: TableT[bytes, bytes], workshop: Remote[Workshop]) -> None:
         super().__init__(context, context.config.internal("by-event"), table)
         self._workshop = workshop
         self._outcomes: dict[int, Outcome] = {}
@@ -32,6 +36,9 @@ class Publishing(StatefulStage):
     def is_caught_up(self) -> bool:
         return self.context.steady and self.context.owned <= self._outcomes.keys() - self._catching_up
 
+    def _on_shard(self, partition: int, method: Callable[..., Result], *arguments: object) -> Awaitable[Result]:
+        return self._workshop.call(Workshop.on_shard, partition, method, *arguments)
+
     async def _load(self, partitions: list[int]) -> None:
         for partition in partitions:
             self._catching_up.add(partition)
@@ -39,19 +46,17 @@ class Publishing(StatefulStage):
             self._note_entries([change.at.timestamp() for change in published if change.kind == "entry" and change.at])
             chunks = loading_order(self.chunks[partition])
             for start in range(0, len(chunks), _CHUNKS_A_CALL):
-                await self._workshop.call(partition, Shard.load, chunks[start : start + _CHUNKS_A_CALL])
-            await self._write({partition: await self._workshop.call(partition, Shard.take_over, published)})
+                await self._on_shard(partition, Shard.load, chunks[start : start + _CHUNKS_A_CALL])
+            await self._write({partition: await self._on_shard(partition, Shard.take_over, published)})
 
     async def _unload(self, partition: int) -> None:
         del self._outcomes[partition]
         self._barriers.pop(partition, None)
-        await self._workshop.close(partition)
+        await self._workshop.call(Workshop.close, partition)
 
     async def _handle(self, shares: dict[int, list[Message]]) -> None:
         calls = (
-            self._workshop.call(
-                partition, Shard.ingest, [(one.key, one.value or b"") for one in share], share[0].offset
-            )
+            self._on_shard(partition, Shard.ingest, [(one.key, one.value or b"") for one in share], share[0].offset)
             for partition, share in shares.items()
         )
         await self._write(dict(zip(shares, await asyncio.gather(*calls), strict=True)))
@@ -82,7 +87,7 @@ class Publishing(StatefulStage):
                 if not self.context.steady or partition not in self.context.owned:
                     return False
                 await self.take_on()
-                outcome = await self._workshop.call(partition, Shard.work, _SLICE_SECONDS, self.position[partition])
+                outcome = await self._on_shard(partition, Shard.work, _SLICE_SECONDS, self.position[partition])
                 await self._write({partition: outcome})
                 busy |= outcome.busy
         return busy
@@ -95,7 +100,7 @@ class Publishing(StatefulStage):
         if await self.context.ask(waiting[0].poll):
             async with self.lock:
                 if self._barriers.pop(partition, None) is waiting:
-                    await self._workshop.call(partition, Shard.release, waiting[1])
+                    await self._on_shard(partition, Shard.release, waiting[1])
                     if partition in self._catching_up:
                         self._catching_up.remove(partition)
                         log.info("caught up", extra=fields(partition=partition))

@@ -22,6 +22,8 @@ from stream.worker.failure import failures_so_far, start_over
 from stream.worker.logs import fields, log, set_up_logging
 from stream.worker.metrics import serve_metrics
 from stream.worker.options import WorkerOptions
+from stream.worker.processes import Remote
+from stream.worker.scorer import Scorer
 from stream.worker.workshop import Workshop
 
 
@@ -73,9 +75,16 @@ async def _run(
     folder: str,
     metrics_at: tuple[str, int] | None,
 ) -> None:
-    app, workshop = make_app(options.kafka, folder), Workshop(options, model)
-    pipeline = Pipeline(Context(app, options, model, partitions, admin), workshop)
-    server = await serve_metrics(*metrics_at, pipeline.publishing.is_caught_up) if metrics_at else None
+    context = Context(make_app(options.kafka, folder), options, model, partitions, admin)
+    with closing(Remote(Scorer(options.kafka, model))) as scorer, closing(Remote(Workshop(options, model))) as workshop:
+        pipeline = Pipeline(context, scorer, workshop)
+        server = await serve_metrics(*metrics_at, pipeline.publishing.is_caught_up) if metrics_at else None
+        await _run_until_signalled(pipeline)
+        if server:
+            await server.cleanup()
+
+
+async def _run_until_signalled(pipeline: Pipeline) -> None:
     stopping = asyncio.Event()
     for name in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(name, stopping.set)
@@ -85,9 +94,6 @@ async def _run(
     await pipeline.stop()
     for task in tasks:
         task.cancel()
-    workshop.stop()
-    if server:
-        await server.cleanup()
 
 
 async def _run_faust(pipeline: Pipeline, stopping: asyncio.Event) -> None:

@@ -1,0 +1,65 @@
+"""An object kept in a process of its own, so that its work never holds up the event loop or the heartbeats."""
+
+import asyncio
+import gc
+import multiprocessing
+import signal
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from multiprocessing.connection import Connection, wait
+from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
+
+from socialtl.errors import SocialtlError
+from stream.worker.logs import log, set_up_logging
+
+Kept = TypeVar("Kept")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Remote(Generic[Kept]):
+    """Calls run one at a time, in the order in which they were made."""
+
+    def __init__(self, kept: Kept) -> None:
+        processes = multiprocessing.get_context("spawn")
+        self._name = type(kept).__name__.lower()
+        self._pipe, far_end = processes.Pipe()
+        self._process = processes.Process(target=_serve, args=(far_end,))
+        self._process.start()
+        far_end.close()
+        self._thread = ThreadPoolExecutor(1)
+        self._thread.submit(self._pipe.send, kept)
+
+    def call(
+        self,
+        method: Callable[Concatenate[Kept, Arguments], Result],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> "asyncio.Future[Result]":
+        return asyncio.wrap_future(self._thread.submit(self._ask, method, arguments, named))
+
+    def _ask(self, *request: object) -> Any:
+        try:
+            self._pipe.send(request)
+            return self._pipe.recv()
+        except (EOFError, OSError):
+            raise SocialtlError(f"the {self._name}'s process has died. If it logged nothing, memory ran out") from None
+
+    def close(self) -> None:
+        self._process.kill()  # it holds nothing that is not in the tables, and freeing its objects is slow
+        self._process.join()
+
+
+def _serve(pipe: Connection) -> None:
+    for stopping in (signal.SIGINT, signal.SIGTERM):  # the worker ends it, once it has finished its batches
+        signal.signal(stopping, signal.SIG_IGN)
+    set_up_logging()
+    gc.set_threshold(50_000, 20, 100)  # millions of long-lived records, and few cycles
+    try:
+        kept = pipe.recv()
+        while True:
+            method, arguments, named = pipe.recv()
+            pipe.send(method(kept, *arguments, **named))
+    except Exception:
+        if (worker := multiprocessing.parent_process()) and not wait([worker.sentinel], 1):  # it is still there
+            log.exception("a process of the worker failed")
