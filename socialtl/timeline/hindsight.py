@@ -29,7 +29,7 @@ class Archive:
         found = []
         for one in articles:
             delay = (one.day - day).days
-            is_report = delay == 0 or (delay == 1 and not _breaks_own_news(one))
+            is_report = delay == 0 or (delay == 1 and _looks_back(one))
             for sentence in one.sentences:
                 if sentence.standalone and (
                     (sentence.mentions and any(mention.day == day for mention in sentence.mentions))
@@ -43,5 +43,9 @@ def _is_dated(sentence: Sentence) -> bool:
     return any(not mention.background and mention.day <= sentence.published for mention in sentence.mentions)
 
 
-def _breaks_own_news(article: AnalysedArticle) -> bool:
-    return day_of_report(article) == article.day and any(map(_is_dated, article.sentences[:1]))
+def _looks_back(article: AnalysedArticle) -> bool:
+    """Whether it reports the day before it was published. One that never names that day speaks for its own."""
+    if day_of_report(article) == article.day and any(map(_is_dated, article.sentences[:1])):
+        return False
+    eve = article.day - timedelta(1)
+    return any(mention.day == eve for sentence in article.sentences for mention in sentence.mentions)

@@ -112,13 +112,10 @@ def test_a_recap_finds_the_key_days_whatever_the_order_of_the_input(tmp_path):
 
 
 def test_a_recap_keeps_to_its_span_and_says_when_it_runs_out(tmp_path):
-    span = ("--days", 9, "--from", "2024-03-06", "--to", "2024-03-08")
-    # With more room, a day could use up the undated report of the morning after.
-    entries, messages = recap(tmp_path, story(9)[0], *span, "--sentences", 1)
+    entries, messages = recap(tmp_path, story(9)[0], "--days", 9, "--from", "2024-03-06", "--to", "2024-03-08")
     assert [entry["day"] for entry in entries] == ["2024-03-06", "2024-03-07", "2024-03-08"]
     assert "only 3 of the 9 days" in messages
-    entries, _ = recap(tmp_path, story(9)[0], *span)
-    assert max(sum(len(one["text"].split()) for one in entry["sentences"]) for entry in entries) <= 100
+    assert all(sum(len(one["text"].split()) for one in entry["sentences"]) <= 100 for entry in entries)
 
 
 def test_a_recap_obeys_decisions(tmp_path):
