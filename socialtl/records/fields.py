@@ -1,5 +1,6 @@
 """Field types that the records share."""
 
+import sys
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, StringConstraints, WithJsonSchema
@@ -20,13 +21,14 @@ def folded(value: Any) -> Any:
 
 
 LISTED = BeforeValidator(_listed)
+SHARED = AfterValidator(lambda text: sys.intern(text))  # for values that many records repeat
 ANY_CASE = BeforeValidator(folded)
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.ID_CHARACTERS)]
 # An event's id is the first part of a Kafka key and of a web address.
 EVENT_ID_PATTERN = r"^\w[^/\\\x00-\x1f\x7f]*$"
 EventId = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=EVENT_ID_PATTERN)]
-Tags = Annotated[tuple[EventId, ...], Field(max_length=limits.TAGS), LISTED]
+Tags = Annotated[tuple[Annotated[EventId, SHARED], ...], Field(max_length=limits.TAGS), LISTED]
 Line = Annotated[str, StringConstraints(max_length=limits.LINE_CHARACTERS)]
 Body = Annotated[str, StringConstraints(max_length=limits.ARTICLE_CHARACTERS)]
 Version = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, StringConstraints, with_config
 
 from socialtl.records import limits
-from socialtl.records.fields import ANY_CASE, Body, Id, Line, Tags, Time, Version, Votes
+from socialtl.records.fields import ANY_CASE, SHARED, Body, Id, Line, Tags, Time, Version, Votes
 
 ArticleStatus = Literal["usable", "withheld", "canceled"]
 CommentStatus = Literal["approved", "pending", "rejected", "deleted"]
@@ -50,10 +50,10 @@ class Comment:
     id: Id
     published: Time
     text: Annotated[str, StringConstraints(max_length=limits.COMMENT_CHARACTERS)]
-    article_id: Id | None = None
+    article_id: Annotated[Id, SHARED] | None = None
     events: Tags = ()
     parent_id: Id | None = None
-    author: Line | None = None
+    author: Annotated[Line, SHARED] | None = None
     author_id: Id | None = None
     upvotes: Votes | None = None
     downvotes: Votes | None = None

@@ -147,10 +147,11 @@ class Inputs:
     def _completed(self, items: Iterator["Record | Alias"], tag: str | None) -> Iterator["Record | Alias"]:
         from socialtl.records import Article, Comment
 
+        tags = (tag,)
         # Each record is fresh and unshared, and setting a field is far cheaper than copying it.
         for record in items:
             if tag and isinstance(record, (Comment, Article)) and tag not in record.events:
-                object.__setattr__(record, "events", (*record.events, tag))
+                object.__setattr__(record, "events", record.events + tags)
             if self.comments_on and isinstance(record, Comment) and not record.article_id:
                 object.__setattr__(record, "article_id", self.comments_on)
             yield record

@@ -1,7 +1,7 @@
 """The one way in which this worker reads a topic. Each rule here is there because Faust loses records without it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from faust.types import Message
@@ -14,6 +14,7 @@ from stream.worker.context import Context
 from stream.worker.failure import start_over
 
 _BATCH = 1_000
+_MOST_BYTES = 4_000_000  # handled at once, since each stage makes several copies of what it handles
 _WITHIN_SECONDS = 0.03
 
 Handler = Callable[[Sequence[Message]], Awaitable[None]]
@@ -44,7 +45,8 @@ class Agent:
                 try:
                     messages = [event.message for event in events]
                     await self._check_for_gaps(messages)
-                    await self._handle(messages)
+                    for part in slices(messages, _MOST_BYTES):
+                        await self._handle(part)
                 except BaseException as error:
                     start_over(error)
                 for event in events:
@@ -62,3 +64,12 @@ class Agent:
         missed = await asyncio.to_thread(first_message, self._context.config, place, span)
         if missed:
             raise SocialtlError(f"Faust skipped offset {missed.offset} of {place.topic}, partition {place.partition}")
+
+
+def slices(messages: Sequence[Message], most_bytes: int) -> Iterator[Sequence[Message]]:
+    start = size = 0
+    for end, message in enumerate(messages, 1):
+        size += len(message.value or b"")
+        if size >= most_bytes or end == len(messages):
+            yield messages[start:end]
+            start, size = end, 0

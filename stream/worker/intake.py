@@ -16,6 +16,7 @@ from stream.kafka.documents import Outgoing
 from stream.kafka.inputs import decode_input
 from stream.kafka.topics import partition_of
 from stream.worker import metrics
+from stream.worker.agents import slices
 from stream.worker.context import Context
 from stream.worker.outbox import forward, send
 from stream.worker.processes import Remote
@@ -31,7 +32,7 @@ class Intake:
 
     async def handle(self, messages: Sequence[Message]) -> None:
         app, by_article, reports = self._context.app, self._config.internal("by-article"), []
-        for part in _slices(messages):
+        for part in slices(messages, _SLICE_BYTES):
             refused: list[Outgoing] = []
             control, items = sort_out(list(self._decode(part, refused)))
             bundles = list(self._by_article(items))
@@ -82,12 +83,3 @@ class Intake:
 
 def _event_of(record: Control) -> str | None:
     return record.id if isinstance(record, Event) else record.event if isinstance(record, Decision) else None
-
-
-def _slices(messages: Sequence[Message]) -> Iterator[Sequence[Message]]:
-    start = size = 0
-    for end, message in enumerate(messages, 1):
-        size += len(message.value or b"")
-        if size >= _SLICE_BYTES or end == len(messages):
-            yield messages[start:end]
-            start, size = end, 0
