@@ -29,6 +29,7 @@ class Holdings:
             ledger.store, lambda ids: orjson.dumps(list(ids)), lambda data: set(orjson.loads(data))
         )
         self.statuses = Notices(journal, f"{event_id}/{STATUSES}", ledger.store)  # what superseded copies said
+        self.unconfirmed: set[str] = set()  # comments that stay down until the routers have found all their copies
 
     def copy(self, kind: str, item_id: str) -> Copy[Item] | None:
         found: Copy[Item] | None = (self.articles if kind == "article" else self.comments).get(item_id)
@@ -134,6 +135,8 @@ class Holdings:
 
     def is_down(self, kind: str, item_id: str) -> bool:
         """Whether a removal holds. That can be known of an item that is not here."""
+        if kind == "comment" and item_id in self.unconfirmed:
+            return True
         notices = self.ledger.notices.on(kind, item_id) + self.statuses.on(kind, item_id)
         copy = self.copy(kind, item_id)
         if not copy:

@@ -16,7 +16,7 @@ from socialtl.engine.policy import Policy
 from socialtl.engine.redaction import Redactor
 from socialtl.engine.rulings import Rulings
 from socialtl.engine.seals import Seals
-from socialtl.records import Article, Comment, Decision, Notice, Overview, Seal
+from socialtl.records import Article, Comment, Decision, Notice, Overview, Record, Seal
 from socialtl.records.times import day_of
 from socialtl.scoring.comments import AnalysedComment
 from socialtl.scoring.model import Model
@@ -79,6 +79,22 @@ class Story:
             new = self.holdings.get(kind, item_id)
             if new != old or (old and was_down != self.holdings.is_down(kind, item_id)):
                 self._replace(old, new)
+
+    def keep_down(self, copies: Iterable[Copy[Record]]) -> list[str]:
+        """Keep the removed comments among these down until `confirm`, and return their ids. Call it before `add`.
+
+        An approval may only repeat a copy that named another article, and that a backfill has yet to bring.
+        """
+        approved = (one.id for one, _ in copies if isinstance(one, Comment) and one.status == "approved")
+        ids = [
+            one for one in approved if self._ledger.notices.on("comment", one) and self.holdings.is_down("comment", one)
+        ]
+        self.holdings.unconfirmed.update(ids)
+        return ids
+
+    def confirm(self, comment_id: str) -> None:
+        self.holdings.unconfirmed.discard(comment_id)
+        self._replace(None, self.holdings.comment(comment_id))
 
     def add_earlier_sightings(self, notices: Iterable[Copy[Notice]]) -> None:
         """Take notices that stand for copies which expired before the event wanted them."""

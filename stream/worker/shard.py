@@ -11,10 +11,11 @@ from socialtl.engine.changes import DocumentKind
 from socialtl.engine.copies import Copy
 from socialtl.engine.journal import Journal, read_copies
 from socialtl.engine.notices import Notices
+from socialtl.engine.routes import EVERYWHERE
 from socialtl.engine.sealing import Sealer
 from socialtl.engine.storage import ARCHIVED, adopt, restore
 from socialtl.engine.stories import Stories
-from socialtl.records import Article, Comment, Decision, Fingerprint
+from socialtl.records import Article, Comment, Decision, Fingerprint, Record
 from socialtl.scoring.model import Model
 from stream.kafka.tables import Edits
 from stream.worker import pacing
@@ -47,6 +48,7 @@ class Shard:
         self._sealers: dict[str, Sealer] = {}
         self._now: datetime = options.now()
         self._holds: dict[str | None, int] = {None: 0}  # None holds every event
+        self._held_comments: dict[tuple[str, str], tuple[int, int]] = {}  # by event and id: the hold and its cause
         self._last_hold = 0
         self._resting: defaultdict[str, Resting] = defaultdict(Resting)
         self._overviews: dict[str, int] = {}  # the stale ones, each with its cause
@@ -95,7 +97,7 @@ class Shard:
         for address, payload in messages:
             copies = read_copies(payload)
             if address:
-                self._stories.deliver(address.decode(), copies)
+                self._deliver(address.decode(), copies, offset)
                 continue
             control = (Copy(one, arrival) for one, arrival in copies if not isinstance(one, Article | Comment))
             for story in self._stories if any(isinstance(one, Decision) for one, _ in copies) else ():
@@ -109,7 +111,19 @@ class Shard:
                 self._resting.pop(event_id, None)
         return self._report(self._redact(Outcome()))
 
+    def _deliver(self, address: str, copies: Sequence[Copy[Record]], offset: int) -> None:
+        for comment_id in self._stories[address].keep_down(copies) if address != EVERYWHERE else ():
+            self._last_hold += 1
+            _, cause = self._held_comments.get((address, comment_id), (0, offset))
+            self._held_comments[address, comment_id] = self._last_hold, cause
+        self._stories.deliver(address, copies)
+
     def release(self, up_to: int) -> None:
+        for (event_id, comment_id), (hold, cause) in list(self._held_comments.items()):
+            if hold <= up_to:
+                del self._held_comments[event_id, comment_id]
+                self._stories.begin_batch(cause)
+                self._stories[event_id].confirm(comment_id)
         for story in self._stories if None in self._holds else ():
             self._sealer(story).seal_lacking_days()
         self._holds = {event: number for event, number in self._holds.items() if number > up_to}
@@ -189,10 +203,11 @@ class Shard:
     def _report(self, outcome: Outcome) -> Outcome:
         stories = list(self._stories)
         causes = [cause for story in stories for cause in (story.oldest_cause(), self._overviews.get(story.event.id))]
+        causes += [cause for _, cause in self._held_comments.values()]
         outcome.unsettled_from = min((cause for cause in causes if cause is not None), default=None)
         outcome.failing = any(story.days.failed() for story in stories)
         self._stories.forget_erased(None if outcome.failing else outcome.unsettled_from)
-        outcome.hold = max(self._holds.values(), default=None)
+        outcome.hold = max([*self._holds.values(), *(hold for hold, _ in self._held_comments.values())], default=None)
         outcome.changes += [change for story in stories for change in story.seals.take_changes()]
         outcome.edits = self._journal.take()
         outcome.fingerprints, self._stories.found = self._stories.found, []

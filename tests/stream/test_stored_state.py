@@ -2,6 +2,7 @@
 
 import os
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -144,3 +145,19 @@ def test_a_backfill_carries_no_erased_text():
     stages.deliver = lambda deliveries: carried.extend(copy.record.id for copy in deliveries["fire"])
     stages.backfill()
     assert carried == ["b"]
+
+
+@pytest.mark.parametrize("is_repeat", [True, False])
+def test_an_approval_waits_until_the_routers_know_whether_it_repeats_a_rejected_comment(is_repeat):
+    stages, rng = Stages(), random.Random(1)
+    rejected = comment("c", opinion(rng), article_id="elsewhere", status="approved", editors_pick=True)
+    records = [article("a", news(rng)), rejected, notice("comment", "c", "rejected")]
+    stages.add(records)
+    stages.settle()
+    again = replace(rejected, article_id="a", text=rejected.text if is_repeat else opinion(rng))
+    stages.add([again])
+    before_the_backfill = stages.write(stages.shard.work(60, stages.count))
+    assert again.text not in texts(stages.emitted)
+    assert before_the_backfill.hold is not None and before_the_backfill.unsettled_from is not None
+    assert stages.settle() == build([*records, again])
+    assert (again.text in texts(stages.emitted)) != is_repeat
