@@ -9,10 +9,10 @@ import orjson
 from benchmarks.corpus import START, UKRAINE, story, story_files, write
 from benchmarks.measuring import command_cost, cpu_time, report
 from socialtl.engine import Engine
+from socialtl.lang.en.splitting import split_sentences
 from socialtl.records import parse_record
 from socialtl.settings import Settings
 from socialtl.text import parsing
-from socialtl.text.splitting import split_sentences
 
 _PARSED_SAMPLE = 400
 

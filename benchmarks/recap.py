@@ -17,8 +17,7 @@ from socialtl.engine import Engine
 from socialtl.records import Event, parse_record
 from socialtl.settings import Settings
 from socialtl.text.parsing import parse
-from socialtl.timeline.hindsight import Archive
-from socialtl.timeline.recap import Recapper, Request
+from socialtl.timeline.recap import ArticleIndex, Recapper, RecapRequest
 
 _LEXRANK_EVERY = 10  # it is timed on every tenth day
 
@@ -42,9 +41,9 @@ def our_recap(articles, keywords, request):
     engine = Engine()
     engine.add([Event(id="e", keywords=tuple(keywords)), *(parse_record(one | {"events": ["e"]}) for one in articles)])
     engine.set_clock(datetime.now(UTC))
-    [story] = engine.stories()
+    [story] = engine.states()
     assert Recapper(
-        Archive(story.articles()), story.event, engine.settings, engine.model, story.rules, story.pool
+        ArticleIndex(story.articles()), story.event, engine.settings, engine.model, story.rules, story.pool
     ).recap(request)
 
 
@@ -52,7 +51,9 @@ def time_event(folder):
     articles, keywords = read(folder / "articles.jsonl.gz"), orjson.loads((folder / "keywords.json").read_bytes())
     reference = orjson.loads((folder / "timelines.jsonl").read_bytes().splitlines()[0])["days"]
     sentences = round(mean(map(len, reference.values())))
-    request = Request(len(reference), sentences, date.fromisoformat(min(reference)), date.fromisoformat(max(reference)))
+    request = RecapRequest(
+        len(reference), sentences, date.fromisoformat(min(reference)), date.fromisoformat(max(reference))
+    )
     by_day = defaultdict(list)
     for article in articles:
         by_day[article["published"]].append(article["text"][:30_000])  # it is quadratic, and a few pages are huge

@@ -6,15 +6,17 @@ from datetime import UTC, datetime
 from itertools import islice
 from statistics import mean, median
 
+from socialtl.analysis import analyse_article
 from socialtl.engine import Engine
+from socialtl.model import load_model
 from socialtl.records import Article, Comment, Event
-from socialtl.scoring.comments import analyse_comments
-from socialtl.scoring.model import load_model
+from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
 from socialtl.text import parsing
-from socialtl.text.analysis import analyse_article
-from socialtl.timeline.day import DayPool, Memory, choose, compose_day, prepare_day
-from socialtl.timeline.problem import pose_problem
+from socialtl.timeline.compose import choose, compose_day
+from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.objective.problem import pose_problem
+from socialtl.timeline.prepare import prepare_day
 from stream.cli.inputs import Inputs
 
 STORIES = ("comments/nyt_covid_2020", "timelines/t17/bpoil", "timelines/t17/syria")
@@ -55,7 +57,7 @@ def report_story(folder, settings, days):
     engine = Engine(settings, MODEL)
     engine.add(records_of(folder))
     engine.advance(datetime.now(UTC))
-    (story,), entries = engine.stories(), engine.entries()
+    (story,), entries = engine.states(), engine.entries()
     sample = [entry.day for entry in entries[:: max(len(entries) // days, 1)]][:days]
     results = [compare(story.pool(day), story.memory_before(day), settings) for day in sample]
     shares, quick, slow = zip(*results, strict=True)

@@ -21,9 +21,9 @@ from socialtl.records import (
 from socialtl.records.control import TARGETS
 from socialtl.records.fields import LISTED
 from socialtl.records.items import ArticleStatus, CommentStatus
-from socialtl.records.reports import CommentScore, DeadLetter, SentenceScore
-from stream.kafka.layout import Layout
-from stream.kafka.stamp import Stamp
+from socialtl.records.outputs import CommentScore, DeadLetter, SentenceScore
+from stream.kafka.documents import BuildInfo
+from stream.kafka.topics.layout import Layout
 
 _NULL = {"type": "null"}
 _NINJS = {
@@ -73,8 +73,8 @@ def topic_schemas():
         "comments": _comments(),
         "control": _control(),
         "timeline": _written(Entry),
-        "desk": _written(DayNotes | Overview | Stamp | Layout),
-        "seals": _written(Seal | Stamp),
+        "desk": _written(DayNotes | Overview | BuildInfo | Layout),
+        "seals": _written(Seal | BuildInfo),
         "scores": _written(list[SentenceScore | CommentScore]),
         "dead-letters": _written(DeadLetter),
     }

@@ -15,12 +15,12 @@ import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from socialtl.evaluation.corpus import load_collections
-from socialtl.lexicons import MEANING_AXES
+from socialtl.lang.en.lists import MEANING_AXES
+from socialtl.lang.en.terms import terms_of
 from socialtl.settings import Settings
-from socialtl.text.matrix import count_matrix
-from socialtl.text.pipeline import ensure_pipeline, load_pipeline
-from socialtl.text.terms import terms_of
+from socialtl.text.parsing import ensure_pipeline, load_pipeline
+from socialtl.text.vectors import count_matrix
+from socialtl.training.corpus import load_collections
 
 MOST_TERMS = 8_000
 STEPS_IN_A_DEVIATION = 2.5  # so that a hexadecimal digit spans three deviations either way

@@ -11,10 +11,10 @@ if TYPE_CHECKING:
     from socialtl.api import export, read_files
     from socialtl.engine import Change, Engine
     from socialtl.errors import BadRecordError, SocialtlError, UsageError
+    from socialtl.model import load_model
     from socialtl.records import Article, Comment, Decision, Entry, Event, Notice, Record, parse_record
-    from socialtl.scoring.model import load_model
     from socialtl.settings import Settings
-    from socialtl.text.pipeline import ensure_pipeline
+    from socialtl.text.parsing import ensure_pipeline
 
 __all__ = [
     "Article",
@@ -38,7 +38,7 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:  # or type checkers would accept any name
-    _LIGHTEST_FIRST = ("errors", "settings", "records", "text.pipeline", "scoring.model", "engine", "api")
+    _LIGHTEST_FIRST = ("errors", "settings", "records", "text.parsing", "model", "engine", "api")
 
     def __getattr__(name: str) -> object:
         if name not in __all__:

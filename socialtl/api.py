@@ -7,11 +7,11 @@ from typing import Literal
 
 from socialtl.engine import Engine
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.formats.exports.catalogue import EXPORTS
-from socialtl.formats.exports.timeline import gather
-from socialtl.formats.linking import linked
-from socialtl.formats.reader import read_records
-from socialtl.formats.reading import Alias, DateOrder, Reading, Remark, Skipped
+from socialtl.formats.read.linking import linked
+from socialtl.formats.read.reader import read_records
+from socialtl.formats.read.results import Alias, DateOrder, ReadOptions, Remark, Skipped
+from socialtl.formats.write.registry import EXPORTS
+from socialtl.formats.write.timeline import gather
 from socialtl.records import Kind, Record
 
 File = str | PathLike[str]
@@ -35,15 +35,15 @@ def read_files(
 
     def read(files: File | Iterable[File], kind: Kind) -> Iterator[Record | Alias]:
         for path in map(Path, [files] if isinstance(files, str | PathLike) else files):
-            yield from _read_file(path, Reading(path.name, kind, date_order, encoding), on_error)
+            yield from _read_file(path, ReadOptions(path.name, kind, date_order, encoding), on_error)
 
     yield from linked(read(events, "control"))
     yield from linked(read(articles, "article"), read(comments, "comment"))
 
 
-def _read_file(path: Path, reading: Reading, on_error: OnError | None) -> Iterator[Record | Alias]:
+def _read_file(path: Path, options: ReadOptions, on_error: OnError | None) -> Iterator[Record | Alias]:
     with path.open("rb") as file:
-        for place, result in read_records(file, reading):
+        for place, result in read_records(file, options):
             if isinstance(result, Skipped | Remark):
                 continue
             if not isinstance(result, BadRecordError):

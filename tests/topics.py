@@ -4,7 +4,7 @@ import shlex
 
 from kafka.admin import ConfigResource, ConfigResourceType
 
-from stream.kafka.topics import partition_counts, settings_of
+from stream.kafka.topics.admin import partition_counts, settings_of
 from tests.workers import eventually
 
 

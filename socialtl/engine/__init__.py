@@ -1,7 +1,7 @@
 """Routing, the join of comments to articles, and each event's state."""
 
-from socialtl.engine.changes import Change
 from socialtl.engine.engine import Engine
-from socialtl.engine.story import Story
+from socialtl.engine.event.state import EventState
+from socialtl.records.changes import Change
 
-__all__ = ["Change", "Engine", "Story"]
+__all__ = ["Change", "Engine", "EventState"]

@@ -1,24 +1,27 @@
-"""Earlier ways to make a timeline. Each scores the sentences of a story; `timeline_from` does the choosing."""
+"""Earlier ways to make a timeline, and boosted trees as a baseline for the linear scorers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from datetime import date
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from socialtl.evaluation.corpus import Collection, Days, Reference
-from socialtl.text.analysis import AnalysedArticle, Sentence
-from socialtl.text.matrix import Floats, tfidf_matrix
-from socialtl.text.splitting import split_sentences
-from socialtl.text.terms import Idf
+from socialtl.analysis import AnalysedArticle, Sentence
+from socialtl.lang.en.splitting import split_sentences
+from socialtl.text.vectors import Floats, Idf, tfidf_matrix
+from socialtl.training.corpus import Collection, Reference, TextsByDay, Unit
+from socialtl.training.examples import TrainingExample
 
 _OPENING = 30  # sentences of each article
 _WINDOW = 10  # days on each side, as in Chieu & Lee
 _SAME_NEWS = 0.5
 
 
-class Story:
+Predictor = Callable[[Floats], Floats]
+
+
+class StorySentences:
     """A story's sentences that may be shown, each on the day of its news."""
 
     def __init__(self, collection: Collection) -> None:
@@ -39,18 +42,18 @@ class Story:
         return np.bincount(columns.row, products, len(self.sentences)).astype(float)
 
 
-def random_scores(story: Story) -> Floats:
+def random_scores(story: StorySentences) -> Floats:
     return np.random.default_rng(0).random(len(story.sentences))
 
 
-def lead_scores(story: Story) -> Floats:
+def lead_scores(story: StorySentences) -> Floats:
     """The busiest days, and on them the first sentences."""
     volumes: Floats = story.by_day.sum(axis=1)[story.places]
     scores: Floats = volumes + 1 / (2 + np.array([sentence.index for sentence in story.sentences]))
     return scores
 
 
-def chieu_lee_scores(story: Story) -> Floats:
+def chieu_lee_scores(story: StorySentences) -> Floats:
     """Interest (likeness to sentences of nearby days) times burstiness (a likelihood ratio against all other days)."""
     near = (story.gaps <= _WINDOW) / (1.0 + story.gaps)
     inside, sizes = story.likeness(near), (near @ story.by_day.sum(axis=1))[story.places]
@@ -60,7 +63,7 @@ def chieu_lee_scores(story: Story) -> Floats:
     return np.sqrt(inside * burst)
 
 
-def yan_scores(story: Story) -> Floats:
+def yan_scores(story: StorySentences) -> Floats:
     """Coverage of the day and of the whole story, and coherence with the days around. Choosing adds diversity."""
     counts = story.by_day.sum(axis=1)
     decay = np.exp(-story.gaps / _WINDOW) * (story.gaps > 0)
@@ -70,7 +73,7 @@ def yan_scores(story: Story) -> Floats:
     return scores
 
 
-SCORERS: dict[str, Callable[[Story], Floats]] = {
+SCORERS: dict[str, Callable[[StorySentences], Floats]] = {
     "random": random_scores,
     "lead sentences": lead_scores,
     "Chieu & Lee": chieu_lee_scores,
@@ -78,7 +81,7 @@ SCORERS: dict[str, Callable[[Story], Floats]] = {
 }
 
 
-def timeline_from(story: Story, scores: Floats, reference: Reference) -> Days:
+def timeline_from(story: StorySentences, scores: Floats, reference: Reference) -> TextsByDay:
     """The best sentences open days until there are enough, and fill them with sentences unlike those already there."""
     first, last = min(reference.days), max(reference.days)
     chosen: dict[date, list[int]] = {}
@@ -115,3 +118,27 @@ def abstract_sentences(articles: Sequence[AnalysedArticle]) -> list[str]:
 
 def cut(texts: Iterable[str], words: int) -> list[str]:
     return [" ".join(" ".join(texts).split()[:words])]
+
+
+def boost_sentences(examples: Sequence[TrainingExample], held_out: Container[Unit]) -> Predictor:
+    taught = [one for one in examples if one.is_article and one.summaries and one.unit not in held_out]
+    return _boost([(one.article_features, one.recalls) for one in taught])
+
+
+def boost_comments(examples: Sequence[TrainingExample], held_out: Container[Unit]) -> Predictor:
+    taught = [(one, one.picks) for one in examples if one.unit not in held_out]
+    return _boost([(one.comment_features[1], picks) for one, picks in taught if picks is not None])
+
+
+def _boost(groups: Sequence[tuple[Floats, Floats]]) -> Predictor:
+    """Labels are centred in each group, as only the order within it matters."""
+    from sklearn.ensemble import HistGradientBoostingRegressor
+
+    if not groups:
+        return lambda rows: np.zeros(len(rows))
+    features = np.vstack([rows for rows, _ in groups])
+    labels = np.concatenate([own - own.mean() for _, own in groups])
+    known = np.isfinite(features).any(axis=0)
+    trees = HistGradientBoostingRegressor(max_iter=100, max_depth=4, early_stopping=False, random_state=0)
+    trees.fit(features[:, known], labels)
+    return lambda rows: np.asarray(trees.predict(rows[:, known]), float)

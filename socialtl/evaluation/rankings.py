@@ -1,25 +1,28 @@
-"""Section 5.1 of Wang et al.: ranking the sentences of an article, and the comments of a thread."""
+"""Scores the ranking of sentences and comments, as in Section 5.1 of Wang et al., and the gate."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from socialtl.evaluation.corpus import Collection, Unit
-from socialtl.evaluation.figures import Figure, figures
-from socialtl.evaluation.rouge import Rouge
-from socialtl.evaluation.systems import ModelFor
+from socialtl.analysis import AnalysedArticle
+from socialtl.evaluation.measures import Figure, Rouge, figures
+from socialtl.evaluation.timelines import ModelFor
+from socialtl.moderation import refusal
 from socialtl.records import Comment
-from socialtl.scoring.comments import analyse_comments, score_comment_pool
-from socialtl.scoring.sentences import score_article
-from socialtl.text.analysis import AnalysedArticle
-from socialtl.text.matrix import Floats
+from socialtl.scoring.comments.scorer import analyse_comments, score_comment_pool
+from socialtl.scoring.sentences.scorer import score_article
+from socialtl.text.vectors import Floats
+from socialtl.training.corpus import Collection, Unit
 
 SentenceRanker = Callable[[Unit, AnalysedArticle], Floats]
 CommentRanker = Callable[[Unit, Sequence[Comment], Sequence[AnalysedArticle]], Floats]
 
 _SMALLEST_THREAD = 5
 _BALANCED = 1 / 3
+
+
+_TOXIC = 3  # and above, on a scale from 1 to 4
 
 
 def ndcg(scores: Floats, relevant: Floats, depth: int) -> float:
@@ -110,3 +113,21 @@ def pick_figures(collection: Collection, rankers: Mapping[str, CommentRanker]) -
             own = articles.get(unit[1], [])
             cases.append((auc(rank(unit, fresh, own), picks), ndcg(rank(unit, voted, own), picks, 5)))
         yield from figures("picks", collection.name, system, ["AUC without votes", "NDCG@5 with votes"], cases)
+
+
+def gate_refusals(comments: Sequence[Comment], toxicity: Mapping[str, int]) -> dict[str, list[float]]:
+    """For each labelled group, a 1 for each comment that is refused and a 0 for each that passes.
+
+    `toxicity` holds ratings by comment id. The gate was developed on every other rated article, starting with the
+    first by id, so the comments on the rest are also reported alone.
+    """
+    rated = [comment for comment in comments if comment.id in toxicity]
+    toxic = [comment for comment in rated if toxicity[comment.id] >= _TOXIC]
+    unseen = set(sorted({comment.article_id or "" for comment in rated})[1::2])
+    groups = {
+        "toxic, held-out articles": [comment for comment in toxic if comment.article_id in unseen],
+        "toxic, all articles": toxic,
+        "not toxic": [comment for comment in rated if toxicity[comment.id] == 1],
+        "editors' picks": [comment for comment in comments if comment.editors_pick],
+    }
+    return {name: [float(bool(refusal(comment))) for comment in group] for name, group in groups.items() if group}

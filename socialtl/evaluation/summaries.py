@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from socialtl.analysis import AnalysedArticle
 from socialtl.evaluation.baselines import cut, lead_sentences
-from socialtl.evaluation.corpus import Collection, Unit
-from socialtl.evaluation.figures import Figure, figures, mean, ratio_of
+from socialtl.evaluation.measures import Figure, Rouge, RougeCounts, figures, mean, ratio_of
 from socialtl.evaluation.rankings import with_abstracts
-from socialtl.evaluation.rouge import Counts, Rouge
-from socialtl.evaluation.systems import ModelFor
+from socialtl.evaluation.timelines import ModelFor
+from socialtl.model import Model
 from socialtl.records import Comment
-from socialtl.scoring.comments import analyse_comments
-from socialtl.scoring.model import Model
+from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings, Variant
-from socialtl.text.analysis import AnalysedArticle
-from socialtl.timeline.day import DayPool, Memory, compose_day, prepare_day
+from socialtl.timeline.compose import compose_day
+from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.prepare import prepare_day
+from socialtl.training.corpus import Collection, Unit
 
 _MEASURES = ("ROUGE-2", "ROUGE-SU4")
 _ALONE = "no comments"
@@ -39,7 +40,7 @@ def summary_figures(
         summaries["lead sentences"] = cut(lead_sentences([article]), len(" ".join(summaries[_ALONE]).split()))
         wanted = [article.article.abstract or ""]
         for system, texts in summaries.items():
-            row = [Counts.of(grams(texts), grams(wanted)).f1 for grams in (rouge.bigrams, rouge.skip_bigrams)]
+            row = [RougeCounts.of(grams(texts), grams(wanted)).f1 for grams in (rouge.bigrams, rouge.skip_bigrams)]
             scores.setdefault(system, []).append(row)
     for system, cases in scores.items():
         yield from figures("comments", collection.name, system, _MEASURES, cases)

@@ -2,9 +2,18 @@
 
 from socialtl.records.codec import Kind, Record, dump_record, parse_record
 from socialtl.records.control import Decision, Event, Fingerprint, Kept, Seal
-from socialtl.records.desk import DayNotes, Overview, RunnerUp, Volume
-from socialtl.records.entries import Entry, ShownComment, ShownSentence, Subject, Thread
 from socialtl.records.items import Article, Comment, Notice
+from socialtl.records.outputs import (
+    DayNotes,
+    Entry,
+    Overview,
+    RunnerUp,
+    ShownComment,
+    ShownSentence,
+    Subject,
+    Thread,
+    Volume,
+)
 
 __all__ = [
     "Article",

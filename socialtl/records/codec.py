@@ -9,9 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 from socialtl.errors import BadRecordError
 from socialtl.records import limits
 from socialtl.records.control import TARGETS, Decision, Event, Fingerprint, Seal
-from socialtl.records.fields import EVENT_ID_PATTERN, folded
+from socialtl.records.fields import EVENT_ID_PATTERN, lower_case
 from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice
-from socialtl.records.markup import html_to_text
+from socialtl.text.html import html_to_text
 
 Record = Article | Comment | Notice | Event | Decision | Seal | Fingerprint
 Kind = Literal["article", "comment", "control"]
@@ -92,7 +92,7 @@ def _essence_of_takedown(fields: dict[str, Any]) -> dict[str, Any] | None:
     names: tuple[str, ...] = ()
     if fields["type"] in ("article", "comment") and _status_of(fields) in HIDING:
         names = ("type", "id", "status")
-    elif fields["type"] == "decision" and folded(fields.get("action")) in ("veto", "erase"):
+    elif fields["type"] == "decision" and lower_case(fields.get("action")) in ("veto", "erase"):
         names = ("type", "action", "event", *TARGETS) if fields.keys() & set(TARGETS) else ()
     return {name: fields[name] for name in names if name in fields} or None
 
@@ -137,7 +137,7 @@ def _is_notice(fields: dict[str, Any], has_content: bool) -> bool:
 
 
 def _status_of(fields: dict[str, Any]) -> object:
-    return folded(status) if isinstance(status := fields.get("status"), str) else None
+    return lower_case(status) if isinstance(status := fields.get("status"), str) else None
 
 
 def _reduce_html(fields: dict[str, Any]) -> None:

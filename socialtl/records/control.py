@@ -9,10 +9,9 @@ from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
 from socialtl.records import limits
-from socialtl.records.desk import Volume
-from socialtl.records.entries import ENTRY_SCHEMA, Entry, Subject, Thread
 from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, ZoneName
 from socialtl.records.items import lenient
+from socialtl.records.outputs import ENTRY_SCHEMA, Entry, Subject, Thread, Volume
 from socialtl.records.times import FIRST_YEAR, LAST_YEAR, day_of, parse_moment
 
 Action = Literal["pin", "veto", "clear", "freeze", "erase"]

@@ -13,7 +13,7 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
 
 
-def folded(value: Any) -> Any:
+def lower_case(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     word = value.strip().lower()
@@ -22,7 +22,7 @@ def folded(value: Any) -> Any:
 
 LISTED = BeforeValidator(_listed)
 SHARED = AfterValidator(lambda text: sys.intern(text))  # for values that many records repeat
-ANY_CASE = BeforeValidator(folded)
+ANY_CASE = BeforeValidator(lower_case)
 
 Id = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.ID_CHARACTERS)]
 # An event's id is the first part of a Kafka key and of a web address.
@@ -31,7 +31,7 @@ EventId = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200
 Tags = Annotated[tuple[Annotated[EventId, SHARED], ...], Field(max_length=limits.TAGS), LISTED]
 Line = Annotated[str, StringConstraints(max_length=limits.LINE_CHARACTERS)]
 Body = Annotated[str, StringConstraints(max_length=limits.ARTICLE_CHARACTERS)]
-Version = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
+VersionLabel = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]
 Votes = Annotated[int, Field(ge=0, le=10**12)]
 ZoneName = Annotated[Id, AfterValidator(lambda name: zone_named(name).key)]
 Time = Annotated[

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, StringConstraints, with_config
 
 from socialtl.records import limits
-from socialtl.records.fields import ANY_CASE, SHARED, Body, Id, Line, Tags, Time, Version, Votes
+from socialtl.records.fields import ANY_CASE, SHARED, Body, Id, Line, Tags, Time, VersionLabel, Votes
 
 ArticleStatus = Literal["usable", "withheld", "canceled"]
 CommentStatus = Literal["approved", "pending", "rejected", "deleted"]
@@ -37,7 +37,7 @@ class Article:
     correction: Line | None = None
     events: Tags = ()
     updated: Time | None = None
-    version: Version | None = None
+    version: VersionLabel | None = None
     embargoed: Time | None = None
     status: Annotated[ArticleStatus, ANY_CASE] | None = None
     keyed: bool | None = None  # it came with its id as the Kafka key, so a null value under that key removes it
@@ -61,7 +61,7 @@ class Comment:
     downvotes: Votes | None = None
     editors_pick: bool | None = None
     updated: Time | None = None
-    version: Version | None = None
+    version: VersionLabel | None = None
     status: Annotated[CommentStatus, ANY_CASE] | None = None
     keyed: bool | None = None
 
@@ -81,9 +81,9 @@ class Notice:
     status: Annotated[ArticleStatus | CommentStatus, ANY_CASE] | None = None
     embargoed: Time | None = None
     updated: Time | None = None
-    version: Version | None = None
+    version: VersionLabel | None = None
     keyed: bool | None = None  # a null value under the item's id. It removes only an item that is `keyed` too
-    stands_for: Version | None = None  # the hash of a superseded copy, by which its redelivery is known
+    stands_for: VersionLabel | None = None  # the hash of a superseded copy, by which its redelivery is known
 
 
 def author_key(writer: str) -> str:
@@ -91,3 +91,6 @@ def author_key(writer: str) -> str:
     if writer.startswith(_AUTHOR_KEY_PREFIX):
         return writer
     return _AUTHOR_KEY_PREFIX + blake2b(writer.encode(), digest_size=12).hexdigest()
+
+
+Item = Article | Comment

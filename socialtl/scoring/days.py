@@ -1,15 +1,20 @@
-"""How much each day matters to a story, from how often, how prominently and how late the articles speak of it."""
+"""Ranks a story's days by how often, how prominently and how late the articles speak of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from socialtl.scoring.keywords import Hints
-from socialtl.text.analysis import AnalysedArticle
-from socialtl.text.matrix import Floats
+from socialtl.analysis import AnalysedArticle
+from socialtl.lang.en.terms import terms_of
+from socialtl.text.phrases import Terms
+from socialtl.text.vectors import Floats
+
+_OPENING_TERMS = 40
+
 
 DAY_SCORER = "day"
 
@@ -26,6 +31,24 @@ _REACHES = (3, 15, 90)  # days on each side
 DAY_FEATURES = (*_COUNTS, *(f"{name}_share_{reach}" for name in _COMPARED for reach in _REACHES))
 _LEAD = 3
 _FRESH_DAYS = 2
+
+
+@dataclass(frozen=True)
+class KeywordTerms:
+    """With no keywords, everything is about the event."""
+
+    terms: frozenset[str]
+
+    @classmethod
+    def of(cls, keywords: Iterable[str]) -> "KeywordTerms":
+        return cls(frozenset(term for keyword in keywords for term in terms_of(keyword)))
+
+    def found_in(self, terms: Terms) -> bool:
+        return not self.terms or not self.terms.isdisjoint(terms)
+
+    def open(self, article: AnalysedArticle) -> bool:
+        """Whether the title or the lead has one."""
+        return self.found_in(article.terms[:_OPENING_TERMS])
 
 
 def day_of_report(article: AnalysedArticle) -> date:
@@ -46,19 +69,19 @@ class DayMentions(NamedTuple):
     rows: tuple[tuple[int, int, bool, bool, bool], ...]  # day, sentence, has a keyword, is explicit, is a weekday
 
     @classmethod
-    def of(cls, article: AnalysedArticle, hints: Hints) -> "DayMentions":
+    def of(cls, article: AnalysedArticle, keyword_terms: KeywordTerms) -> "DayMentions":
         rows = tuple(
             (
                 one.day.toordinal(),
                 sentence.index,
-                hints.found_in(sentence.terms),
+                keyword_terms.found_in(sentence.terms),
                 one.kind == "explicit",
                 one.kind == "weekday",
             )
             for sentence in article.sentences
             for one in sentence.mentions
         )
-        return cls(article.day.toordinal(), day_of_report(article).toordinal(), hints.open(article), rows)
+        return cls(article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), rows)
 
 
 def day_features(articles: Sequence[DayMentions]) -> tuple[list[date], Floats]:

@@ -1,136 +1,156 @@
-"""Computing a day: `prepare_day` needs the day alone, and `compose_day` needs what the days before it showed."""
+"""A day at each step: its pool of items, its candidates, and the memory that it leaves for later days."""
 
-from dataclasses import replace
-from math import inf
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
 
-from socialtl.records import DayNotes, Entry, Kept, ShownComment
-from socialtl.scoring.model import Model
-from socialtl.settings import Settings
-from socialtl.text.duplicates import Claim
-from socialtl.text.terms import terms_of
-from socialtl.timeline.entities import Entity
-from socialtl.timeline.matching import best_matching
-from socialtl.timeline.memory import LOOK_BACK, Memory
-from socialtl.timeline.notes import write_notes
-from socialtl.timeline.optimiser import Choice, optimise, with_comments
-from socialtl.timeline.ordering import by_thread, reading_order
-from socialtl.timeline.pool import DayPool, Ranking
-from socialtl.timeline.prepared import DaySentences, KnownEntities, PreparedDay, SentenceCandidate
-from socialtl.timeline.preparing import prepare_day
-from socialtl.timeline.problem import Problem, pose_problem
-from socialtl.timeline.threads import Threader
-from socialtl.timeline.triples import entities_of
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
-__all__ = [
-    "ComposedDay",
-    "DayPool",
-    "KnownEntities",
-    "Memory",
-    "PreparedDay",
-    "Ranking",
-    "choose",
-    "compose_day",
-    "prepare_day",
-    "remember",
-]
+from socialtl.analysis import AnalysedArticle, Sentence
+from socialtl.editorial.rules import Rules
+from socialtl.editorial.sentence_ids import sentence_id
+from socialtl.lang.en.claims import Claim
+from socialtl.lang.en.entities import Entity
+from socialtl.records import Comment, Event, Kept, RunnerUp, ShownComment, ShownSentence, Subject, Thread
+from socialtl.records.times import format_moment
+from socialtl.scoring.comments.text_features import AnalysedComment
+from socialtl.text.vectors import Floats
+from socialtl.timeline.objective.coverage import Coverage
+
+KnownEntities = dict[str, tuple[Entity, ...]]  # by a sentence's text
 
 
-class ComposedDay(NamedTuple):
-    entry: Entry | None
-    notes: DayNotes | None
+LOOK_BACK = 14
+
+Summary = tuple[Claim, ...]
 
 
-def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model: Model) -> ComposedDay:
-    """The entry is closed and has no digest yet."""
-    threader = Threader(prepared, memory, settings)
-    if kept := prepared.kept:
-        sentences, comments = list(prepared.sentences), _kept_comments(prepared, kept)
-        frozen = {thread.id: thread for thread in kept.threads}
-        places = zip(sentences, kept.sentences, strict=True)
-        threads = [threader.attach(one, _entities(one, settings), frozen.get(thread)) for one, (_, thread) in places]
-        notes: DayNotes | None = DayNotes(event=prepared.event, day=prepared.day, frozen=True)
-    else:
-        problem = pose_problem(prepared, memory, settings, model)
-        choice = choose(prepared, problem)
-        rows = reading_order(prepared.sentences, choice.sentences, _news_values(prepared, problem))
-        sentences = [prepared.sentences[row] for row in rows]
-        threads = [threader.attach(one, _entities(one, settings)) for one in sentences]
-        order = by_thread(sentences, [thread.id for thread in threads])
-        sentences, threads = [sentences[at] for at in order], [threads[at] for at in order]
-        choice = replace(choice, sentences=tuple(rows[at] for at in order))
-        comments, notes = _paired_comments(prepared, choice), write_notes(prepared, problem, choice)
-    if not sentences and not comments:
-        return ComposedDay(None, notes)
-    entry = Entry(
-        event=prepared.event,
-        day=prepared.day,
-        status="closed",
-        sentences=tuple(replace(one.shown, thread=thread.id) for one, thread in zip(sentences, threads, strict=True)),
-        comments=tuple(comments),
-        threads=tuple(dict.fromkeys(threads)),
-        subjects=prepared.subjects,
+@dataclass(frozen=True)
+class DayPool:
+    event: Event
+    day: date
+    articles: tuple[AnalysedArticle, ...]  # those of the days around, sorted by day and id
+    comments: tuple[AnalysedComment, ...] = ()  # sorted by id
+    key_paragraphs: frozenset[tuple[str, int]] = frozenset()
+    subjects: tuple[Subject, ...] = ()  # those that begin on the day
+    rules: Rules = field(default_factory=Rules)
+
+    @property
+    def own_articles(self) -> list[AnalysedArticle]:
+        return [one for one in self.articles if one.day == self.day]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """The sentences that compete for a day, none of them forbidden, and the importance of each from 0 to 1."""
+
+    sentences: Sequence[Sentence]
+    importances: Floats
+    copies: Sequence[Sentence] = ()  # from wire copies: they can stand in for a sentence, and add no weight to it
+
+
+@dataclass(frozen=True, slots=True)
+class SentenceCandidate:
+    shown: ShownSentence
+    claim: Claim
+    importance: float
+    pinned: bool
+    index: int  # in its article
+    supporters: frozenset[int] | None  # if it leans on another sentence, the candidates that would do
+    before: str  # the sentence before it, for resolving pronouns
+    entities: tuple[Entity, ...] | None  # None outside the shortlist, where nothing is parsed unless it is chosen
+    own_entities: tuple[Entity, ...] | None  # the same, read without the sentence before
+
+
+@dataclass(frozen=True, slots=True)
+class CommentCandidate:
+    shown: ShownComment
+    importance: float
+    pinned: bool
+    author: int  # the same number for the same author
+    has_context: bool  # it answers an article, or an editor picked it
+
+
+@dataclass(frozen=True)
+class DaySentences:
+    event: str
+    day: date
+    keywords: tuple[str, ...]
+    sentences: tuple[SentenceCandidate, ...]
+
+
+@dataclass(frozen=True)
+class PreparedDay(DaySentences):
+    subjects: tuple[Subject, ...]
+    comments: tuple[CommentCandidate, ...]
+    vectors: csr_array  # sentences x terms
+    coverage: Coverage
+    connectivity: Floats  # sentences x comments
+    evident: NDArray[np.bool_]  # the links that a reader would see, and that the entry may claim
+    set_aside: tuple[RunnerUp, ...]  # the best of those that never became candidates
+    sentence_limit: int | None = None  # replaces the word limit
+    kept: Kept | None = None  # on a frozen day
+
+    def known_entities(self) -> KnownEntities:
+        return {one.shown.text: one.own_entities for one in self.sentences if one.own_entities}
+
+    def has_place(self, comment: int, summary: Sequence[int]) -> bool:
+        """A comment on no article has only the summary to give it context, so it must speak to one of its sentences."""
+        candidate = self.comments[comment]
+        if candidate.pinned or not summary:
+            return candidate.pinned
+        return candidate.has_context or bool(self.connectivity[list(summary), comment].any())
+
+
+@dataclass(frozen=True, slots=True)
+class LiveThread:
+    thread: Thread
+    centre: Entity
+    days: tuple[tuple[Entity, ...], ...]  # the entities of its latest active days
+    idle: int = 0  # entries since it last had a sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Memory:
+    summaries: tuple[Summary, ...] = ()
+    threads: tuple[LiveThread, ...] = ()
+
+
+def show_sentence(sentence: Sentence, rules: Rules) -> ShownSentence:
+    """It has no thread yet. A title, address, source or note that holds vetoed text is left off."""
+
+    def if_allowed(text: str | None) -> str | None:
+        return None if not text or rules.forbids_text(text) else text
+
+    article = sentence.article
+    return ShownSentence(
+        id=sentence_id(sentence),
+        text=sentence.text,
+        article_id=article.id,
+        title=if_allowed(article.title),
+        url=if_allowed(article.url),
+        source=if_allowed(article.source),
+        published=format_moment(article.published),
+        thread="",
+        correction=if_allowed(article.correction),
+        quoted=sentence.quoted,
     )
-    return ComposedDay(entry, notes)
 
 
-def choose(prepared: PreparedDay, problem: Problem) -> Choice:
-    """Algorithm 1, and then the comments once more, from those that have a place beside the chosen summary."""
-    sentences = optimise(problem.objective, problem.limits).sentences
-    fitting = [place for place in range(len(prepared.comments)) if prepared.has_place(place, sentences)]
-    return with_comments(problem.objective, problem.limits, sentences, fitting)
+def show_comment(comment: Comment) -> ShownComment:
+    """It is paired with no sentence yet."""
+    return ShownComment(id=comment.id, text=comment.text, author=comment.author, article_id=comment.article_id)
 
 
-def _news_values(prepared: PreparedDay, problem: Problem) -> list[float]:
-    """The main news is important, widely reported and not yesterday's. A pin leads whatever it scores."""
-    objective, weights = problem.objective, problem.objective.weights
-    reach = weights.coverage * objective.coverage.gains(()) - weights.staleness * objective.staleness
-    return [inf if one.pinned else one.importance + gain for one, gain in zip(prepared.sentences, reach, strict=True)]
-
-
-def _entities(sentence: SentenceCandidate, settings: Settings) -> tuple[Entity, ...]:
-    return sentence.entities or entities_of(sentence.shown.text, sentence.before, settings)
-
-
-def _paired_comments(prepared: PreparedDay, choice: Choice) -> list[ShownComment]:
-    """In the order of the sentences that they speak to, then the rest by importance."""
-    links = (prepared.connectivity * prepared.evident)[list(choice.sentences)][:, list(choice.comments)]
-    beside = {
-        choice.comments[column]: prepared.sentences[choice.sentences[row]].shown.id
-        for row, column in best_matching(links)
-        if links[row, column] > 0
-    }
-    order = dict.fromkeys([*beside, *choice.comments])
-    return [replace(prepared.comments[place].shown, sentence_id=beside.get(place)) for place in order]
-
-
-def _kept_comments(prepared: PreparedDay, kept: Kept) -> list[ShownComment]:
-    renamed = {name: one.shown.id for (name, _), one in zip(kept.sentences, prepared.sentences, strict=True)}
-    return [
-        replace(one.shown, sentence_id=renamed.get(beside or ""))
-        for (_, beside), one in zip(kept.comments, prepared.comments, strict=True)
-    ]
-
-
-def remember(
-    memory: Memory, entry: Entry | None, keywords: tuple[str, ...], settings: Settings, known: KnownEntities
-) -> Memory:
-    """Return what later days inherit. It depends on the entry alone, so sealing a day changes none of them.
-
-    `known` saves parsing, and is left holding the entities of this entry's sentences.
-    """
-    shown = entry.sentences if entry else ()
-    entities = {one.text: known.get(one.text) or entities_of(one.text, "", settings) for one in shown}
-    known.clear()
-    known |= entities
-    if not entry or not shown:
-        return memory
-    sentences = tuple(
-        SentenceCandidate(one, Claim.of(one.text, terms_of(one.text)), 0, False, 0, None, "", None, None)
-        for one in shown
+def runner_up(item: ShownSentence | ShownComment, score: float, reason: str) -> RunnerUp:
+    return RunnerUp(
+        type="sentence" if isinstance(item, ShownSentence) else "comment",
+        id=item.id,
+        text=item.text,
+        article_id=item.article_id,
+        credit=item.source if isinstance(item, ShownSentence) else item.author,
+        score=round(score, 2),
+        reason=reason,
     )
-    threader = Threader(DaySentences(entry.event, entry.day, keywords, sentences), memory, settings)
-    threads = {thread.id: thread for thread in entry.threads}
-    for one in sentences:
-        threader.attach(one, entities[one.shown.text], threads.get(one.shown.thread))
-    return Memory((*memory.summaries, tuple(one.claim for one in sentences))[-LOOK_BACK:], threader.live())

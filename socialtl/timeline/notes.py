@@ -1,10 +1,9 @@
 """Why a candidate is not in the entry."""
 
 from socialtl.records import DayNotes
+from socialtl.timeline.day import PreparedDay, runner_up
+from socialtl.timeline.objective.problem import Problem
 from socialtl.timeline.optimiser import SAME_NEWS, Choice
-from socialtl.timeline.prepared import PreparedDay
-from socialtl.timeline.problem import Problem
-from socialtl.timeline.showing import runner_up
 
 _RUNNERS_UP = 6  # sentences, and comments
 

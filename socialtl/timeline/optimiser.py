@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from socialtl.timeline.matching import best_comments
-from socialtl.timeline.objective import Objective, Picks
+from socialtl.timeline.objective.connectivity import best_comments
+from socialtl.timeline.objective.terms import Objective, Picks
 
 EPSILON = 0.01
 SAME_NEWS = 0.5  # two sentences with this cosine are never shown together

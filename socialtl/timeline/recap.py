@@ -1,29 +1,76 @@
-"""The best days of an event, chosen with full hindsight."""
+"""Chooses the best days of an event, with full hindsight."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, timedelta
 from itertools import islice
 
 import numpy as np
 
+from socialtl.analysis import AnalysedArticle, Sentence
+from socialtl.editorial.rules import Rules
+from socialtl.model import Model
 from socialtl.records import Entry, Event
-from socialtl.scoring.days import DAY_FEATURES, DAY_SCORER, DayMentions, day_features
-from socialtl.scoring.keywords import Hints
-from socialtl.scoring.model import Model
-from socialtl.scoring.sentences import SentencePool, score_pool
+from socialtl.scoring.days import DAY_FEATURES, DAY_SCORER, DayMentions, KeywordTerms, day_features, day_of_report
+from socialtl.scoring.sentences.day_features import SentencePool
+from socialtl.scoring.sentences.scorer import score_pool
+from socialtl.scoring.sentences.word_features import CONTEXT_DAYS
 from socialtl.settings import Settings
-from socialtl.timeline.day import DayPool, Memory, PreparedDay, Ranking, compose_day, prepare_day, remember
-from socialtl.timeline.hindsight import Archive
-from socialtl.timeline.ranking import without_vetoed
-from socialtl.timeline.rules import Rules
+from socialtl.timeline.compose import compose_day, remember
+from socialtl.timeline.day import DayPool, Memory, PreparedDay, Ranking
+from socialtl.timeline.prepare import prepare_day
+from socialtl.timeline.select.ranking import without_vetoed
+
+_OPENING = 10  # sentences of a report that can speak for its day without naming it
+
 
 _STALENESS_DIVISOR = 3  # a recap's days lie far apart, so likeness to an earlier one is less often a repeat
 _SHORTLIST = 3  # a recap has many days, and parsing is most of the cost of each
 
 
+class ArticleIndex:
+    def __init__(self, articles: Sequence[AnalysedArticle]) -> None:
+        self.articles = sorted(articles, key=lambda one: (one.day, one.article.id))
+        self._bearing: dict[date, list[AnalysedArticle]] = {}
+        for one in self.articles:
+            named = {mention.day for sentence in one.sentences for mention in sentence.mentions}
+            for day in named.union(one.day + timedelta(ahead) for ahead in range(-1, CONTEXT_DAYS + 1)):
+                self._bearing.setdefault(day, []).append(one)
+
+    def around(self, day: date) -> tuple[AnalysedArticle, ...]:
+        """The articles that mention the day, or were published close to it."""
+        return tuple(self._bearing.get(day, ()))
+
+    @staticmethod
+    def candidates(day: date, articles: Sequence[AnalysedArticle]) -> list[Sentence]:
+        """The sentences that may be shown and that mention the day, or open a report from it or the morning after."""
+        found = []
+        for one in articles:
+            delay = (one.day - day).days
+            is_report = delay == 0 or (delay == 1 and _looks_back(one))
+            for sentence in one.sentences:
+                if sentence.standalone and (
+                    (sentence.mentions and any(mention.day == day for mention in sentence.mentions))
+                    or (is_report and sentence.index < _OPENING and (not delay or not _is_dated(sentence)))
+                ):
+                    found.append(sentence)
+        return found
+
+
+def _is_dated(sentence: Sentence) -> bool:
+    return any(not mention.background and mention.day <= sentence.published for mention in sentence.mentions)
+
+
+def _looks_back(article: AnalysedArticle) -> bool:
+    """Whether it reports the day before it was published. One that never names that day speaks for its own."""
+    if day_of_report(article) == article.day and any(map(_is_dated, article.sentences[:1])):
+        return False
+    eve = article.day - timedelta(1)
+    return any(mention.day == eve for sentence in article.sentences for mention in sentence.mentions)
+
+
 @dataclass(frozen=True)
-class Request:
+class RecapRequest:
     days: int
     sentences: int | None = None  # for each day, in place of the word limit
     first: date = date.min
@@ -39,7 +86,7 @@ def rank_days(articles: Sequence[DayMentions], event: Event, model: Model) -> li
 
 @dataclass(frozen=True)
 class Recapper:
-    archive: Archive
+    article_index: ArticleIndex
     event: Event
     settings: Settings
     model: Model
@@ -47,10 +94,12 @@ class Recapper:
     live_pool: Callable[[date], DayPool | None] = lambda day: None  # brings the day's comments and subjects
     prepared: dict[tuple[date, int | None], PreparedDay] = field(default_factory=dict)  # kept between requests
 
-    def recap(self, request: Request) -> list[Entry]:
+    def recap(self, request: RecapRequest) -> list[Entry]:
         """Entries in date order. A day with nothing new to show gives its place to the next best."""
-        hints = Hints.of(self.event.keywords)
-        ranked = rank_days([DayMentions.of(one, hints) for one in self.archive.articles], self.event, self.model)
+        keyword_terms = KeywordTerms.of(self.event.keywords)
+        ranked = rank_days(
+            [DayMentions.of(one, keyword_terms) for one in self.article_index.articles], self.event, self.model
+        )
         pinned = sorted(pin.day for pin in self.rules.pins if pin.day)
         wanted = (day for day in dict.fromkeys([*pinned, *ranked]) if request.first <= day <= request.last)
         waiting = (ready for day in wanted if (ready := self.prepare(day, request.sentences)).sentences)
@@ -81,8 +130,8 @@ class Recapper:
 
     def _prepare(self, day: date, sentence_limit: int | None) -> PreparedDay:
         live = self.live_pool(day) or DayPool(self.event, day, (), rules=self.rules)
-        pool = without_vetoed(replace(live, articles=self.archive.around(day)))
-        sentences = self.rules.allowed(self.archive.candidates(day, pool.articles))
+        pool = without_vetoed(replace(live, articles=self.article_index.around(day)))
+        sentences = self.rules.allowed(self.article_index.candidates(day, pool.articles))
         comments = [comment.terms for comment in pool.comments]
         rivals = SentencePool(day, sentences, pool.articles, self.event.keywords, comments, pool.key_paragraphs)
         importances = score_pool(rivals, self.model.for_recaps()).importances

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
 
+from socialtl.lang.en.claims import wording_of
+from socialtl.lang.en.entities import Entity
+from socialtl.lang.en.terms import terms_of
 from socialtl.records import Thread
 from socialtl.settings import Settings
-from socialtl.text.duplicates import wording_of
-from socialtl.text.terms import Vector, cosine, terms_of, unit
-from socialtl.timeline.entities import Entity
-from socialtl.timeline.memory import LOOK_BACK, LiveThread, Memory
-from socialtl.timeline.phrases import folded, holds_phrase
-from socialtl.timeline.prepared import DaySentences, SentenceCandidate
+from socialtl.text.phrases import folded, holds_phrase
+from socialtl.text.vectors import Vector, cosine, unit
+from socialtl.timeline.day import LOOK_BACK, DaySentences, LiveThread, Memory, SentenceCandidate
 
 RECENT_DAYS = 3
 _EVENT_WIDE_SHARE = 0.4  # an entity in this share of the recent sentences tells no thread from another

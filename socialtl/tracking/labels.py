@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
-from socialtl.text.terms import Terms, terms_of
+from socialtl.lang.en.terms import terms_of
+from socialtl.text.phrases import Terms
 
 LABEL_PARTS = 3
 _WORD_OR_BREAK = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*|[^\s]")

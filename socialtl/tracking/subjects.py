@@ -1,19 +1,19 @@
-"""Each accepted article continues a subject or opens one."""
+"""Assigns each accepted article to a subject. A new one opens at a sharp break, or at a burst of new words."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date, timedelta
 from hashlib import blake2b
 from typing import NamedTuple
 
-from socialtl.records.entries import Subject
-from socialtl.text.analysis import AnalysedArticle
-from socialtl.text.matrix import Floats
-from socialtl.text.terms import Idf
+import numpy as np
+
+from socialtl.analysis import AnalysedArticle
+from socialtl.records.outputs import Subject
+from socialtl.text.vectors import Floats, Idf
+from socialtl.tracking.key_paragraphs import ParagraphClassifiers
 from socialtl.tracking.labels import Spellings
-from socialtl.tracking.memory import TrackerState
-from socialtl.tracking.paragraphs import ParagraphClassifiers
-from socialtl.tracking.shifts import PENDING, confirms_break, find_burst, is_break, new_terms
-from socialtl.tracking.sketch import Sketch, Space
+from socialtl.tracking.state import TrackerState
+from socialtl.tracking.vectors import COPY_LIKENESS, ArticleVector, VectorSpace
 
 OPEN_SUBJECTS = 4
 BLOCK = 24  # a day's articles are compared so many at a time, which bounds the cost of each
@@ -24,35 +24,46 @@ _OTHERS = 8
 Opened = tuple[tuple[date, Subject], ...]
 
 
-class Taken(NamedTuple):
+LEAST_HISTORY = 2
+LEAST_COHESION = 0.1  # below it, as among headlines, an article that is like no other is nothing unusual
+BREAK_RATIO = 0.25
+PAIR_LIKENESS, PAIR_RATIO, PAIR_COHESION = 0.08, 0.4, 0.07
+BURST_LIKENESS = 0.09
+BURST_SHARE = 0.25
+BURST_TERMS = 2
+PENDING = 2
+_WITNESSES, _RECENT = 3, 5
+
+
+class AcceptedArticle(NamedTuple):
     article: AnalysedArticle
-    sketch: Sketch
+    vector: ArticleVector
     sure: bool  # a doubtful article is unlike the rest for that very reason, so it opens no subject
 
 
-class Placed(NamedTuple):
+class SubjectAssignment(NamedTuple):
     subject: Subject
     shift: bool
     key_paragraphs: tuple[int, ...]
 
 
-class Subjects:
+class SubjectAssigner:
     """Places one day's accepted articles. `opened` are the subjects that are open afterwards."""
 
     def __init__(self, state: TrackerState, day: date, idf: Idf) -> None:
         self._day, self._idf = day, idf
-        self._known = [(member.sketch, member.subject) for member in state.members]
-        self._others = [other.sketch for other in state.others[-_OTHERS:]]
+        self._known = [(member.vector, member.subject) for member in state.members]
+        self._others = [other.vector for other in state.others[-_OTHERS:]]
         self.opened = state.subjects
 
-    def place(self, articles: Sequence[Taken]) -> Iterator[Placed]:
+    def place(self, articles: Sequence[AcceptedArticle]) -> Iterator[SubjectAssignment]:
         for start in range(0, len(articles), BLOCK):
             yield from self._place_block(articles[start : start + BLOCK])
 
-    def _place_block(self, block: Sequence[Taken]) -> Iterator[Placed]:
-        first, sketches = len(self._known), [sketch for sketch, _ in self._known] + [one.sketch for one in block]
-        space = Space(sketches + self._others)
-        rows = space.topic[: len(sketches)]
+    def _place_block(self, block: Sequence[AcceptedArticle]) -> Iterator[SubjectAssignment]:
+        first, vectors = len(self._known), [vector for vector, _ in self._known] + [one.vector for one in block]
+        space = VectorSpace(vectors + self._others)
+        rows = space.topic[: len(vectors)]
         gram = rows @ rows.T
         shifts = {row for row in self._shifts(rows, gram, first) if block[row - first].sure}
         if not self.opened:
@@ -68,9 +79,9 @@ class Subjects:
             chosen.append(subject)
         classifiers = ParagraphClassifiers(space, gram, subjects, self._idf)
         for row, ((article, *_), subject) in enumerate(zip(block, chosen, strict=True), first):
-            yield Placed(subject, row in shifts, classifiers.key_paragraphs(article, row))
+            yield SubjectAssignment(subject, row in shifts, classifiers.key_paragraphs(article, row))
         if shifts:  # the rest of the day must know the new subject
-            self._known = list(zip(sketches, subjects, strict=True))[-2 * BLOCK :]
+            self._known = list(zip(vectors, subjects, strict=True))[-2 * BLOCK :]
 
     def _shifts(self, rows: Floats, gram: Floats, first: int) -> set[int]:
         shifts = {row for row in range(first, len(rows)) if rows[row].any() and is_break(gram, row, first)}
@@ -97,7 +108,7 @@ def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened:
     return max(newest_first, key=lambda subject: nearest.get(subject, 0.0) * 0.8 ** newest_first.index(subject))
 
 
-def _subject_of(opener: AnalysedArticle, space: Space, new: Floats) -> Subject:
+def _subject_of(opener: AnalysedArticle, space: VectorSpace, new: Floats) -> Subject:
     """The label takes its words from the opener alone, so that a takedown of it reaches them."""
     sentences = opener.sentences[:_LABEL_SENTENCES]
     sentences = tuple(one for one in sentences if one.standalone) or sentences
@@ -109,3 +120,68 @@ def _subject_of(opener: AnalysedArticle, space: Space, new: Floats) -> Subject:
 
 def subject_id(opener_id: str) -> str:
     return blake2b(opener_id.encode(), digest_size=6).hexdigest()
+
+
+def is_break(gram: Floats, row: int, first: int) -> bool:
+    """The row is far less like the earlier rows than they are like each other, and is not a stray among later ones."""
+    if row < LEAST_HISTORY:
+        return False
+    nearest = gram[row, :row].max()
+    if nearest >= BREAK_RATIO * COPY_LIKENESS:
+        return False
+    later = gram[row + 1 : row + 1 + _WITNESSES]
+    if len(later) > 1 and not _are_followers(later, row):
+        return False
+    usual = np.sort(np.minimum((gram[:row, :row] - np.eye(row)).max(axis=1), COPY_LIKENESS))
+    middle, low = usual[row // 2], usual[row // 8]
+    if len(later) < 2 and row - first > _WITNESSES:  # a busy day has strays, and nothing after this one to tell
+        nearest *= 2.5
+    return bool(low >= LEAST_COHESION and nearest < min(BREAK_RATIO * middle, 2 * BREAK_RATIO * low))
+
+
+def confirms_break(gram: Floats, row: int) -> bool:
+    """The row and the one before it are alike, and on average unlike the few rows before them."""
+    before = row - 1
+    if before <= LEAST_HISTORY or not PAIR_LIKENESS <= gram[row, before] < COPY_LIKENESS:
+        return False
+    recent = slice(max(before - _RECENT, 0), before)
+    within = gram[recent, recent]
+    cohesion = (within.sum() - within.trace()) / (within.size - len(within))
+    pair = gram[before : row + 1]
+    return bool(
+        cohesion >= PAIR_COHESION
+        and pair[:, recent].mean(axis=1).max() < PAIR_RATIO * min(cohesion, gram[row, before])
+        and pair[:, :before].max(axis=1).mean() < gram[row, before]
+        and _are_followers(gram[row + 1 : row + 1 + _WITNESSES], before)
+    )
+
+
+def _are_followers(later: Floats, turn: int) -> bool:
+    """At least half of the later rows are nearer to the turn than to anything before it."""
+    return bool(2 * np.count_nonzero(later[:, turn] > later[:, :turn].max(axis=1)) >= len(later))
+
+
+def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
+    """The row from `first` on whose new terms recur most in the rows around it, if they recur enough.
+
+    The last rows before `first` count as around it, so a story with one article a day can have a burst too.
+    """
+    history = first - PENDING
+    if history <= LEAST_HISTORY:
+        return None
+    counts = np.count_nonzero(rows[:history], axis=0)
+    columns = np.flatnonzero((counts <= history // 8) & (np.count_nonzero(rows[history:], axis=0) > PENDING))
+    fresh = rows[history:, columns]
+    held = np.sign(fresh)
+    alike = (gram[first:, history:] < COPY_LIKENESS) & (held[PENDING:] @ held.T >= BURST_TERMS)
+    companions = (alike & (fresh[PENDING:] @ fresh.T >= BURST_LIKENESS)).sum(axis=1)
+    enough = companions >= max(PENDING, BURST_SHARE * len(fresh), 0.75 * companions.max())
+    return first + int(enough.argmax()) if enough.any() else None
+
+
+def new_terms(rows: Floats, row: int, first: int) -> Floats:
+    """Weights for a label: the row's terms that the rows around it share and the earlier ones lack."""
+    history = max(first - PENDING, min(first, LEAST_HISTORY))
+    shared = rows[row] * rows[history:].sum(axis=0) * np.count_nonzero(rows[history:], axis=0)
+    weights: Floats = shared / (1 + np.count_nonzero(rows[:history], axis=0)) ** 2
+    return weights

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from socialtl.text.matrix import Floats
+from socialtl.text.vectors import Floats
 
 COST = 10.0
 WINDOWS = (1, 2, 4, 8, 16)

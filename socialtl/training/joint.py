@@ -8,11 +8,11 @@ from typing import Literal
 
 import numpy as np
 
-from socialtl.text.matrix import Floats
+from socialtl.text.vectors import Floats
 
 
 @dataclass(frozen=True)
-class Example:
+class Batch:
     """One article, or one day, with its comments. Either side may be empty, or have no labels."""
 
     sentences: Floats  # a row of features for each
@@ -67,29 +67,29 @@ class Equations:
         size = sentence_features + comment_features
         return cls(sentence_features, *(Loss(np.zeros((size, size)), np.zeros(size)) for _ in fields(cls)[1:]))
 
-    def add(self, example: Example) -> None:
+    def add(self, batch: Batch) -> None:
         left, right = slice(self.split), slice(self.split, None)
-        rows, labels = example.sentences, example.overlaps
+        rows, labels = batch.sentences, batch.overlaps
         if labels is not None:
-            self.sentences.add(left, rows.T @ rows, rows.T @ labels, example.sentence_weight)
-            if example.has_lead:
+            self.sentences.add(left, rows.T @ rows, rows.T @ labels, batch.sentence_weight)
+            if batch.has_lead:
                 gaps = rows[0] - rows[1:]
-                self.position.add(left, gaps.T @ gaps, gaps.T @ (labels[0] - labels[1:]), example.sentence_weight)
-        rows, labels = example.comments, example.picks
+                self.position.add(left, gaps.T @ gaps, gaps.T @ (labels[0] - labels[1:]), batch.sentence_weight)
+        rows, labels = batch.comments, batch.picks
         if labels is not None:
-            self.comments.add(right, rows.T @ rows, rows.T @ labels, example.comment_weight)
-            self.pairs.add(right, *_over_pairs(rows[labels > 0], rows[labels <= 0]), example.pair_weight)
-        if example.similarity is not None:
-            self._add_graph(example, example.similarity)
+            self.comments.add(right, rows.T @ rows, rows.T @ labels, batch.comment_weight)
+            self.pairs.add(right, *_over_pairs(rows[labels > 0], rows[labels <= 0]), batch.pair_weight)
+        if batch.similarity is not None:
+            self._add_graph(batch, batch.similarity)
 
-    def _add_graph(self, example: Example, similarity: Floats) -> None:
+    def _add_graph(self, batch: Batch, similarity: Floats) -> None:
         links = normalised(similarity)
-        left, right = example.sentences, example.comments
+        left, right = batch.sentences, batch.comments
         across = -left.T @ links @ right
         sums = (links.sum(axis=1), links.sum(axis=0))
         for loss, (down, along) in ((self.exact_graph, sums), (self.paper_graph, (1.0, 1.0))):
             matrix = np.block([[(left.T * down) @ left, across], [across.T, (right.T * along) @ right]])
-            loss.add(slice(None), matrix, 0.0, example.graph_weight)
+            loss.add(slice(None), matrix, 0.0, batch.graph_weight)
 
     def solve(self, strengths: Strengths, ridges: Floats) -> Floats:
         """Equation 5. `ridges` is the diagonal of beta."""

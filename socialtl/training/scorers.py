@@ -8,11 +8,11 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from socialtl.evaluation.folds import fold_of
-from socialtl.scoring.model import Linear
-from socialtl.text.matrix import Floats
-from socialtl.training.joint import Equations, Example, Strengths
-from socialtl.training.lessons import Lesson
+from socialtl.model import Linear
+from socialtl.text.vectors import Floats
+from socialtl.training.corpus import fold_of
+from socialtl.training.examples import TrainingExample
+from socialtl.training.joint import Batch, Equations, Strengths
 
 Form = Literal["exact", "paper", "separate"]
 Kind = TypeVar("Kind")
@@ -30,15 +30,15 @@ _WEIGHT_OF_ARTICLES = {False: 0.03, True: 0.15}  # by whether they have comments
 
 
 @dataclass(frozen=True)
-class Stage:
+class ScoringStage:
     """What is scored: items on arrival, or items among the others of their day."""
 
     sentence_names: Sequence[str]
     comment_names: Sequence[str]
     vote_names: Sequence[str]
-    sentences: Callable[[Lesson], Floats]
-    labels: Callable[[Lesson], Floats]
-    comments: Callable[[Lesson], Floats]
+    sentences: Callable[[TrainingExample], Floats]
+    labels: Callable[[TrainingExample], Floats]
+    comments: Callable[[TrainingExample], Floats]
 
 
 @dataclass(frozen=True)
@@ -48,26 +48,26 @@ class Fitted:
     choices: dict[str, float]
 
 
-def fit_jointly(lessons: Sequence[Lesson], stage: Stage, form: Form) -> Fitted:
+def fit_jointly(examples: Sequence[TrainingExample], stage: ScoringStage, form: Form) -> Fitted:
     """The strengths are chosen on a held-out fifth, and the weights then come from all the data."""
     names = (*stage.sentence_names, *stage.comment_names)
     split = len(stage.sentence_names)
     is_vote = np.array([False] * split + [name in stage.vote_names for name in stage.comment_names])
     whole, most, fifth, votes = (Equations.empty(split, len(stage.comment_names)) for _ in range(4))
     totals, counts, held_out = np.zeros(len(names)), np.zeros(len(names)), 0
-    for lesson, example in _examples(lessons, stage):
-        for block, rows in ((slice(split), example.sentences), (slice(split, None), example.comments)):
+    for example, batch in _batches(examples, stage):
+        for block, rows in ((slice(split), batch.sentences), (slice(split, None), batch.comments)):
             totals[block] += np.nansum(rows, axis=0)
             counts[block] += np.isfinite(rows).sum(axis=0)
-        example = replace(example, sentences=centred(example.sentences), comments=centred(example.comments))
-        is_held_out = fold_of(lesson.unit, 5, "tuning") == 0
+        batch = replace(batch, sentences=centred(batch.sentences), comments=centred(batch.comments))
+        is_held_out = fold_of(example.unit, 5, "tuning") == 0
         held_out += is_held_out
         # Picks win votes by being picks. Learned beside the votes, the text would count for too little on arrival.
-        unvoted = replace(example, comments=example.comments * ~is_vote[split:])
+        unvoted = replace(batch, comments=batch.comments * ~is_vote[split:])
         whole.add(unvoted)
         (fifth if is_held_out else most).add(unvoted)
-        if example.picks is not None and example.picks.mean() < 1 / 3:  # a balanced sample says nothing about votes
-            votes.add(replace(example, comments=example.comments * is_vote[split:], overlaps=None, similarity=None))
+        if batch.picks is not None and batch.picks.mean() < 1 / 3:  # a balanced sample says nothing about votes
+            votes.add(replace(batch, comments=batch.comments * is_vote[split:], overlaps=None, similarity=None))
     strengths, ridges = _tune(most, fifth if held_out >= _LEAST_HELD_OUT else None, form)
     weights = _solve(whole, strengths, *ridges)
     weights[split:] /= 1 + 1 / strengths.pairs
@@ -119,44 +119,44 @@ def _tune(most: Equations, fifth: Equations | None, form: Form) -> tuple[Strengt
     return next(option for option, own in zip(options, merits, strict=True) if own >= max(merits) - _CLEARLY)
 
 
-def _examples(lessons: Sequence[Lesson], stage: Stage) -> Iterator[tuple[Lesson, Example]]:
+def _batches(examples: Sequence[TrainingExample], stage: ScoringStage) -> Iterator[tuple[TrainingExample, Batch]]:
     """Each kind of loss is a weighted mean, so that the strengths mean the same for any amount of data."""
-    summed_up = [lesson for lesson in lessons if lesson.summaries]
-    days = Counter(lesson.unit for lesson in summed_up if not lesson.is_article)
+    summed_up = [example for example in examples if example.summaries]
+    days = Counter(example.unit for example in summed_up if not example.is_article)
     sentence_weights = _shared(
         {one: days[one.unit] ** -0.5 if not one.is_article else 1.0 for one in summed_up},
         lambda one: (one.is_article, bool(one.comments)),
         lambda kind: _WEIGHT_OF_ARTICLES[kind[1]] if kind[0] else 1.0,
     )
-    picked = {one: float(np.sqrt(one.picks.sum())) for one in lessons if one.picks is not None}
+    picked = {one: float(np.sqrt(one.picks.sum())) for one in examples if one.picks is not None}
     pick_weights = _shared(picked, lambda one: one.unit[0], lambda kind: 1.0)
-    linked = sum(lesson.similarity is not None for lesson in lessons)
-    for lesson in lessons:
-        if not (lesson.summaries or lesson.picks is not None or lesson.similarity is not None):
+    linked = sum(example.similarity is not None for example in examples)
+    for example in examples:
+        if not (example.summaries or example.picks is not None or example.similarity is not None):
             continue
-        sentences, comments = len(lesson.pool.sentences), len(lesson.comments)
-        picks, picks_weight = lesson.picks, pick_weights.get(lesson, 0.0)
-        example = Example(
-            sentences=stage.sentences(lesson) if sentences else np.empty((0, len(stage.sentence_names))),
-            comments=stage.comments(lesson) if comments else np.empty((0, len(stage.comment_names))),
-            overlaps=stage.labels(lesson) if lesson.summaries else None,
+        sentences, comments = len(example.pool.sentences), len(example.comments)
+        picks, picks_weight = example.picks, pick_weights.get(example, 0.0)
+        batch = Batch(
+            sentences=stage.sentences(example) if sentences else np.empty((0, len(stage.sentence_names))),
+            comments=stage.comments(example) if comments else np.empty((0, len(stage.comment_names))),
+            overlaps=stage.labels(example) if example.summaries else None,
             picks=picks,
-            similarity=lesson.similarity,
-            has_lead=lesson.is_article,
-            sentence_weight=sentence_weights.get(lesson, 0.0) / max(sentences, 1),
+            similarity=example.similarity,
+            has_lead=example.is_article,
+            sentence_weight=sentence_weights.get(example, 0.0) / max(sentences, 1),
             comment_weight=picks_weight / max(comments, 1),
             pair_weight=0.0 if picks is None else picks_weight / (picks.sum() * (comments - picks.sum())),
             graph_weight=1 / max(linked * (sentences * comments) ** 0.5, 1),
         )
-        yield lesson, example
+        yield example, batch
 
 
 def _shared(
-    weights: dict[Lesson, float], kind_of: Callable[[Lesson], Kind], share_of: Callable[[Kind], float]
-) -> dict[Lesson, float]:
+    weights: dict[TrainingExample, float], kind_of: Callable[[TrainingExample], Kind], share_of: Callable[[Kind], float]
+) -> dict[TrainingExample, float]:
     """Weights that sum to 1, with each kind of lesson getting its share however many it has."""
     totals: dict[Kind, float] = {}
-    for lesson, weight in weights.items():
-        totals[kind_of(lesson)] = totals.get(kind_of(lesson), 0.0) + weight
+    for example, weight in weights.items():
+        totals[kind_of(example)] = totals.get(kind_of(example), 0.0) + weight
     shares = sum(map(share_of, totals))
     return {one: weight / totals[kind_of(one)] * share_of(kind_of(one)) / shares for one, weight in weights.items()}

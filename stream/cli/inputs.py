@@ -1,23 +1,27 @@
-"""The inputs that the file commands and `publish` share."""
+"""The inputs that the file commands and `publish` share: files, folders and standard input."""
 
+import io
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from typer import Argument, Exit, Option
 
 from socialtl.errors import UsageError
-from stream.cli.arguments import read_control
-from stream.cli.console import say
-
-if TYPE_CHECKING:
-    from socialtl.formats.reading import Alias
-    from socialtl.records import Event, Kind, Record
-    from stream.cli.findings import Findings
+from socialtl.formats.read.linking import linked
+from socialtl.formats.read.reader import read_records
+from socialtl.formats.read.results import Alias, ReadOptions
+from socialtl.formats.read.validation import read_time
+from socialtl.records import Article, Comment, Event, Kind, Record
+from socialtl.records.times import instant_of
+from stream.cli.options import read_control
+from stream.console import progress, say
+from stream.input_report import InputReport
 
 DEFAULT_EVENT = "story"
 
@@ -25,6 +29,13 @@ DateOrderOption = Annotated[
     Literal["dmy", "mdy", "ymd"] | None,
     Option(help="How to read a date such as 03/04/2024."),
 ]
+
+
+STANDARD_INPUT = Path("-")
+_SUFFIXES = ("json", "jsonl", "ndjson", "xml", "rss", "atom", "rdf", "wxr", "csv", "tsv", "toml")
+_RECORDS_PER_REDRAW = 4096
+
+FileToRead = tuple[Path, ReadOptions]
 
 
 @dataclass(frozen=True)
@@ -47,8 +58,6 @@ class Inputs:
     encoding: Annotated[str | None, Option(help="The files' encoding, if they do not show it.")] = None
 
     def clock(self) -> datetime:
-        from socialtl.formats.dates import read_time
-        from socialtl.records.times import instant_of
 
         if self.now is None:
             return datetime.now(UTC)
@@ -57,10 +66,8 @@ class Inputs:
         except ValueError as error:
             raise UsageError(f"--now: {error}") from None
 
-    def records(self, for_publish: bool = False, implied_event: bool = True) -> Iterator["Record"]:
+    def records(self, for_publish: bool = False, implied_event: bool = True) -> Iterator[Record]:
         """Definitions, then the files in order. Without `implied_event`, only the options can add an event."""
-        from socialtl.formats.linking import linked
-        from socialtl.records import Event
 
         own = self.event_in_place
         self.clock()
@@ -84,22 +91,18 @@ class Inputs:
 
     def finish(self) -> None:
         """Exits with 1 if any record was bad."""
-        if (bad := self._findings.bad) > 1:
-            say(
-                f"socialtl: {bad:,} faults in the input, and the rest was used. The first: {self._findings.first_fault}"
-            )
+        if (bad := self._report.bad) > 1:
+            say(f"socialtl: {bad:,} faults in the input, and the rest was used. The first: {self._report.first_fault}")
         if bad:
             raise Exit(1)
 
     @cached_property
-    def _findings(self) -> "Findings":
-        from stream.cli.findings import Findings
+    def _report(self) -> InputReport:
 
-        return Findings()
+        return InputReport()
 
     @cached_property
-    def event_in_place(self) -> "Event":
-        from socialtl.records import Event
+    def event_in_place(self) -> Event:
 
         keywords = [word for word in (self.keywords or "").split(",") if word.strip()]
         if self.keywords is not None and not keywords:
@@ -107,9 +110,8 @@ class Inputs:
         fields = {"id": self.event or DEFAULT_EVENT, "keywords": keywords or None, "timezone": self.timezone}
         return read_control(Event, fields, "--event, --keywords or --timezone")
 
-    def _beside(self, definitions: list["Record"], for_publish: bool) -> Iterator["Event"]:
+    def _beside(self, definitions: list[Record], for_publish: bool) -> Iterator[Event]:
         """What --event and --timezone, with no keywords, add to definitions from files."""
-        from socialtl.records import Event
 
         own = self.event_in_place
         same = [record for record in definitions if isinstance(record, Event) and record.id == own.id]
@@ -124,7 +126,6 @@ class Inputs:
             yield own
 
     def _piped_input(self, for_publish: bool) -> list[Path]:
-        from stream.cli.paths import STANDARD_INPUT
 
         if self.comments or (for_publish and self.events):
             return []
@@ -134,20 +135,17 @@ class Inputs:
             return []
         raise UsageError("no input: name a file or a folder, or pipe one in")
 
-    def _read(self, paths: list[Path] | None, kind: "Kind") -> Iterator["Record | Alias"]:
+    def _read(self, paths: list[Path] | None, kind: Kind) -> Iterator[Record | Alias]:
         """Checks the paths at once, and reads them when asked."""
-        from socialtl.formats.reading import Reading
-        from stream.cli.paths import list_files, read_files
 
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
             raise UsageError(f"--encoding: `{self.encoding}` is unknown. Try cp1252, utf-16 or the like") from None
-        reading = Reading(kind=kind, date_order=self.date_order, encoding=self.encoding)
-        return read_files(list_files(paths, reading), self._findings) if paths else iter(())
+        options = ReadOptions(kind=kind, date_order=self.date_order, encoding=self.encoding)
+        return read_files(list_files(paths, options), self._report) if paths else iter(())
 
-    def _completed(self, items: Iterator["Record | Alias"], tag: str | None) -> Iterator["Record | Alias"]:
-        from socialtl.records import Article, Comment
+    def _completed(self, items: Iterator[Record | Alias], tag: str | None) -> Iterator[Record | Alias]:
 
         tags = (tag,)
         # Each record is fresh and unshared, and setting a field is far cheaper than copying it.
@@ -157,3 +155,50 @@ class Inputs:
             if self.comments_on and isinstance(record, Comment) and not record.article_id:
                 object.__setattr__(record, "article_id", self.comments_on)
             yield record
+
+
+def list_files(paths: list[Path], options: ReadOptions) -> list[FileToRead]:
+    """A folder stands for the files under it, by name."""
+    sources = []
+    for path in map(Path, paths):
+        if path == STANDARD_INPUT or (path.exists() and not path.is_dir()):
+            sources.append((path, replace(options, name=path.name)))
+        elif path.is_dir():
+            sources += _files_under(path, options)
+        else:
+            raise UsageError(f"{path}: no such file or folder")
+    return sources
+
+
+def _files_under(folder: Path, options: ReadOptions) -> Iterator[FileToRead]:
+    for path in sorted(folder.rglob("*")):
+        parts = [part.lower() for part in path.relative_to(folder).parts]
+        if not path.is_file() or any(part.startswith((".", "__macosx", "~$")) for part in parts):
+            continue
+        if parts[-1].removesuffix(".gz").rpartition(".")[2] not in _SUFFIXES:
+            say(f"{path}: skipped: its name does not end like a data file's. Give it as an argument to read it")
+            continue
+        # Read as articles, readers' words would be quoted as news.
+        named_comments = options.kind == "article" and any("comments" in part for part in parts)
+        yield path, replace(options, name=path.name, kind="comment" if named_comments else options.kind)
+
+
+def read_files(sources: list[FileToRead], report: InputReport) -> Iterator[Record | Alias]:
+    sizes = [path.stat().st_size if path.is_file() else 0 for path, _ in sources]
+    done, total = 0, sum(sizes) >> 10 or None
+    with progress("Reading (KiB)") as advance:
+        for (path, options), size in zip(sources, sizes, strict=True):
+            name = "standard input" if path == STANDARD_INPUT else str(path)
+            count, bad_before = 0, report.bad
+            try:
+                with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+                    results = read_records(cast(io.BufferedIOBase, file), options)
+                    for count, record in enumerate(report.sift(name, results), 1):
+                        if size and count % _RECORDS_PER_REDRAW == 1:
+                            advance((done + file.tell()) >> 10, total)
+                        yield record
+            except OSError as error:
+                report.fault(f"{name}: cannot be read: {error.strerror}")
+            if not count and report.bad == bad_before:
+                report.remark(f"{name}: no records")
+            done += size

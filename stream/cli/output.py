@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from stream.cli.console import write_json_lines
-
-if TYPE_CHECKING:
-    from socialtl.records.desk import Overview
-    from socialtl.records.entries import Entry
-    from stream.cli.terminal import Terminal
+from socialtl.formats.write.registry import EXPORTS
+from socialtl.formats.write.timeline import gather
+from socialtl.records.outputs import Entry, Overview
+from stream.cli.terminal import Terminal
+from stream.console import write_json_lines
 
 _HELP = "Text on a terminal and JSON Lines otherwise, unless you say."
 
@@ -41,7 +40,7 @@ class LiveOutput:
 
     format: Annotated[LiveFormat | None, Option(help=_HELP, case_sensitive=False)] = None
 
-    def write_entry(self, entry: "Entry", title: str | None = None) -> None:
+    def write_entry(self, entry: Entry, title: str | None = None) -> None:
         if self._terminal:
             self._terminal.show(entry, title or entry.event, {thread.id: thread.label for thread in entry.threads})
         else:
@@ -56,10 +55,9 @@ class LiveOutput:
             write_json_lines([{"event": event, "day": day, "status": "withdrawn"}])
 
     @cached_property
-    def _terminal(self) -> "Terminal | None":
+    def _terminal(self) -> Terminal | None:
         if (self.format or _default_format()) != "text":
             return None
-        from stream.cli.terminal import Terminal
 
         return Terminal()
 
@@ -70,26 +68,19 @@ class Output:
 
     format: Annotated[Format | None, Option(help=_HELP, case_sensitive=False)] = None
 
-    def write(
-        self, entries: Sequence["Entry"], titles: Mapping[str, str], overviews: Iterable["Overview"] = ()
-    ) -> None:
+    def write(self, entries: Sequence[Entry], titles: Mapping[str, str], overviews: Iterable[Overview] = ()) -> None:
         """`overviews` give the exports their charts, recaps and time zones."""
-        from socialtl.formats.exports.timeline import gather
 
         match self.format or _default_format():
             case "jsonl":
                 write_json_lines(entries)
             case "text":
-                from stream.cli.terminal import Terminal
-
                 terminal = Terminal()
                 for timeline in gather(entries, titles, overviews):
-                    labels = {strand.id: strand.label for strand in timeline.threads.values()}
+                    labels = {span.id: span.label for span in timeline.threads.values()}
                     for entry in timeline.entries:
                         terminal.show(entry, timeline.title, labels)
             case name:
-                from socialtl.formats.exports.catalogue import EXPORTS
-
                 sys.stdout.buffer.write(EXPORTS[name].write(gather(entries, titles, overviews)).encode())
 
 

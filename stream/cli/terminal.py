@@ -1,4 +1,4 @@
-"""Entries as text for a terminal: each sentence on its thread's rail, with its comments hanging from it."""
+"""Prints entries for a terminal: each sentence on its thread's rail, with its comments hanging from it."""
 
 from collections.abc import Iterator
 from datetime import date
@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from socialtl.formats.exports import reading
-from socialtl.formats.exports.reading import one_line
-from socialtl.records.entries import Entry, ShownComment, ShownSentence
+from socialtl.formats.write import display
+from socialtl.formats.write.display import one_line
+from socialtl.records.outputs import Entry, ShownComment, ShownSentence
 
 _WIDEST = 100
 _COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")
@@ -29,7 +29,7 @@ class Terminal:
         for subject in entry.subjects:
             lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
         last_label = None
-        for sentence, comments in reading.pairs(entry):
+        for sentence, comments in display.pairs(entry):
             colour = self._colour(sentence.thread) if sentence else "dim"
             label = labels.get(sentence.thread, "") if sentence else "More from readers"
             if label == last_label:
@@ -56,14 +56,14 @@ class Terminal:
         return self._colours.setdefault(thread, _COLOURS[len(self._colours) % len(_COLOURS)])
 
     def _sentence(self, sentence: ShownSentence, colour: str) -> Iterator[Text]:
-        source = (f"— {reading.credit(sentence)}", Style(dim=True, link=reading.link_of(sentence.url)))
-        yield from self._wrapped(Text.assemble(reading.wording(sentence), " ", source), "  │ ", "  │ ", colour)
+        source = (f"— {display.credit(sentence)}", Style(dim=True, link=display.link_of(sentence.url)))
+        yield from self._wrapped(Text.assemble(display.wording(sentence), " ", source), "  │ ", "  │ ", colour)
         if sentence.correction:
             note = Text.assemble(("Correction: ", "bold"), one_line(sentence.correction))
             yield from self._wrapped(note, "  │ ", "  │ ", colour)
 
     def _comment(self, comment: ShownComment, colour: str, last: bool) -> Iterator[Text]:
-        words = Text.assemble((f"{reading.byline(comment)}: ", colour), (one_line(comment.text), "italic"))
+        words = Text.assemble((f"{display.byline(comment)}: ", colour), (one_line(comment.text), "italic"))
         return self._wrapped(words, *(("  ╰─ ", "     ") if last else ("  ├─ ", "  │  ")), colour)
 
     def _wrapped(self, text: Text, first: str, rest: str, colour: str) -> Iterator[Text]:
@@ -76,4 +76,4 @@ class Terminal:
 
 
 def _dateline(day: date, remark: str) -> Text:
-    return Text.assemble((reading.long_date(day), "bold"), (f" · {remark}" if remark else "", "dim"))
+    return Text.assemble((display.long_date(day), "bold"), (f" · {remark}" if remark else "", "dim"))

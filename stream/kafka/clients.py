@@ -24,7 +24,7 @@ class BrokerError(SocialtlError):
     """The broker could not be reached, or refused a request."""
 
 
-class _Complaints(logging.Handler):
+class _ConnectionLog(logging.Handler):
     """kafka-python logs why a connection failed, and raises only that it timed out."""
 
     def __init__(self) -> None:
@@ -36,14 +36,14 @@ class _Complaints(logging.Handler):
 
 
 @contextmanager
-def explained(config: KafkaConfig) -> Iterator[None]:
+def kafka_errors(config: KafkaConfig) -> Iterator[None]:
     try:
         yield
     except KafkaError as error:
         raise BrokerError(f"Kafka at {config.broker}: {error}") from None
 
 
-def patiently(request: Callable[[], Result]) -> Result:
+def with_retries(request: Callable[[], Result]) -> Result:
     """Ask again for a while if Kafka says so, as it does until a new topic or group has a leader."""
     for _ in range(_TRIES):
         try:
@@ -57,7 +57,7 @@ def patiently(request: Callable[[], Result]) -> Result:
 
 def _connect(client: Any, config: KafkaConfig, **options: Any) -> Any:
     options |= config.client_options()
-    _client_log.addHandler(complaints := _Complaints())
+    _client_log.addHandler(complaints := _ConnectionLog())
     try:
         return client(client_id="socialtl", bootstrap_timeout_ms=_CONNECT_MILLISECONDS, **options)
     except (KafkaError, OSError, ValueError):
@@ -98,7 +98,7 @@ def new_producer(config: KafkaConfig) -> KafkaProducer:
 
 @contextmanager
 def open_admin(config: KafkaConfig) -> Iterator[KafkaAdminClient]:
-    with explained(config), closing(new_admin(config)) as admin:
+    with kafka_errors(config), closing(new_admin(config)) as admin:
         yield admin
 
 
@@ -107,5 +107,5 @@ def open_consumer(config: KafkaConfig, *, committed: bool = True) -> Iterator[Ka
     """Unless `committed`, it also reads the messages of aborted transactions."""
     options = {"auto_offset_reset": "earliest", "allow_auto_create_topics": False, "max_poll_records": 2_000}
     options["isolation_level"] = "read_committed" if committed else "read_uncommitted"
-    with explained(config), closing(_connect(KafkaConsumer, config, fetch_max_wait_ms=100, **options)) as consumer:
+    with kafka_errors(config), closing(_connect(KafkaConsumer, config, fetch_max_wait_ms=100, **options)) as consumer:
         yield consumer

@@ -7,10 +7,10 @@ from itertools import islice
 import orjson
 from kafka import TopicPartition
 
-from socialtl.engine.copies import Position
 from socialtl.errors import BadRecordError
-from socialtl.formats.framing import is_array, message_values
-from socialtl.records.reports import DeadLetter
+from socialtl.formats.read.messages import is_array, message_values
+from socialtl.records.outputs import DeadLetter
+from socialtl.records.versions import Position
 from stream.kafka.clients import open_consumer
 from stream.kafka.config import KINDS, KafkaConfig
 from stream.kafka.reading import read_spans, read_topics

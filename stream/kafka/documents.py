@@ -1,22 +1,31 @@
-"""Documents as Kafka messages. Entries go to the timeline topic, seals to theirs, and the rest to the desk."""
+"""Documents as Kafka messages, and the build information that says what made them.
+
+Entries go to the timeline topic, seals to theirs, and the rest to the desk.
+"""
 
 import time
 from collections.abc import Container, Iterable, Iterator
+from dataclasses import dataclass
 from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
-from socialtl.engine.changes import Change, Document, DocumentKind
 from socialtl.errors import SocialtlError
+from socialtl.model import Model
 from socialtl.records import DayNotes, Entry, Overview, Seal
-from socialtl.records.entries import ENTRY_SCHEMA
+from socialtl.records.changes import Change, Document, DocumentKind
+from socialtl.records.outputs import ENTRY_SCHEMA
+from socialtl.settings import Settings
 from stream.kafka.clients import open_consumer
 from stream.kafka.config import KafkaConfig
 from stream.kafka.reading import Message, partitions_of, read_spans, read_topics, whole_spans
-from stream.kafka.topics import partition_of
+from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
 
 PUBLISHED: tuple[DocumentKind, ...] = ("entry", "notes", "overview")
@@ -24,6 +33,9 @@ ALL_KINDS: tuple[DocumentKind, ...] = (*PUBLISHED, "seal")
 _READERS: dict[DocumentKind, TypeAdapter[Document]] = {
     kind: TypeAdapter(shape) for kind, shape in zip(ALL_KINDS, (Entry, DayNotes, Overview, Seal), strict=True)
 }
+
+
+_BUILD_INFO_KEY = b"stamp"
 
 
 def _topic(config: KafkaConfig, kind: DocumentKind) -> str:
@@ -122,3 +134,44 @@ def watch(config: KafkaConfig, kinds: tuple[DocumentKind, ...] = PUBLISHED) -> I
         while True:
             for messages in consumer.poll(timeout_ms=1_000).values():
                 yield from _to_changes(messages, config, kinds)
+
+
+def release() -> str:
+    """A release that changes entries raises its minor number, so the patch number is left out."""
+    return ".".join(version("socialtl").split(".")[:2])
+
+
+@dataclass(frozen=True)
+class BuildInfo:
+    release: str
+    model: str
+    settings: dict[str, Any]
+
+    @classmethod
+    def of(cls, settings: Settings, model: Model) -> "BuildInfo":
+        values = settings.model_dump(mode="json", exclude={"wordnet"})  # where a folder lies may differ by machine
+        return cls(
+            release(), model.fingerprint, values | {"spacy_model": Path(settings.spacy_model or "").name or None}
+        )
+
+    def differences(self, other: "BuildInfo") -> list[str]:
+        mine, theirs = ({"release": one.release, "model": one.model} | one.settings for one in (self, other))
+        names = sorted(name for name in mine.keys() | theirs.keys() if mine.get(name) != theirs.get(name))
+        return [f"{name} {theirs.get(name)} (now {mine.get(name)})" for name in names]
+
+
+def read_build_info(config: KafkaConfig, partition: int | None = None) -> BuildInfo | None:
+    """Return the stamp of one partition's events or, with no partition, the one that the desk topic shows.
+
+    A partition's stamp lies beside its seals, so if those are lost its closed days are sealed again.
+    """
+    topic = config.output("desk" if partition is None else "seals")
+    values = [
+        message.value for message in read_topics(config, [topic], {partition or 0}) if message.key == _BUILD_INFO_KEY
+    ]
+    return BuildInfo(**orjson.loads(values[-1])) if values and values[-1] else None
+
+
+def build_info_messages(config: KafkaConfig, build_info: BuildInfo, partition: int) -> list[Outgoing]:
+    topics = [config.output("seals")] if partition else [config.output("seals"), config.output("desk")]
+    return [Outgoing(topic, partition, orjson.dumps(build_info), _BUILD_INFO_KEY) for topic in topics]

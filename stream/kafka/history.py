@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
-from socialtl.engine.copies import Copy, Position
-from socialtl.engine.journal import key_of
-from socialtl.engine.journal import read_copies as read_stored_copies
-from socialtl.engine.seals import time_after
+from socialtl.engine.seals.store import time_after
+from socialtl.engine.store.journal import key_of, read_versions
 from socialtl.records import Article, Comment, Entry, Kind, Notice, Overview, Record, Seal
 from socialtl.records.items import FINAL
+from socialtl.records.versions import Position, Version
 from stream.kafka.clients import open_consumer
 from stream.kafka.config import KafkaConfig
 from stream.kafka.documents import ALL_KINDS, current
-from stream.kafka.inputs import expired_inputs, read_copies
+from stream.kafka.inputs import expired_inputs, read_input_versions
 from stream.kafka.reading import partitions_of, read_topics
 from stream.kafka.tables import Table
 
@@ -33,7 +32,7 @@ def stored_lines(config: KafkaConfig) -> Iterator[bytes]:
         yield from message.value.splitlines()
 
 
-class History:
+class RecordHistory:
     def __init__(self, config: KafkaConfig, only: str | None = None) -> None:
         self._config, self._now = config, datetime.now(UTC)
         # What is published, and the seals, as they are at this moment.
@@ -44,33 +43,33 @@ class History:
         self._has_tables = False
         self.expired = expired_inputs(config)
 
-    def copies(self) -> Iterator[Copy[Record]]:
+    def versions(self) -> Iterator[Version[Record]]:
         """Yield the input, definitions first, and then each stored record that is no longer in it."""
         self._unseen = {item for entry in self.entries for item in entry.sources()}
-        for copy in self._copies():
-            if isinstance(item := copy.record, Article | Comment) or (
+        for version in self._versions():
+            if isinstance(item := version.record, Article | Comment) or (
                 isinstance(item, Notice) and item.status in FINAL
             ):
                 self._unseen.discard((item.type, item.id))
-            yield copy
+            yield version
 
     def records(self, kinds: tuple[Kind, ...] = _KINDS) -> list[Record]:
         """Return the records of these input topics and of the tables, in order of arrival."""
-        return [copy.record for copy in sorted(self._copies(kinds), key=lambda copy: copy.arrival)]
+        return [version.record for version in sorted(self._versions(kinds), key=lambda version: version.arrival)]
 
-    def _copies(self, kinds: tuple[Kind, ...] = _KINDS) -> Iterator[Copy[Record]]:
+    def _versions(self, kinds: tuple[Kind, ...] = _KINDS) -> Iterator[Version[Record]]:
         in_input, yielded, is_cut = dict[int, int](), set(), bool(self.expired)
-        for copy in read_copies(self._config, kinds):
-            in_input[copy.arrival] = _inheritance(copy.record) if is_cut else 0
-            yield copy
+        for version in read_input_versions(self._config, kinds):
+            in_input[version.arrival] = _inheritance(version.record) if is_cut else 0
+            yield version
         for line in stored_lines(self._config):
             self._has_tables, known = True, in_input.get(key_of(line))
             is_wanted = "comment" in kinds or b'{"type":"comment"' not in line
             if is_wanted and (is_cut or known is None) and hash(line) not in yielded:
                 yielded.add(hash(line))
-                [copy] = read_stored_copies(line)
-                if known is None or _inheritance(copy.record) not in (known, 0):
-                    yield copy
+                [version] = read_versions(line)
+                if known is None or _inheritance(version.record) not in (known, 0):
+                    yield version
 
     def lacking(self) -> list[Entry]:
         """Return the entries that show an item of which no record is left. Call it after reading `copies`."""
@@ -116,6 +115,6 @@ def _inheritance(record: Record) -> int:
     return hash((record.events, record.keyed, record.article_id if isinstance(record, Comment) else None))
 
 
-def as_copies(seals: list[Seal]) -> list[Copy[Record]]:
+def as_versions(seals: list[Seal]) -> list[Version[Record]]:
     """Seals rank by their own times, so any arrival will do. This one sorts after all input."""
-    return [Copy(seal, Position(2**62).arrival()) for seal in seals]
+    return [Version(seal, Position(2**62).arrival()) for seal in seals]

@@ -1,21 +1,27 @@
-"""The records in the input topics, each with its arrival."""
+"""Reads the records in the input topics, each with its arrival, and the current definitions among them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from typing import TypeVar
 
 from kafka import KafkaConsumer, TopicPartition
 
-from socialtl.engine.backfill import Window
-from socialtl.engine.copies import Copy, Position
-from socialtl.engine.ledger import Item
-from socialtl.errors import BadRecordError
-from socialtl.formats.messages import decode_message, is_null, key_id
-from socialtl.records import Article, Comment, Kind, Notice, Record
-from socialtl.records.items import FINAL
+from socialtl.engine.routing.backfill import TimeSpan
+from socialtl.errors import BadRecordError, UsageError
+from socialtl.formats.read.messages import decode_message, is_null, key_id
+from socialtl.records import Article, Comment, Event, Kind, Notice, Record
+from socialtl.records.items import FINAL, Item
+from socialtl.records.versions import Position, Version, rank, updated_key
 from stream.kafka.clients import open_consumer
 from stream.kafka.config import KINDS, KafkaConfig
 from stream.kafka.reading import Message, partitions_of, read_spans, whole_spans
 
 Decoded = Iterator[tuple[Record | BadRecordError, int]]
+
+
+Found = TypeVar("Found", Article, Comment, Event)
 
 
 class InputDecoder:
@@ -64,9 +70,9 @@ def _records(kind: Kind, key: bytes | None, value: bytes | None) -> Iterator[Rec
         yield record
 
 
-def read_copies(
-    config: KafkaConfig, kinds: Iterable[Kind] = KINDS, window: Window | None = None
-) -> Iterator[Copy[Record]]:
+def read_input_versions(
+    config: KafkaConfig, kinds: Iterable[Kind] = KINDS, window: TimeSpan | None = None
+) -> Iterator[Version[Record]]:
     """The good records that the topics hold now, one topic after another."""
     decoder = InputDecoder(config)
     with open_consumer(config) as consumer:
@@ -82,26 +88,28 @@ def read_copies(
                     continue
                 for record, arrival in decoder.decode(message, message.timestamp):
                     if not isinstance(record, BadRecordError):
-                        yield Copy(record, arrival)
+                        yield Version(record, arrival)
 
 
 def _narrowed(
-    consumer: KafkaConsumer, spans: dict[TopicPartition, range], window: Window
+    consumer: KafkaConsumer, spans: dict[TopicPartition, range], window: TimeSpan
 ) -> dict[TopicPartition, range]:
     firsts = consumer.offsets_for_times(dict.fromkeys(spans, window.since))
     return {place: range(firsts[place].offset, span.stop) for place, span in spans.items() if firsts[place]}
 
 
-def items_among(copies: Iterable[Copy[Record]]) -> Iterator[Copy[Item]]:
+def items_among(versions: Iterable[Version[Record]]) -> Iterator[Version[Item]]:
     """Yield the articles and comments that a router would be given, for a backfill."""
-    for record, arrival in copies:
+    for record, arrival in versions:
         if isinstance(record, Article | Comment) and record.status not in FINAL:
-            yield Copy(record, arrival)
+            yield Version(record, arrival)
 
 
 def read_input(config: KafkaConfig, kinds: Iterable[Kind] = KINDS) -> list[Record]:
     """In order of arrival."""
-    return [copy.record for copy in sorted(read_copies(config, kinds), key=lambda copy: copy.arrival)]
+    return [
+        version.record for version in sorted(read_input_versions(config, kinds), key=lambda version: version.arrival)
+    ]
 
 
 def expired_inputs(config: KafkaConfig) -> list[str]:
@@ -109,3 +117,38 @@ def expired_inputs(config: KafkaConfig) -> list[str]:
     with open_consumer(config) as consumer:
         spans = whole_spans(consumer, partitions_of(consumer, config.inputs))
     return sorted({place.topic for place, span in spans.items() if span.start > 0})
+
+
+def newest(
+    versions: Iterable[Version[Record]], shape: type[Found], wanted: Callable[[Found], bool]
+) -> dict[str, Found]:
+    """By id, the newest of the copies that are wanted."""
+    found: Iterable[Version[Found]] = (
+        Version(record, arrival) for record, arrival in versions if isinstance(record, shape) and wanted(record)
+    )
+    return {version.record.id: version.record for version in sorted(found, key=rank)}
+
+
+def definitions(config: KafkaConfig) -> dict[str, Event]:
+    return newest(read_input_versions(config, ["control"]), Event, lambda event: True)
+
+
+def changed(stored: Event | None, given: Event, *, must_win: bool) -> Event:
+    """Return the stored definition with what is given. A definition with no `updated` loses to one that has it."""
+    if stored is None:
+        return given
+    if must_win and stored.updated:
+        given = replace(given, updated=max(datetime.now(UTC), updated_key(stored.updated) + timedelta(seconds=1)))
+    try:
+        return given.over(stored)
+    except ValueError as error:
+        raise UsageError(f"wrong definition of {given.id}, with what is stored of it: {error}") from None
+
+
+def over_stored(config: KafkaConfig, records: Iterable[Record], from_options: Event) -> Iterator[Record]:
+    """Yield the records, with each definition laid over the stored one."""
+    stored = cache(lambda: definitions(config))  # read only if there is one, since a producer may lack the right
+    for record in records:
+        if isinstance(record, Event):
+            record = changed(stored().get(record.id), record, must_win=record is from_options)
+        yield record

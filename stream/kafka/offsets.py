@@ -7,26 +7,26 @@ from kafka import KafkaAdminClient, OffsetAndMetadata, TopicPartition
 from kafka.admin import OffsetSpec
 from kafka.errors import NoError
 
-from stream.kafka.clients import patiently
+from stream.kafka.clients import with_retries
 from stream.kafka.config import KafkaConfig
-from stream.kafka.topics import partition_counts
+from stream.kafka.topics.admin import partition_counts
 
 Offsets = dict[TopicPartition, int]
 # A settled offset's note. BUSY says that its partition has work which no message accounts for, such as a take-over.
 READY, BUSY = "ready", "busy"
 
 
-class Stage(NamedTuple):
+class StageOffsets(NamedTuple):
     topics: tuple[str, ...]
     group: str
 
 
-def stages(config: KafkaConfig, *, published: bool) -> list[Stage]:
+def stages(config: KafkaConfig, *, published: bool) -> list[StageOffsets]:
     """The way of a record. It ends in the tables or, if `published`, in the timeline topic."""
     return [
-        Stage(tuple(config.inputs), config.workers),
-        Stage((config.internal("by-article"),), config.settled),
-        Stage((config.internal("by-event"),), config.settled if published else config.workers),
+        StageOffsets(tuple(config.inputs), config.workers),
+        StageOffsets((config.internal("by-article"),), config.settled),
+        StageOffsets((config.internal("by-event"),), config.settled if published else config.workers),
     ]
 
 
@@ -34,7 +34,7 @@ def _offsets(admin: KafkaAdminClient, topics: Iterable[str], which: OffsetSpec) 
     places = [
         TopicPartition(topic, n) for topic, count in partition_counts(admin, topics).items() for n in range(count)
     ]
-    found = patiently(lambda: admin.list_partition_offsets(dict.fromkeys(places, which))) if places else {}
+    found = with_retries(lambda: admin.list_partition_offsets(dict.fromkeys(places, which))) if places else {}
     return {place: one.offset for place, one in found.items()}
 
 
@@ -47,14 +47,14 @@ def first_offsets(admin: KafkaAdminClient, topics: Iterable[str]) -> Offsets:
 
 
 def committed_offsets(admin: KafkaAdminClient, group: str) -> Offsets:
-    return {place: one.offset for place, one in patiently(lambda: admin.list_group_offsets(group))[group].items()}
+    return {place: one.offset for place, one in with_retries(lambda: admin.list_group_offsets(group))[group].items()}
 
 
 def offset_notes(admin: KafkaAdminClient, group: str) -> dict[TopicPartition, str]:
-    return {place: one.metadata for place, one in patiently(lambda: admin.list_group_offsets(group))[group].items()}
+    return {place: one.metadata for place, one in with_retries(lambda: admin.list_group_offsets(group))[group].items()}
 
 
-def next_offsets(admin: KafkaAdminClient, stage: Stage) -> Offsets:
+def next_offsets(admin: KafkaAdminClient, stage: StageOffsets) -> Offsets:
     """Where the group will read next."""
     committed = committed_offsets(admin, stage.group)
     return {place: max(first, committed.get(place, 0)) for place, first in first_offsets(admin, stage.topics).items()}
@@ -64,9 +64,9 @@ def commit_settled(
     admin: KafkaAdminClient, config: KafkaConfig, offsets: Mapping[TopicPartition, tuple[int, str]]
 ) -> None:
     marks = {place: OffsetAndMetadata(offset, note, -1) for place, (offset, note) in offsets.items()}
-    for outcome in admin.alter_group_offsets(config.settled, marks).values():
-        if outcome is not NoError:
-            raise outcome()
+    for result in admin.alter_group_offsets(config.settled, marks).values():
+        if result is not NoError:
+            raise result()
 
 
 def lag(admin: KafkaAdminClient, config: KafkaConfig) -> dict[str, int]:

@@ -1,19 +1,21 @@
 """Sends records to the input topics."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from types import TracebackType
 from typing import Any, Self
 from zlib import crc32
 
 from socialtl.records import Article, Comment, Notice, Record, dump_record
-from stream.kafka.bundles import bundled
-from stream.kafka.clients import explained, new_producer, open_admin
+from stream.kafka.clients import kafka_errors, new_producer, open_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.topics import ensure_inputs
+from stream.kafka.topics.setup import ensure_inputs
 
 _BATCH = 2_000
+
+
+BUNDLE_BYTES = 250_000
 
 
 class Publisher:
@@ -49,13 +51,13 @@ class Publisher:
         return topic, crc32(record.id.encode()) % self._partitions[topic]
 
     def send_message(self, topic: str, partition: int, value: bytes | None, **parts: Any) -> None:
-        with explained(self._config):
+        with kafka_errors(self._config):
             self._unconfirmed.append(self._producer.send(topic, value, partition=partition, **parts))
 
     def flush(self) -> None:
         """Wait until the broker has everything. Raises BrokerError if it refused any of it."""
         unconfirmed, self._unconfirmed = self._unconfirmed, []
-        with explained(self._config):
+        with kafka_errors(self._config):
             for sending in unconfirmed:
                 sending.get()
 
@@ -68,3 +70,17 @@ class Publisher:
                 self.flush()
         finally:
             self._producer.close(timeout=5)
+
+
+def bundled(lines: Iterable[bytes], most_bytes: int = BUNDLE_BYTES) -> Iterator[bytes]:
+    """A line that is too long for a bundle goes alone."""
+    bundle: list[bytes] = []
+    size = 0
+    for line in lines:
+        if bundle and size + len(line) > most_bytes:
+            yield b"".join(bundle)
+            bundle, size = [], 0
+        bundle.append(line)
+        size += len(line)
+    if bundle:
+        yield b"".join(bundle)

@@ -6,24 +6,23 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from socialtl.engine import Change, Engine
-from socialtl.engine.backfill import Window
-from socialtl.engine.copies import Copy, time_of, updated_key
-from socialtl.engine.edition import Edition
-from socialtl.engine.ledger import Item, sort_out
-from socialtl.engine.seals import key_of, time_after
+from socialtl.engine.event.published import Published
+from socialtl.engine.routing.backfill import TimeSpan
+from socialtl.engine.seals.store import key_of, time_after
+from socialtl.engine.store.control import split_control
 from socialtl.errors import SocialtlError
+from socialtl.model import Model
 from socialtl.records import Decision, Fingerprint, Notice, Record, Seal
-from socialtl.records.items import HIDING
-from socialtl.scoring.model import Model
+from socialtl.records.items import HIDING, Item
+from socialtl.records.versions import Version, time_of, updated_key
 from socialtl.settings import Settings
 from stream.kafka.clients import open_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.documents import to_message
-from stream.kafka.history import History, as_copies
+from stream.kafka.documents import BuildInfo, build_info_messages, read_build_info, to_message
+from stream.kafka.history import RecordHistory, as_versions
 from stream.kafka.inputs import items_among
 from stream.kafka.offsets import running_workers
-from stream.kafka.stamp import Stamp, read_stamp, stamp_messages
-from stream.kafka.topics import ensure_outputs
+from stream.kafka.topics.setup import ensure_outputs
 from stream.kafka.transactions import FencedWriter, Outgoing, events_writer_id
 
 
@@ -42,42 +41,44 @@ class Replay:
     ) -> None:
         self._config, self._only = config, only
         self._last = input_until.timestamp() * 1000 if input_until else float("inf")
-        self.history = History(config, only)
+        self.history = RecordHistory(config, only)
         self.engine = Engine(settings, model, reread=self._reread, only=only)
         self._seals: list[Seal] = []
-        self.engine.add_copies(self._without_seals(self.history.copies()))
+        self.engine.add_versions(self._without_seals(self.history.versions()))
         self._seals += self.history.safe_seals()
-        archived = {story.event.id for story in self.engine.stories() if story.event.archived}
+        archived = {state.event.id for state in self.engine.states() if state.event.archived}
         kept = [seal for seal in self._seals if not rewrite or seal.event in archived]
         self._kept = [*kept, *self.history.seals_for(self.history.lacking())]
-        self.engine.add_copies(
-            as_copies([one for one in self._kept if not input_until or updated_key(one.updated) <= input_until])
+        self.engine.add_versions(
+            as_versions([one for one in self._kept if not input_until or updated_key(one.updated) <= input_until])
         )
 
-    def _without_seals(self, copies: Iterable[Copy[Record]]) -> Iterator[Copy[Record]]:
+    def _without_seals(self, versions: Iterable[Version[Record]]) -> Iterator[Version[Record]]:
         """Later removals still count: looking back must not bring up what has been taken down."""
-        for copy in copies:
-            if isinstance(copy.record, Seal):
-                self._seals += [copy.record] if self._only in (None, copy.record.event) else []
-            elif time_of(copy.arrival) <= self._last:
-                yield copy
+        for version in versions:
+            if isinstance(version.record, Seal):
+                self._seals += [version.record] if self._only in (None, version.record.event) else []
+            elif time_of(version.arrival) <= self._last:
+                yield version
             else:
-                yield from (one for one in sort_out([copy])[0] if _removes(one.record))
+                yield from (one for one in split_control([version])[0] if _removes(one.record))
 
-    def _reread(self, window: Window) -> Iterator[Copy[Item]]:
-        items = items_among(self.history.copies())
-        return (copy for copy in items if window.since <= time_of(copy.arrival) <= self._last)
+    def _reread(self, window: TimeSpan) -> Iterator[Version[Item]]:
+        items = items_among(self.history.versions())
+        return (version for version in items if window.since <= time_of(version.arrival) <= self._last)
 
     def publish(self) -> int:
         """Return the number of entries that were written or withdrawn. An archived event keeps its timeline."""
-        config, stamp = self._config, Stamp.of(self.engine.settings, self.engine.model)
-        check_publishing(config, stamp, self._only)
+        config, build_info = self._config, BuildInfo.of(self.engine.settings, self.engine.model)
+        check_publishing(config, build_info, self._only)
         with open_admin(config) as admin:
             partitions = ensure_outputs(admin, config)
         changes = [*self._seal_changes(), *self._repairs()]
         messages = [to_message(change, config, partitions) for change in changes]
         messages += [
-            one for number in range(0 if self._only else partitions) for one in stamp_messages(config, stamp, number)
+            one
+            for number in range(0 if self._only else partitions)
+            for one in build_info_messages(config, build_info, number)
         ]
         asyncio.run(_write(config, messages))
         return sum(change.kind == "entry" for change in changes)
@@ -93,22 +94,22 @@ class Replay:
             for key, one in newest.items()
             if key not in kept
         ]
-        held = [seal for story in self.engine.stories() for seal in story.seals if seal not in self.history.seals]
+        held = [seal for state in self.engine.states() for seal in state.seals if seal not in self.history.seals]
         return (Change("seal", key_of(seal), seal) for seal in (*empty, *held))
 
     def _repairs(self) -> Iterator[Change]:
-        stories = {story.event.id: story for story in self.engine.stories()}
-        live = {event_id: Edition(event_id) for event_id in stories}
+        states = {state.event.id: state for state in self.engine.states()}
+        live = {event_id: Published(event_id) for event_id in states}
         for change in self.history.documents:
-            live.setdefault(change.event, Edition(change.event)).adopt([change])
-        for event_id, edition in live.items():
-            story = stories.get(event_id)
-            if story and story.event.archived and edition.entries:
+            live.setdefault(change.event, Published(change.event)).adopt([change])
+        for event_id, published in live.items():
+            state = states.get(event_id)
+            if state and state.event.archived and published.entries:
                 continue
-            rebuilt = story.edition if story else Edition(event_id)
-            for day in sorted(edition.days() | rebuilt.days()):
-                yield from edition.set_day(day, rebuilt.entries.get(day), rebuilt.notes.get(day))
-            yield from edition.set_overview(story.overview() if story else None)
+            rebuilt = state.published if state else Published(event_id)
+            for day in sorted(published.days() | rebuilt.days()):
+                yield from published.set_day(day, rebuilt.entries.get(day), rebuilt.notes.get(day))
+            yield from published.set_overview(state.overview() if state else None)
 
 
 def _removes(record: Record) -> bool:
@@ -117,12 +118,12 @@ def _removes(record: Record) -> bool:
     return isinstance(record, Fingerprint) or (isinstance(record, Notice) and record.status in HIDING)
 
 
-def check_publishing(config: KafkaConfig, stamp: Stamp, only: str | None) -> None:
+def check_publishing(config: KafkaConfig, build_info: BuildInfo, only: str | None) -> None:
     with open_admin(config) as admin:
         if running_workers(admin, config):
             raise SocialtlError(f"nothing is published: the workers of {config.workers} are running. Stop them first")
-    stored = read_stamp(config)
-    if only and stored and stamp.differences(stored):
+    stored = read_build_info(config)
+    if only and stored and build_info.differences(stored):
         raise SocialtlError("nothing is published: another model or other settings must cover all events. Drop --event")
 
 

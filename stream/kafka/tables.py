@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
-from socialtl.engine.journal import key_of
-from socialtl.engine.paging import DiskStore, PagedDict
+from socialtl.engine.store.journal import key_of
+from socialtl.engine.store.paging import DiskStore, PagedDict
 from socialtl.errors import SocialtlError
-from stream.kafka.bundles import bundled
 from stream.kafka.config import KafkaConfig
+from stream.kafka.publisher import bundled
 from stream.kafka.reading import read_topics
 
 STATE_FORMAT = 1

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator
 
-from socialtl.engine.copies import Copy
-from socialtl.engine.decisions import Decisions, without_name
-from socialtl.engine.journal import Journal, copy_lines, key_of, read_copies
-from socialtl.formats.framing import message_values
-from socialtl.formats.validation import native_record
+from socialtl.engine.store.decisions import Decisions, without_name
+from socialtl.engine.store.journal import Journal, key_of, read_versions, version_lines
+from socialtl.formats.read.messages import message_values
+from socialtl.formats.read.validation import native_record
 from socialtl.records import Decision, Notice, Record
-from stream.kafka.bundles import bundled
+from socialtl.records.versions import Version
 from stream.kafka.clients import open_consumer
 from stream.kafka.config import KafkaConfig
-from stream.kafka.documents import current
+from stream.kafka.documents import current, read_build_info
 from stream.kafka.history import stored_lines
 from stream.kafka.inputs import InputDecoder
-from stream.kafka.publisher import Publisher
+from stream.kafka.publisher import Publisher, bundled
 from stream.kafka.reading import partitions_of, read_spans, read_topics, whole_spans
-from stream.kafka.stamp import read_stamp
 
 _MARKER = b"whole"  # the key of a message in the group's removals topic, which says that this has been done
 
@@ -32,24 +30,28 @@ def prepare_group(config: KafkaConfig) -> None:
     decision with a stray field for one on the whole event, and those in force are sent again with no such field.
     """
     queues = read_topics(config, [config.internal("by-event"), config.internal("by-article")])
-    queued = [copy for message in queues if not message.key for copy in read_copies(message.value)]
+    queued = [version for message in queues if not message.key for version in read_versions(message.value)]
     control = list(_control_as_it_was_read(config))
-    notices = {copy for copy in (*queued, *(copy for copy, _ in control)) if isinstance(copy.record, Notice)}
+    notices = {
+        version for version in (*queued, *(version for version, _ in control)) if isinstance(version.record, Notice)
+    }
     with Publisher(config) as publisher:
         if any(is_refused for _, is_refused in control):
-            publisher.send(_refused_but_in_force(config, control, {copy.arrival for copy in queued}))
-        for bundle in bundled(copy_lines(notices)):
+            publisher.send(_refused_but_in_force(config, control, {version.arrival for version in queued}))
+        for bundle in bundled(version_lines(notices)):
             publisher.send_message(config.internal("removals"), 0, bundle)
         publisher.flush()
         publisher.send_message(config.internal("removals"), 0, b"", key=_MARKER)
 
 
 def _refused_but_in_force(
-    config: KafkaConfig, control: list[tuple[Copy[Record], bool]], queued: set[int]
+    config: KafkaConfig, control: list[tuple[Version[Record], bool]], queued: set[int]
 ) -> list[Decision]:
     accepted = queued | {key_of(line) for line in stored_lines(config) if b'{"type":"decision"' in line}
     # A new group cannot see what the old one accepted, but it can see that an event has been taken down.
-    is_new_group = not any(stored_lines(config)) and (stamp := read_stamp(config)) and stamp.release == "0.1"
+    is_new_group = (
+        not any(stored_lines(config)) and (build_info := read_build_info(config)) and build_info.release == "0.1"
+    )
     published = {change.event for change in current(config, ("entry",))}
     known = {change.event for change in current(config, ("overview",))}
     decisions, refused = Decisions(Journal(kept=False)), []
@@ -58,12 +60,12 @@ def _refused_but_in_force(
             continue
         took_effect = is_new_group and record.action in ("veto", "erase") and record.event in known - published
         if not is_refused or arrival in accepted or took_effect:
-            decisions.add(Copy(without_name(record), arrival))
+            decisions.add(Version(without_name(record), arrival))
             refused += [record] if is_refused else []
     return [one for one in refused if one in decisions.in_force(one.event)]
 
 
-def _control_as_it_was_read(config: KafkaConfig) -> Iterator[tuple[Copy[Record], bool]]:
+def _control_as_it_was_read(config: KafkaConfig) -> Iterator[tuple[Version[Record], bool]]:
     """Yield each record of the control topic, and whether this release refuses it."""
     decoder = InputDecoder(config)
     with open_consumer(config) as consumer:
@@ -72,8 +74,8 @@ def _control_as_it_was_read(config: KafkaConfig) -> Iterator[tuple[Copy[Record],
             values = message_values(message.value or b"")
             for (record, arrival), value in zip(decoder.decode(message, message.timestamp), values, strict=False):
                 if isinstance(record, Record):
-                    yield Copy(record, arrival), False
+                    yield Version(record, arrival), False
                 elif isinstance(value, dict):
                     known = {name: one for name, one in value.items() if name in Decision.__slots__ and one is not None}
                     if isinstance(accepted := native_record(known, "control"), Decision):
-                        yield Copy(accepted, arrival), True
+                        yield Version(accepted, arrival), True

@@ -10,20 +10,19 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Protocol
 
-from socialtl.formats.addresses import address_key
-from socialtl.formats.importers.coral import ID_SCOPE, read_coral
-from socialtl.formats.importers.values import fingerprint
-from socialtl.formats.linking import Directory
-from socialtl.formats.reader import result_of
-from socialtl.formats.reading import Alias, Reading
+from socialtl.formats.read.importers.coral import ID_SCOPE, read_coral
+from socialtl.formats.read.importers.values import derived_id
+from socialtl.formats.read.linking import ArticleDirectory, address_key
+from socialtl.formats.read.reader import result_of
+from socialtl.formats.read.results import Alias, ReadOptions
 from socialtl.records import Article, Comment, Notice, Record
 from socialtl.records.items import HIDING
-from stream.cli.console import say
-from stream.cli.findings import Findings
-from stream.sources.coral_api import CoralApi, Page
-from stream.sources.history import NEWSROOM, Sent, Takedowns, digest_of
+from stream.console import say
+from stream.input_report import InputReport
+from stream.sources.coral_api import CommentPage, CoralApi
 from stream.sources.http import shown
 from stream.sources.rounds import Deliver
+from stream.sources.senders import NEWSROOM, Sent, Takedowns, digest_of
 
 RECENT = timedelta(hours=1)
 _PREFIX = f"{ID_SCOPE}:"
@@ -42,7 +41,7 @@ class Newsroom(Protocol):
 
 @dataclass
 class _Tally:
-    findings: Findings = field(default_factory=Findings)
+    report: InputReport = field(default_factory=InputReport)
     seen: set[str] = field(default_factory=set)
     homeless: set[str] = field(default_factory=set)
     sent: int = 0
@@ -58,14 +57,14 @@ class CoralSource:
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
     ) -> None:
         self.name = shown(api.url)
-        self._sender = _PREFIX + fingerprint(address_key(self.name))
+        self._sender = _PREFIX + derived_id(address_key(self.name))
         self._api = api
         self._newsroom = newsroom
         self._window = window
         self._sweep_every = sweep_every
         self._clock = clock
         # A polled article that gives the address of one of the newsroom's must not draw its comments away.
-        self._own_articles, self._all_articles = Directory(), Directory()
+        self._own_articles, self._all_articles = ArticleDirectory(), ArticleDirectory()
         self._takedowns = Takedowns()
         self._once_shown: set[str] = set()
         self._of_other_corals: set[str] = set()
@@ -92,7 +91,7 @@ class CoralSource:
         if tally.sent or sweeping:
             waiting = f"; {len(tally.homeless):,} wait for their article to reach the topic" if tally.homeless else ""
             say(f"{self.name}: sent {tally.sent:,} new or changed, of {len(tally.seen):,}{waiting}")
-        return not tally.findings.bad
+        return not tally.report.bad
 
     def _catch_up(self) -> None:
         for item, mark, arrival in self._newsroom.new_items():
@@ -113,11 +112,11 @@ class CoralSource:
     def _holds_down(self, comment_id: str) -> bool:
         return self._takedowns.on(comment_id).get(self._sender) in ("pending", "rejected")
 
-    async def _forward(self, page: Page, sender: str, tally: _Tally, deliver: Deliver) -> None:
+    async def _forward(self, page: CommentPage, sender: str, tally: _Tally, deliver: Deliver) -> None:
         if page.error:
-            tally.findings.fault(f"{self.name}: Coral could not answer for some comments ({page.error})")
+            tally.report.fault(f"{self.name}: Coral could not answer for some comments ({page.error})")
         changed: dict[str, Comment | Notice] = {}
-        for record in self._records(page, tally.findings):
+        for record in self._records(page, tally.report):
             tally.seen.add(record.id)
             if isinstance(record, Comment) and not self._all_articles.knows(record.article_id):
                 tally.homeless.add(record.id)
@@ -136,13 +135,13 @@ class CoralSource:
             steps.append(Notice(type="comment", id=record.id, status="approved"))
         return [spared for step in steps if (spared := self._takedowns.spared(step, self._sender))]
 
-    def _records(self, page: Page, findings: Findings) -> Iterator[Comment | Notice]:
+    def _records(self, page: CommentPage, report: InputReport) -> Iterator[Comment | Notice]:
         """A hidden comment goes as a notice, so that its text never reaches a topic."""
         for name in (_PREFIX + own for own in page.missing):
             if name not in self._of_other_corals:
                 yield Notice(type="comment", id=name, status="rejected")  # not `deleted`, as Coral may find it again
         found = read_coral({"data": {"comments": {"nodes": page.nodes}}})
-        for item in findings.sift(self.name, ((0, result_of(one, Reading())) for one in found)):
+        for item in report.sift(self.name, ((0, result_of(one, ReadOptions())) for one in found)):
             if isinstance(item, Alias):
                 self._own_articles.add(item)
                 self._all_articles.add(item)

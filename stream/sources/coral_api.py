@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import orjson
 from yarl import URL
 
-from socialtl.formats.importers.coral import status_of
-from socialtl.formats.importers.values import dig, objects_at, text_at
-from socialtl.formats.reading import Fields
+from socialtl.formats.read.importers.coral import status_of
+from socialtl.formats.read.importers.values import dig, objects_at, text_at
+from socialtl.formats.read.results import Fields
 from socialtl.records.codec import parse_json
 from socialtl.records.items import HIDING
 from socialtl.records.times import instant_of, parse_moment
@@ -38,7 +38,7 @@ query Newest($after: Cursor, $site: ID) {
 }"""
 
 
-class Page(NamedTuple):
+class CommentPage(NamedTuple):
     nodes: list[Fields]
     missing: Sequence[str] = ()  # ids that Coral has neither live nor in its archive
     error: str | None = None
@@ -69,7 +69,7 @@ class CoralApi:
         self._client = client
         self._site = site
 
-    async def pages_since(self, since: datetime) -> AsyncIterator[Page]:
+    async def pages_since(self, since: datetime) -> AsyncIterator[CommentPage]:
         """Comments by time of writing, newest first."""
         cursor, used = None, set()
         while True:
@@ -79,7 +79,7 @@ class CoralApi:
             nodes = {number: node for number, node in enumerate(listed) if isinstance(node, dict)}
             recent = {number: node for number, node in nodes.items() if not _is_older(node, since)}
             usable = [node for number, node in recent.items() if answer.is_usable(node, "comments", "nodes", number)]
-            yield Page(usable, error=answer.cause)
+            yield CommentPage(usable, error=answer.cause)
             if not listed or len(recent) < len(nodes) or not dig(answer.data, "comments", "pageInfo", "hasNextPage"):
                 return
             cursor = dig(answer.data, "comments", "pageInfo", "endCursor")
@@ -87,7 +87,7 @@ class CoralApi:
                 raise SourceError("Coral gives the same page again and again")
             used.add(str(cursor))
 
-    async def pages_of(self, ids: Sequence[str]) -> AsyncIterator[Page]:
+    async def pages_of(self, ids: Sequence[str]) -> AsyncIterator[CommentPage]:
         """Coral searches its archive only if no id of a query is live, so the nulls are asked for again, alone."""
         for start in range(0, len(ids), _IDS_PER_QUERY):
             wanted, again = ids[start : start + _IDS_PER_QUERY], False
@@ -102,9 +102,9 @@ class CoralApi:
                 ]
                 nulls = [name for alias, name in names.items() if data.get(alias, 0) is None and answer.is_whole(alias)]
                 if again and len(nulls) == len(wanted):
-                    yield Page([], missing=nulls, error=answer.cause)
+                    yield CommentPage([], missing=nulls, error=answer.cause)
                     break
-                yield Page(nodes, error=answer.cause)
+                yield CommentPage(nodes, error=answer.cause)
                 wanted, again = nulls, True
 
     async def _ask(self, query: str, variables: dict[str, Any]) -> _Answer:

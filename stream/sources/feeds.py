@@ -9,13 +9,13 @@ from dataclasses import replace
 
 from yarl import URL
 
-from socialtl.formats.importers.feeds import is_json_feed
-from socialtl.formats.reader import read_records
-from socialtl.formats.reading import Alias, DateOrder, Reading
+from socialtl.formats.read.importers.feeds import is_json_feed
+from socialtl.formats.read.reader import read_records
+from socialtl.formats.read.results import Alias, DateOrder, ReadOptions
 from socialtl.records import Article, Notice
 from socialtl.records.codec import parse_json
-from stream.cli.console import say
-from stream.cli.findings import Findings
+from stream.console import say
+from stream.input_report import InputReport
 from stream.sources.http import Client, Reply, SourceError, shown
 from stream.sources.ownership import Origin, Owners
 from stream.sources.rounds import Deliver
@@ -53,16 +53,16 @@ class FeedSource:
         if reply.status == 304:
             self._conditions |= conditions
             return True
-        findings = Findings()
+        report = InputReport()
         if reply.body != self._body:
-            items = await asyncio.to_thread(self._articles, reply, findings)
-            if findings.bad and not items:
+            items = await asyncio.to_thread(self._articles, reply, report)
+            if report.bad and not items:
                 raise SourceError("nothing in the answer could be read")
             if fresh := [item for item in items if item not in self._seen]:
                 await self._send(fresh, len(items), _is_syndicated(reply), deliver)
             self._seen = set(items)
         self._body, self._conditions = reply.body, conditions  # only now, so that a failed delivery is fetched again
-        return not findings.bad
+        return not report.bad
 
     async def _send(self, fresh: list[Article | Notice], total: int, syndicated: bool, deliver: Deliver) -> None:
         async with self._owners.turn:
@@ -77,12 +77,12 @@ class FeedSource:
                 f" ({len(found.foreign):,}, such as {found.foreign[0]:.200}). If they are its own, poll it with --trust"
             )
 
-    def _articles(self, reply: Reply, findings: Findings) -> list[Article | Notice]:
+    def _articles(self, reply: Reply, report: InputReport) -> list[Article | Notice]:
         """Another site's server gives articles alone: no other type of record, and no tags of its own."""
         if reply.body.startswith(b"\x1f\x8b"):
             raise SourceError("the answer is a gzip file, whose size cannot be checked")
-        reading = Reading(name=self.name, date_order=self._date_order, encoding=_stated_encoding(reply))
-        results = findings.sift(self.name, read_records(io.BytesIO(reply.body), reading))
+        options = ReadOptions(name=self.name, date_order=self._date_order, encoding=_stated_encoding(reply))
+        results = report.sift(self.name, read_records(io.BytesIO(reply.body), options))
         found = [result for result in results if not isinstance(result, Alias)]
         items = [
             replace(item, events=self._tags) if isinstance(item, Article) else item

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, replace
 
 from yarl import URL
 
-from socialtl.formats.addresses import address_key
-from socialtl.formats.importers.values import fingerprint
+from socialtl.formats.read.importers.values import derived_id
+from socialtl.formats.read.linking import address_key
 from socialtl.records import Article, Notice, Record, limits
 from socialtl.records.items import HIDING
-from stream.sources.history import NEWSROOM, History, Takedowns, digest_of
+from stream.sources.senders import NEWSROOM, NewItems, Takedowns, digest_of
 
 _SCOPE = "polled:"
 _SECRET = re.compile(r"key$|token|secret|signature|^sig$|^auth$|password", re.I)
@@ -30,7 +30,7 @@ class Origin:
         self.trusted = trusted
         # A hash, as ids are public and an address may not be. A new key or scheme makes no new feed.
         lasting = url.with_query([pair for pair in url.query.items() if not _SECRET.search(pair[0])])
-        self.sender = _SCOPE + fingerprint(address_key(str(lasting)))
+        self.sender = _SCOPE + derived_id(address_key(str(lasting)))
         host = url.raw_host or ""
         self._sites = {host, _FEED_HOST.sub("", host)} if "." in host else set()
 
@@ -39,11 +39,11 @@ class Origin:
 
     def scoped(self, item_id: str) -> str:
         whole = f"{self.sender}:{item_id}"
-        return whole if len(whole) <= limits.ID_CHARACTERS else f"{self.sender}:{fingerprint(item_id)}"
+        return whole if len(whole) <= limits.ID_CHARACTERS else f"{self.sender}:{derived_id(item_id)}"
 
 
 @dataclass
-class Sorted:
+class SortedItems:
     own: list[Record] = field(default_factory=list)
     repeated: list[Record] = field(default_factory=list)  # exact copies of what another has sent
     foreign: list[str] = field(default_factory=list)  # the ids of others' articles that the feed would have changed
@@ -52,7 +52,7 @@ class Sorted:
 class Owners:
     """Shared by the feeds of a process. Hold `turn` from `catch_up` until the result of `sort` is stored."""
 
-    def __init__(self, history: History) -> None:
+    def __init__(self, history: NewItems) -> None:
         self.turn = asyncio.Lock()
         self._history = history
         self._copies: dict[str, dict[str, tuple[int, bytes]]] = {}  # by id and sender: the last arrival and digest
@@ -69,9 +69,9 @@ class Owners:
                 known = self._copies.setdefault(item.id, {})
                 known[sender] = max(known.get(sender, (-1, b"")), (arrival, _content(item)))
 
-    def sort(self, items: Iterable[Article | Notice], origin: Origin, syndicated: bool) -> Sorted:
+    def sort(self, items: Iterable[Article | Notice], origin: Origin, syndicated: bool) -> SortedItems:
         """RSS, Atom and JSON Feed are `syndicated`: their ids are meant to be unique, and are never changed."""
-        result, claimed = Sorted(), set()
+        result, claimed = SortedItems(), set()
         for item in items:
             if item.id in claimed or self._owns(origin, item.id) or (syndicated and self._may_claim(origin, item)):
                 claimed.add(item.id)

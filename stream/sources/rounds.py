@@ -7,7 +7,7 @@ from typing import Protocol
 
 from socialtl.errors import SocialtlError
 from socialtl.records import Record
-from stream.cli.console import say
+from stream.console import say
 from stream.sources.http import Gone, SourceError, pause_after
 
 Deliver = Callable[[list[Record], str], Awaitable[None]]  # the records, and their sender's name

@@ -5,7 +5,7 @@ from typing import Any
 
 from kafka import TopicPartition
 
-from socialtl.formats.importers.values import objects_at, text_at
+from socialtl.formats.read.importers.values import objects_at, text_at
 from socialtl.records import Kind, Record
 from socialtl.records.codec import parse_json
 from stream.kafka.clients import open_consumer
@@ -13,7 +13,7 @@ from stream.kafka.config import KafkaConfig
 from stream.kafka.inputs import InputDecoder
 from stream.kafka.publisher import Publisher
 from stream.kafka.reading import Message, partitions_of, read_spans, whole_spans
-from stream.sources.history import NEWSROOM, Item, Sent
+from stream.sources.senders import NEWSROOM, Sent, SentItem
 
 SENDER_HEADER = "socialtl-sender"
 
@@ -43,7 +43,7 @@ class Topics:
         for message in self._new_messages(self._topics):
             sender = (dict(message.headers).get(SENDER_HEADER) or b"").decode(errors="replace")
             for record, arrival in self._decoder.decode(message, message.timestamp):
-                if isinstance(record, Item):
+                if isinstance(record, SentItem):
                     yield Sent(record, sender, arrival)
 
     def shown_comments(self) -> list[str]:

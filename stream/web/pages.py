@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from aiohttp import web
 
-from socialtl.formats.exports.catalogue import EXPORTS, Export
-from socialtl.formats.exports.jsonld import live_blog
-from socialtl.formats.exports.timeline import Timeline
+from socialtl.formats.write.jsonld import live_blog
+from socialtl.formats.write.registry import EXPORTS, Export
+from socialtl.formats.write.timeline import Timeline
 from socialtl.text.caches import cached
 from stream.web.live import Watch
 from stream.web.site import EVENT, STORE, all_published, event_address, page, published, render_page
-from stream.web.view import VIEW, View, Window, read_query
+from stream.web.view import VIEW, Page, View, read_query
 
 DAYS_ON_A_PAGE = 20
 DAYS_IN_A_FEED = 50
@@ -52,7 +52,7 @@ def _index_page(timelines: tuple[Timeline, ...], watch: Watch) -> str:
 
 @cached(64)
 def _event_page(timeline: Timeline, address: str, view: View, watch: Watch) -> str:
-    window = Window(timeline, view, DAYS_ON_A_PAGE)
+    window = Page(timeline, view, DAYS_ON_A_PAGE)
     blog = live_blog(replace(timeline, address=address), window.entries)
     return render_page("event.html", "../", timeline=timeline, window=window, blog=blog, exports=EXPORTS, watch=watch)
 

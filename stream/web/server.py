@@ -12,7 +12,8 @@ from aiohttp import web
 
 from socialtl.errors import SocialtlError
 from socialtl.records import Seal
-from stream.web.app import Desk, make_app
+from stream.web.app import make_app
+from stream.web.desk.app import Desk
 from stream.web.site import Site
 from stream.web.store import TimelineStore
 

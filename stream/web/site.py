@@ -1,6 +1,9 @@
 """How the server is reached, and what its handlers share."""
 
 from dataclasses import dataclass
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -8,13 +11,21 @@ from urllib.parse import quote, urlsplit
 from aiohttp import web
 
 from socialtl.errors import UsageError
-from socialtl.formats.exports.reading import link_of
-from socialtl.formats.exports.templating import render
-from socialtl.formats.exports.timeline import Timeline
-from stream.web.assets import stamp
+from socialtl.formats.write.display import link_of
+from socialtl.formats.write.html import render
+from socialtl.formats.write.timeline import Timeline
 from stream.web.store import TimelineStore
 
 EVENT = "{event:[^/]+}"
+
+
+asset_routes = web.RouteTableDef()
+
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; "
+    "form-action 'self'; base-uri 'none'"
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +88,7 @@ def all_published(request: web.Request) -> list[Timeline]:
 
 
 def render_page(template: str, root: str, **values: Any) -> str:
-    return render(template, __package__, root=root, stamp=stamp(), event_path=event_path, **values)
+    return render(template, __package__, root=root, stamp=assets_hash(), event_path=event_path, **values)
 
 
 def page(request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
@@ -97,3 +108,30 @@ def _is_address(name: str) -> bool:
     except ValueError:
         return False
     return True
+
+
+@cache
+def _assets() -> dict[str, tuple[str, str]]:
+    return {
+        "site.css": ("text/css", render("site.css", __package__)),
+        "live.js": ("text/javascript", files(__package__).joinpath("static/live.js").read_text("utf-8")),
+    }
+
+
+@cache
+def assets_hash() -> str:
+    """Goes into the assets' addresses, so that a new release is fetched afresh."""
+    return sha256(repr(_assets()).encode()).hexdigest()[:10]
+
+
+@asset_routes.get(r"/static/{name:site\.css|live\.js}", name="asset")
+async def asset(request: web.Request) -> web.Response:
+    media_type, text = _assets()[request.match_info["name"]]
+    return web.Response(text=text, content_type=media_type, headers={"Cache-Control": "public, max-age=86400"})
+
+
+def check_host(request: web.Request) -> None:
+    if not request.config_dict[SITE].answers_to(request.host):
+        raise web.HTTPMisdirectedRequest(
+            text="This server does not know the host name that you used. Give it with --public-url or --allow-host."
+        )

@@ -11,14 +11,13 @@ from typing import Any
 
 import orjson
 
-from socialtl.formats.exports.timeline import Timeline
-from socialtl.records.desk import DayNotes, Overview
-from socialtl.records.entries import Entry
+from socialtl.formats.write.timeline import Timeline
+from socialtl.records.outputs import DayNotes, Entry, Overview
 from socialtl.text.caches import clear_caches
 
 
 @dataclass
-class _Shelf:
+class _EventDocuments:
     """One event's documents, with their hashes combined so that one can be exchanged at a time."""
 
     entries: dict[date, Entry] = field(default_factory=dict)
@@ -35,7 +34,7 @@ class TimelineStore:
 
     def __init__(self) -> None:
         self.ready = False
-        self._shelves: dict[str, _Shelf] = defaultdict(_Shelf)
+        self._shelves: dict[str, _EventDocuments] = defaultdict(_EventDocuments)
         self._news = asyncio.Event()
 
     def put(self, key: str, document: Entry | DayNotes | Overview, at: datetime | None = None) -> None:
@@ -76,8 +75,8 @@ class TimelineStore:
         """Will be set by the next change."""
         return self._news
 
-    def _shelf(self, event: str) -> _Shelf:
-        return self._shelves.get(event) or _Shelf()
+    def _shelf(self, event: str) -> _EventDocuments:
+        return self._shelves.get(event) or _EventDocuments()
 
     def _set(self, kind: str, key: str, document: Any, at: datetime | None) -> None:
         event, _, day = key.partition("/")

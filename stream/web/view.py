@@ -9,9 +9,9 @@ from urllib.parse import quote, urlencode
 from aiohttp import web
 from pydantic import TypeAdapter, ValidationError
 
-from socialtl.formats.exports.timeline import Strand, Timeline, along
+from socialtl.formats.write.timeline import ThreadSpan, Timeline, along
 from socialtl.records.codec import describe
-from socialtl.records.entries import Entry
+from socialtl.records.outputs import Entry
 
 Query = TypeVar("Query")
 
@@ -42,7 +42,7 @@ _PLAIN = asdict(View())
 VIEW = TypeAdapter(View)
 
 
-class Window:
+class Page:
     """One page of a view: its entries, the days at which its neighbours start, and links that keep to the view."""
 
     prefix = ""
@@ -71,8 +71,8 @@ class Window:
         thread = self.followed.id if self.followed and day in self.followed.days else None
         return self.to(f"day-{day}", view=self.order, thread=thread, day=day)
 
-    def thread(self, strand: Strand) -> str:
-        return self.to(view="start", thread=strand.id)
+    def thread(self, span: ThreadSpan) -> str:
+        return self.to(view="start", thread=span.id)
 
 
 def _chosen(timeline: Timeline, view: View) -> Sequence[Entry]:

@@ -1,27 +1,39 @@
-"""The Faust app: its settings, its agents, and what happens at a rebalance."""
+"""Runs a worker: the checks before it starts, the Faust app with its agents, rebalances, and a clean stop."""
 
 import asyncio
+import signal
+import time
 from collections.abc import Awaitable, Callable
+from contextlib import closing
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import faust
+from kafka import KafkaAdminClient
 
-from stream.kafka.clients import BrokerError
+from socialtl.errors import SocialtlError
+from socialtl.model import Model, load_model
+from stream.kafka.clients import BrokerError, kafka_errors, new_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.offsets import Stage, next_offsets
-from stream.worker.agents import Agent
-from stream.worker.compaction import CompactionNudge
-from stream.worker.consumer import install_consumer
+from stream.kafka.offsets import StageOffsets, next_offsets
+from stream.kafka.status import erasure_hours, erasure_in_words
+from stream.kafka.topics.setup import ensure_all
+from stream.kafka.upgrade import is_prepared, prepare_group
+from stream.worker.checks import check_input, require_tables
 from stream.worker.context import Context
-from stream.worker.failure import start_over
-from stream.worker.intake import Intake
-from stream.worker.logs import fields, log
-from stream.worker.processes import Remote
-from stream.worker.publishing import Publishing
-from stream.worker.routing import Routing
-from stream.worker.scorer import Scorer
-from stream.worker.upkeep import Upkeep
-from stream.worker.workshop import Workshop
+from stream.worker.faust.agents import Agent
+from stream.worker.faust.consumer import install_consumer
+from stream.worker.faust.failure import failures_so_far, start_over
+from stream.worker.logs import fields, log, set_up_logging
+from stream.worker.maintenance import CompactionTrigger, Maintenance
+from stream.worker.metrics import serve_metrics
+from stream.worker.options import WorkerOptions
+from stream.worker.processes import ChildProcess
+from stream.worker.shard import ShardProcess
+from stream.worker.stages.intake import Intake
+from stream.worker.stages.publishing import Publishing
+from stream.worker.stages.routing import Routing
+from stream.worker.stages.scorer import Scorer
 
 _IDLE_SECONDS = 0.1
 
@@ -63,11 +75,11 @@ def make_app(config: KafkaConfig, folder: str) -> faust.App:
 
 
 class Pipeline:
-    def __init__(self, context: Context, scorer: Remote[Scorer], workshop: Remote[Workshop]) -> None:
+    def __init__(self, context: Context, scorer: ChildProcess[Scorer], shards: ChildProcess[ShardProcess]) -> None:
         self._context, self.app, config = context, context.app, context.config
         install_consumer(context.app, context.progress)
         self._scorer, self._intake = scorer, Intake(context, scorer)
-        self._routing, self.publishing = Routing(context), Publishing(context, workshop)
+        self._routing, self.publishing = Routing(context), Publishing(context, shards)
         self._stages = [self._routing, self.publishing]
         self._agents = [
             Agent(context, config.inputs, self._intake.handle),
@@ -82,8 +94,8 @@ class Pipeline:
     def background_work(self) -> list[Awaitable[None]]:
         chores = (
             *(stage.work for stage in self._stages),
-            *(CompactionNudge(stage).work for stage in self._stages),
-            Upkeep(self._context, self._stages, self._scorer).work,
+            *(CompactionTrigger(stage).work for stage in self._stages),
+            Maintenance(self._context, self._stages, self._scorer).work,
         )
         return [_repeat(chore) for chore in chores]
 
@@ -123,7 +135,7 @@ class Pipeline:
         # Faust now resumes the input before it seeks, then clears its queues, which drops what was fetched between.
         self._context.app.consumer.stop_flow()
         context, interruptions = self._context, self._interruptions
-        read = Stage((*context.config.inputs, *(stage.topic for stage in self._stages)), context.config.workers)
+        read = StageOffsets((*context.config.inputs, *(stage.topic for stage in self._stages)), context.config.workers)
         try:
             offsets = await context.ask(lambda admin: next_offsets(admin, read))
         except BrokerError as error:
@@ -145,3 +157,69 @@ async def _repeat(work: Callable[[], Awaitable[bool]]) -> None:
             start_over(error)
         else:
             await asyncio.sleep(0 if busy else _IDLE_SECONDS)
+
+
+def run_worker(options: WorkerOptions, metrics_at: tuple[str, int] | None, accept_missing_input: bool) -> None:
+    set_up_logging()
+    config, model = options.kafka, load_model(options.model_file)
+    time.sleep(2 ** failures_so_far() // 4)
+    try:
+        admin = new_admin(config)
+        with kafka_errors(config):
+            require_tables(admin, config)
+            partitions = ensure_all(admin, config)
+            check_input(admin, config, accept_missing_input)
+            if not is_prepared(config):
+                prepare_group(config)
+            erasure = erasure_in_words(erasure_hours(admin, config))
+        log.info("erased text leaves the workers' topics", extra=fields(when=erasure))
+    except BrokerError as error:
+        if failures_so_far():  # it was running before, so the address is right and the broker may come back
+            start_over(error)
+        raise
+    with closing(admin), TemporaryDirectory(prefix="socialtl-") as folder:
+        asyncio.run(_run(options, model, partitions, admin, folder, metrics_at))
+
+
+async def _run(
+    options: WorkerOptions,
+    model: Model,
+    partitions: int,
+    admin: KafkaAdminClient,
+    folder: str,
+    metrics_at: tuple[str, int] | None,
+) -> None:
+    context = Context(make_app(options.kafka, folder), options, model, partitions, admin)
+    with (
+        closing(ChildProcess(Scorer(options.kafka, model))) as scorer,
+        closing(ChildProcess(ShardProcess(options, model))) as shards,
+    ):
+        await shards.call(ShardProcess.check)
+        pipeline = Pipeline(context, scorer, shards)
+        server = await serve_metrics(*metrics_at, pipeline.publishing.is_caught_up) if metrics_at else None
+        await _run_until_signalled(pipeline)
+        if server:
+            await server.cleanup()
+
+
+async def _run_until_signalled(pipeline: Pipeline) -> None:
+    stopping = asyncio.Event()
+    for name in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(name, stopping.set)
+    tasks = [asyncio.ensure_future(work) for work in (_run_faust(pipeline, stopping), *pipeline.background_work())]
+    await stopping.wait()
+    log.info("stopping")
+    await pipeline.stop()
+    for task in tasks:
+        task.cancel()
+
+
+async def _run_faust(pipeline: Pipeline, stopping: asyncio.Event) -> None:
+    try:
+        await pipeline.app.start()
+        await pipeline.app.wait_until_stopped()
+        cause = pipeline.app.crash_reason
+    except Exception as error:
+        cause = error
+    if not stopping.is_set():
+        start_over(cause or SocialtlError("Faust stopped"))

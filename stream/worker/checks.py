@@ -5,7 +5,7 @@ from kafka import KafkaAdminClient
 from socialtl.errors import SocialtlError
 from stream.kafka.config import KafkaConfig
 from stream.kafka.offsets import committed_offsets, end_offsets, first_offsets, offset_notes
-from stream.kafka.topics import partition_counts
+from stream.kafka.topics.admin import partition_counts
 from stream.kafka.upgrade import is_prepared
 from stream.worker.logs import fields, log
 

@@ -9,10 +9,10 @@ from typing import TypeVar
 import faust
 from kafka import KafkaAdminClient
 
-from socialtl.scoring.model import Model
-from stream.kafka.clients import explained
+from socialtl.model import Model
+from stream.kafka.clients import kafka_errors
 from stream.kafka.config import KafkaConfig
-from stream.worker.consumer import Progress
+from stream.worker.faust.consumer import Progress
 from stream.worker.options import WorkerOptions
 
 Result = TypeVar("Result")
@@ -35,5 +35,5 @@ class Context:
 
     async def ask(self, request: Callable[[KafkaAdminClient], Result]) -> Result:
         """Use the admin client, which blocks, away from the event loop."""
-        with explained(self.config):
+        with kafka_errors(self.config):
             return await asyncio.get_running_loop().run_in_executor(self._admin_thread, request, self.admin)

@@ -17,7 +17,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-class Remote(Generic[Kept]):
+class ChildProcess(Generic[Kept]):
     """Calls run one at a time, in the order in which they were made."""
 
     def __init__(self, kept: Kept) -> None:

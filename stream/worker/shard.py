@@ -1,36 +1,43 @@
-"""The events of one partition, as the workshop's process keeps them."""
+"""Keeps the events of a worker's partitions and computes their days, in a process of its own."""
 
+import gc
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any
 
-from socialtl.engine import Change, Story
-from socialtl.engine.changes import DocumentKind
-from socialtl.engine.copies import Copy
-from socialtl.engine.journal import Journal, read_copies
-from socialtl.engine.notices import Notices
-from socialtl.engine.routes import EVERYWHERE
-from socialtl.engine.sealing import Sealer
-from socialtl.engine.storage import ARCHIVED, adopt, restore
-from socialtl.engine.stories import Stories
+from socialtl.engine import Change, EventState
+from socialtl.engine.event.events import ARCHIVED, EventStates, adopt, restore
+from socialtl.engine.event.sealer import Sealer
+from socialtl.engine.routing.tables import EVERYWHERE
+from socialtl.engine.store.journal import Journal, read_versions
+from socialtl.engine.store.takedowns import Notices
+from socialtl.model import Model
 from socialtl.records import Article, Comment, Decision, Fingerprint, Record
-from socialtl.scoring.model import Model
+from socialtl.records.changes import DocumentKind
+from socialtl.records.versions import Version
+from socialtl.text.parsing import ensure_pipeline, load_pipeline
+from socialtl.timeline.paper.semantic_links import word_similarity
 from stream.kafka.tables import Edits
-from stream.worker import pacing
 from stream.worker.logs import fields, log
 from stream.worker.options import WorkerOptions
-from stream.worker.pacing import Resting, rest_after
+
+_LEAST_REST_SECONDS = 1
+_REST_PER_SECOND_OF_WORK = 3
+RETRY_SECONDS = 10  # after a day has raised an error
+TIDYING_SECONDS = 2  # between looks for days to seal or to move to disk
 
 
 @dataclass
-class Outcome:
+class ShardResult:
     """What the worker must write and know after a call."""
 
     changes: list[Change] = field(default_factory=list)
     edits: Edits = field(default_factory=dict)
-    fingerprints: list[Copy[Fingerprint]] = field(default_factory=list)  # for the other partitions
+    fingerprints: list[Version[Fingerprint]] = field(default_factory=list)  # for the other partitions
     unsettled_from: int | None = None  # the offset of the first message that the entries may not reflect
     hold: int | None = None  # the number of the newest hold, if any event is waiting to be caught up
     busy: bool = False
@@ -44,171 +51,218 @@ class Shard:
 
     def __init__(self, options: WorkerOptions, model: Model, notices: Notices) -> None:
         self._options, self._journal = options, Journal()
-        self._stories = Stories(options.settings, model, self._journal, notices)
+        self._states = EventStates(options.settings, model, self._journal, notices)
         self._sealers: dict[str, Sealer] = {}
         self._now: datetime = options.now()
         self._holds: dict[str | None, int] = {None: 0}  # None holds every event
         self._held_comments: dict[tuple[str, str], tuple[int, int]] = {}  # by event and id: the hold and its cause
         self._last_hold = 0
-        self._resting: defaultdict[str, Resting] = defaultdict(Resting)
+        self._resting: defaultdict[str, Cooldown] = defaultdict(Cooldown)
         self._overviews: dict[str, int] = {}  # the stale ones, each with its cause
         self._overview_due: defaultdict[str, float] = defaultdict(float)
         self._tidying_due: defaultdict[str, float] = defaultdict(float)
         self._archived_by_table: set[str] = set()
         self._turn = 0
 
-    def _sealer(self, story: Story) -> Sealer:
-        return self._sealers.get(story.event.id) or self._sealers.setdefault(story.event.id, Sealer(story))
+    def _sealer(self, state: EventState) -> Sealer:
+        return self._sealers.get(state.event.id) or self._sealers.setdefault(state.event.id, Sealer(state))
 
     def adopt(self, published: Sequence[Change]) -> None:
-        adopt(self._stories, published)
+        adopt(self._states, published)
         for change in published:
-            self._sealer(self._stories[change.event]).note([change])
+            self._sealer(self._states[change.event]).note([change])
 
     def load(self, chunks: Sequence[tuple[str, bytes]]) -> None:
         flags = {group for group, _ in chunks if group.endswith(f"/{ARCHIVED}")}
         for group in flags:
             self._archived_by_table.add(group.rpartition("/")[0])
             self._journal.drop(group, 0)
-        restore(self._stories, self._journal, (chunk for chunk in chunks if chunk[0] not in flags))
+        restore(self._states, self._journal, (chunk for chunk in chunks if chunk[0] not in flags))
 
     def take_over(
         self, unconfirmed: Iterable[tuple[DocumentKind, str]], made_otherwise: bool, lacks_input: bool
-    ) -> Outcome:
+    ) -> ShardResult:
         """`unconfirmed` documents are written again. Closed days that would now come out otherwise are sealed."""
-        for story in self._stories:
-            story.take_over()
-            story.set_clock(self._now)
-            sealer = self._sealer(story)
+        for state in self._states:
+            state.take_over()
+            state.set_clock(self._now)
+            sealer = self._sealer(state)
             if lacks_input:
                 sealer.seal_without_input()
             elif made_otherwise:
                 sealer.seal_closed_days()
-            if story.event.id in self._archived_by_table:
-                sealer.set_archived(story.event.archived)
-        self._overviews = {story.event.id: 0 for story in self._stories}
-        outcome = self._redact(Outcome())
+            if state.event.id in self._archived_by_table:
+                sealer.set_archived(state.event.archived)
+        self._overviews = {state.event.id: 0 for state in self._states}
+        result = self._redact(ShardResult())
         for kind, key in sorted(unconfirmed):
-            outcome.changes.append(Change(kind, key, self._stories[key.partition("/")[0]].edition.document(kind, key)))
-        return self._report(outcome)
+            result.changes.append(Change(kind, key, self._states[key.partition("/")[0]].published.document(kind, key)))
+        return self._report(result)
 
-    def ingest(self, messages: Sequence[tuple[bytes | None, bytes]], offset: int) -> Outcome:
-        self._stories.begin_batch(offset)
+    def ingest(self, messages: Sequence[tuple[bytes | None, bytes]], offset: int) -> ShardResult:
+        self._states.begin_batch(offset)
         for address, payload in messages:
-            copies = read_copies(payload)
+            versions = read_versions(payload)
             if address:
-                self._deliver(address.decode(), copies, offset)
+                self._deliver(address.decode(), versions, offset)
                 continue
-            control = (Copy(one, arrival) for one, arrival in copies if not isinstance(one, Article | Comment))
-            for story in self._stories if any(isinstance(one, Decision) for one, _ in copies) else ():
-                self._overviews.setdefault(story.event.id, offset)  # a decision can change a title or the recap alone
-            for event_id in self._stories.learn(control):
-                if not (story := self._stories[event_id]).event.archived:
-                    self._sealer(story).set_archived(False)
+            control = (Version(one, arrival) for one, arrival in versions if not isinstance(one, Article | Comment))
+            for state in self._states if any(isinstance(one, Decision) for one, _ in versions) else ():
+                self._overviews.setdefault(state.event.id, offset)  # a decision can change a title or the recap alone
+            for event_id in self._states.learn(control):
+                if not (state := self._states[event_id]).event.archived:
+                    self._sealer(state).set_archived(False)
                 self._last_hold += 1
                 self._holds[event_id] = self._last_hold
                 self._overviews.setdefault(event_id, offset)
                 self._resting.pop(event_id, None)
-        return self._report(self._redact(Outcome()))
+        return self._report(self._redact(ShardResult()))
 
-    def _deliver(self, address: str, copies: Sequence[Copy[Record]], offset: int) -> None:
-        for comment_id in self._stories[address].keep_down(copies) if address != EVERYWHERE else ():
+    def _deliver(self, address: str, versions: Sequence[Version[Record]], offset: int) -> None:
+        for comment_id in self._states[address].keep_down(versions) if address != EVERYWHERE else ():
             self._last_hold += 1
             _, cause = self._held_comments.get((address, comment_id), (0, offset))
             self._held_comments[address, comment_id] = self._last_hold, cause
-        self._stories.deliver(address, copies)
+        self._states.deliver(address, versions)
 
     def release(self, up_to: int) -> None:
         for (event_id, comment_id), (hold, cause) in list(self._held_comments.items()):
             if hold <= up_to:
                 del self._held_comments[event_id, comment_id]
-                self._stories.begin_batch(cause)
-                self._stories[event_id].confirm(comment_id)
-        for story in self._stories if None in self._holds else ():
-            self._sealer(story).seal_lacking_days()
+                self._states.begin_batch(cause)
+                self._states[event_id].confirm(comment_id)
+        for state in self._states if None in self._holds else ():
+            self._sealer(state).seal_lacking_days()
         self._holds = {event: number for event, number in self._holds.items() if number > up_to}
 
-    def work(self, seconds: float, position: int) -> Outcome:
+    def work(self, seconds: float, position: int) -> ShardResult:
         """Give the events turns, one piece of work each, until the time is up or nothing is due."""
-        self._stories.begin_batch(position)
-        outcome, deadline = self._redact(Outcome()), time.monotonic() + seconds
-        free = [] if None in self._holds else [story for story in self._stories if story.event.id not in self._holds]
+        self._states.begin_batch(position)
+        result, deadline = self._redact(ShardResult()), time.monotonic() + seconds
+        free = [] if None in self._holds else [state for state in self._states if state.event.id not in self._holds]
         while free and time.monotonic() < deadline:
             self._turn = (self._turn + 1) % len(free)
-            story = free[self._turn]
+            state = free[self._turn]
             try:
-                worked = self._step(story, outcome)
+                worked = self._step(state, result)
             except Exception:  # one day that cannot be computed must not stop the others, or the takedowns
                 log.exception(
-                    "a day could not be computed, and will be tried again", extra=fields(event=story.event.id)
+                    "a day could not be computed, and will be tried again", extra=fields(event=state.event.id)
                 )
-                outcome.failures, worked = outcome.failures + 1, False
-                for day in story.days.failed():
-                    if day not in self._resting[story.event.id]:
-                        self._resting[story.event.id].rest(day, pacing.RETRY_SECONDS)
+                result.failures, worked = result.failures + 1, False
+                for day in state.days.failed():
+                    if day not in self._resting[state.event.id]:
+                        self._resting[state.event.id].rest(day, RETRY_SECONDS)
             if not worked:
                 del free[self._turn]
-        outcome.busy = bool(free)
-        return self._report(outcome)
+        result.busy = bool(free)
+        return self._report(result)
 
-    def _step(self, story: Story, outcome: Outcome) -> bool:
-        event_id, started, cause = story.event.id, time.monotonic(), story.oldest_cause()
-        done = None if cause is None else story.step(self._resting[event_id])
+    def _step(self, state: EventState, result: ShardResult) -> bool:
+        event_id, started, cause = state.event.id, time.monotonic(), state.oldest_cause()
+        done = None if cause is None else state.step(self._resting[event_id])
         if cause is None or done is None:
-            return self._conclude(story, outcome)
+            return self._conclude(state, result)
         self._overviews.setdefault(event_id, cause)
         day, changes = done
         if day:
             seconds = time.monotonic() - started
-            is_news = day == story.today and any(change.kind == "entry" for change in changes)
+            is_news = day == state.today and any(change.kind == "entry" for change in changes)
             self._resting[event_id].rest(day, self._options.refresh_seconds if is_news else rest_after(seconds))
-            outcome.day_seconds.append(seconds)
-        self._sealer(story).note(changes)
-        self._sealer(story).page_out()
-        outcome.changes += changes
+            result.day_seconds.append(seconds)
+        self._sealer(state).note(changes)
+        self._sealer(state).page_out()
+        result.changes += changes
         return True
 
-    def _conclude(self, story: Story, outcome: Outcome) -> bool:
+    def _conclude(self, state: EventState, result: ShardResult) -> bool:
         """With no day due: archiving, the overview, and then sealing. Says whether there may be more to do."""
-        event_id, started, sealer = story.event.id, time.monotonic(), self._sealer(story)
+        event_id, started, sealer = state.event.id, time.monotonic(), self._sealer(state)
         if (
-            story.event.archived
-            and not story.days.archived
-            and story.oldest_cause() is None
-            and story.today not in story.edition.entries
+            state.event.archived
+            and not state.days.archived
+            and state.oldest_cause() is None
+            and state.today not in state.published.entries
         ):
             sealer.set_archived(True)
             return True
-        if event_id in self._overviews and started >= self._overview_due[event_id] and not story.days.failed():
-            self._overview_due[event_id] = started + pacing.RETRY_SECONDS
-            outcome.changes += story.edition.set_overview(story.overview())
+        if event_id in self._overviews and started >= self._overview_due[event_id] and not state.days.failed():
+            self._overview_due[event_id] = started + RETRY_SECONDS
+            result.changes += state.published.set_overview(state.overview())
             del self._overviews[event_id]
             self._overview_due[event_id] = time.monotonic() + rest_after(time.monotonic() - started)
         if started >= self._tidying_due[event_id]:
             if sealer.seal_a_settled_day():
                 return True
             sealer.page_out(idle=True)
-            self._tidying_due[event_id] = started + pacing.TIDYING_SECONDS
+            self._tidying_due[event_id] = started + TIDYING_SECONDS
         return False
 
-    def _redact(self, outcome: Outcome) -> Outcome:
+    def _redact(self, result: ShardResult) -> ShardResult:
         self._now = max(self._now, self._options.now())
-        for story in self._stories:
-            story.set_clock(self._now)
-            changes = story.redact()
-            self._sealer(story).note(changes)
-            outcome.changes += changes
-        return outcome
+        for state in self._states:
+            state.set_clock(self._now)
+            changes = state.redact()
+            self._sealer(state).note(changes)
+            result.changes += changes
+        return result
 
-    def _report(self, outcome: Outcome) -> Outcome:
-        stories = list(self._stories)
-        causes = [cause for story in stories for cause in (story.oldest_cause(), self._overviews.get(story.event.id))]
+    def _report(self, result: ShardResult) -> ShardResult:
+        states = list(self._states)
+        causes = [cause for state in states for cause in (state.oldest_cause(), self._overviews.get(state.event.id))]
         causes += [cause for _, cause in self._held_comments.values()]
-        outcome.unsettled_from = min((cause for cause in causes if cause is not None), default=None)
-        outcome.failing = any(story.days.failed() for story in stories)
-        self._stories.forget_erased(None if outcome.failing else outcome.unsettled_from)
-        outcome.hold = max([*self._holds.values(), *(hold for hold, _ in self._held_comments.values())], default=None)
-        outcome.changes += [change for story in stories for change in story.seals.take_changes()]
-        outcome.edits = self._journal.take()
-        outcome.fingerprints, self._stories.found = self._stories.found, []
-        return outcome
+        result.unsettled_from = min((cause for cause in causes if cause is not None), default=None)
+        result.failing = any(state.days.failed() for state in states)
+        self._states.forget_erased(None if result.failing else result.unsettled_from)
+        result.hold = max([*self._holds.values(), *(hold for hold, _ in self._held_comments.values())], default=None)
+        result.changes += [change for state in states for change in state.seals.take_changes()]
+        result.edits = self._journal.take()
+        result.fingerprints, self._states.found = self._states.found, []
+        return result
+
+
+class ShardProcess:
+    def __init__(self, options: WorkerOptions, model: Model) -> None:
+        self._options, self._model = options, model
+        self._shards: dict[int, Shard] = {}
+
+    @cached_property
+    def _notices(self) -> Notices:
+        return Notices.shared()
+
+    def check(self) -> None:
+        """Load all that computing a day needs, so that a worker which could compute none does not start."""
+        settings = self._options.settings
+        load_pipeline(ensure_pipeline(settings))
+        if settings.variant in ("opt-wordnet", "opt-wordvec"):
+            word_similarity(settings)
+
+    def learn_removals(self, bundle: bytes) -> None:
+        self._notices.load(bundle)
+
+    def on_shard(self, partition: int, method: Callable[..., Any], *arguments: object) -> Any:
+        """Call a method of the partition's shard, which is made if it is new."""
+        if partition not in self._shards:
+            self._shards[partition] = Shard(self._options, self._model, self._notices)
+        return method(self._shards[partition], *arguments)
+
+    def close(self, partition: int) -> None:
+        self._shards.pop(partition, None)
+        gc.collect()
+
+
+def rest_after(work_seconds: float) -> float:
+    return max(_LEAST_REST_SECONDS, _REST_PER_SECOND_OF_WORK * work_seconds)
+
+
+class Cooldown:
+    """The days of one event that were computed too lately."""
+
+    def __init__(self) -> None:
+        self._until: dict[date, float] = {}
+
+    def rest(self, day: date, seconds: float) -> None:
+        self._until[day] = time.monotonic() + seconds
+
+    def __contains__(self, day: object) -> bool:
+        return isinstance(day, date) and self._until.get(day, 0) > time.monotonic()

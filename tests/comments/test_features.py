@@ -8,14 +8,13 @@ import pytest
 from scipy.spatial.distance import cosine, jensenshannon
 from scipy.stats import entropy
 
+from socialtl.analysis import analyse_article
+from socialtl.lang.en.style import COUNTS, count_text
+from socialtl.model import Linear, load_model
 from socialtl.records import Article, limits
-from socialtl.scoring.comment_context import POOL_FEATURES, pool_features
-from socialtl.scoring.comment_counts import COUNTS, count_text, unpack_counts
-from socialtl.scoring.comment_features import ARRIVAL_FEATURES, arrival_features
-from socialtl.scoring.comment_meaning import MEANING_FEATURES
-from socialtl.scoring.comments import analyse_comments, comment_contributions, score_comment_pool
-from socialtl.scoring.model import Linear, load_model
-from socialtl.text.analysis import analyse_article
+from socialtl.scoring.comments.day_features import MEANING_FEATURES, POOL_FEATURES, pool_features
+from socialtl.scoring.comments.scorer import analyse_comments, comment_contributions, score_comment_pool
+from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES, arrival_features, unpack_counts
 from tests.comments.helpers import NOON, comment
 
 MODEL = load_model()

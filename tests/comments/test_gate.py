@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialtl.timeline.gate import MOST_CHARACTERS, refusal
+from socialtl.moderation import MOST_CHARACTERS, refusal
 from tests.comments.helpers import comment
 
 REFUSED = {

@@ -1,4 +1,4 @@
-from socialtl.evaluation.gate import gate_refusals
+from socialtl.evaluation.rankings import gate_refusals
 from tests.comments.helpers import comment
 
 RUDE, CIVIL = "The mayor is an idiot.", "The mayor should resign."

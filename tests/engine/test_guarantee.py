@@ -7,17 +7,17 @@ from datetime import timedelta
 import pytest
 
 from socialtl.engine import Engine
-from socialtl.engine.copies import Copy, Position
-from socialtl.engine.purging import purged
+from socialtl.engine.purge import purged
 from socialtl.records import Article, Comment, Entry, Event, Notice
 from socialtl.records.items import FINAL
+from socialtl.records.versions import Position, Version
 from tests.engine.newsroom import LATER, START, Feed, as_bytes, build, texts
 
 SEEDS = range(int(os.environ.get("PROPERTY_RUNS", 12)))
 
 
 def numbered(records):
-    return [Copy(record, Position(count).arrival()) for count, record in enumerate(records, 1)]
+    return [Version(record, Position(count).arrival()) for count, record in enumerate(records, 1)]
 
 
 def batches(rng, things):
@@ -42,7 +42,7 @@ def test_order_repeats_batches_and_clock_steps_leave_no_trace(seed):
     end = rng.choice([LATER, START + timedelta(hours=rng.randrange(48, 120))])
     engine, now = Engine(), START
     for batch in batches(rng, copies):
-        engine.add_copies(batch)
+        engine.add_versions(batch)
         if rng.random() < 0.6:
             now = min(now + timedelta(hours=rng.randrange(20)), end)
             engine.advance(now)

@@ -7,7 +7,9 @@ from itertools import permutations
 import orjson
 import pytest
 
-from socialtl.engine import Engine, analysis
+from socialtl import analysis
+from socialtl.engine import Engine
+from socialtl.scoring import arrival
 from tests.engine.newsroom import LATER, PLACES, article, at, build, comment, decision, event, notice, opinion, texts
 
 OLD = "The fire at the ferry terminal injured 12 people, the Coast Guard said."
@@ -153,11 +155,11 @@ def test_an_item_whose_analysis_raises_is_set_aside_alone(monkeypatch):
 
         return guarded
 
-    for name in ("analyse_article", "analyse_comments"):
-        monkeypatch.setattr(analysis, name, failing_on_poison(getattr(analysis, name)))
+    for module, name in ((analysis, "analyse_article"), (arrival, "analyse_comments")):
+        monkeypatch.setattr(module, name, failing_on_poison(getattr(module, name)))
     remarks = [comment("c", REMARK, article_id="a"), comment("poison", opinion(random.Random(1)), article_id="a")]
     assert texts(build([article("a", OLD), article("poison", OTHER), *remarks])) == [OLD, REMARK]
-    assert "ZeroDivisionError" in analysis.score_sentences(article("poison", OTHER), Engine().model).reason
+    assert "ZeroDivisionError" in arrival.score_sentences(article("poison", OTHER), Engine().model).reason
 
 
 @pytest.mark.parametrize("scope", ["fire", None])

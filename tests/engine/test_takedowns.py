@@ -8,12 +8,12 @@ import orjson
 import pytest
 
 from socialtl import BadRecordError, Engine, parse_record
-from socialtl.engine.copies import Copy, Position
-from socialtl.engine.purging import purged
-from socialtl.engine.redaction import screen, texts_of
-from socialtl.engine.showable import Showable
+from socialtl.engine.policy.redaction import screen, texts_of
+from socialtl.engine.policy.showable import Showable
+from socialtl.engine.purge import purged
+from socialtl.model import load_model
 from socialtl.records import Entry, Notice, dump_record
-from socialtl.scoring.model import load_model
+from socialtl.records.versions import Position, Version
 from tests.engine.newsroom import LATER, START, article, at, build, comment, decision, event, notice, texts
 from tests.formats.reading import faults
 
@@ -29,7 +29,7 @@ def shown(*records):
 
 
 def after_a_purge(records):
-    copies = [Copy(record, Position(count).arrival()) for count, record in enumerate(records, 1)]
+    copies = [Version(record, Position(count).arrival()) for count, record in enumerate(records, 1)]
     return [parse_record(orjson.loads(dump_record(record))) for record in purged(copies)]
 
 
@@ -164,7 +164,7 @@ def test_a_field_that_is_added_to_an_entry_is_screened_with_no_further_code():
     engine = Engine()
     engine.add([article("a", FIRE), decision("veto", phrase="Wrenfield")])
     engine.advance(LATER)
-    [entry], [story] = engine.entries(), engine.stories()
+    [entry], [story] = engine.entries(), engine.states()
     wider = Headlined(**{field.name: getattr(entry, field.name) for field in fields(entry)}, headline=BRIBES)
     assert BRIBES in texts_of(wider)
     assert screen(wider, story.policy) == replace(wider, headline=None)

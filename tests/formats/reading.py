@@ -4,8 +4,8 @@ import io
 import json
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.reader import read_records
-from socialtl.formats.reading import Reading, Skipped
+from socialtl.formats.read.reader import read_records
+from socialtl.formats.read.results import ReadOptions, Skipped
 from socialtl.records import Record, dump_record
 
 
@@ -13,7 +13,7 @@ def results(content, **options):
     if not isinstance(content, str | bytes):
         content = json.dumps(content, indent=1)
     data = content.encode() if isinstance(content, str) else content
-    return list(read_records(io.BytesIO(data), Reading(**options)))
+    return list(read_records(io.BytesIO(data), ReadOptions(**options)))
 
 
 def records(content, **options):

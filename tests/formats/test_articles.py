@@ -5,7 +5,7 @@ import random
 import pytest
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.messages import decode_message
+from socialtl.formats.read.messages import decode_message
 from socialtl.records import Article, Comment, Notice, dump_record
 from tests.formats import samples
 from tests.formats.reading import column, faults, item, records, results, rss, skips, usable

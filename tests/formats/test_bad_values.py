@@ -7,8 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.framing import Gap, message_values
-from socialtl.formats.messages import decode_message
+from socialtl.formats.read.messages import Gap, decode_message, message_values
 from socialtl.records import Decision, Notice
 from tests.formats.reading import column, faults, usable
 

@@ -1,6 +1,6 @@
 import pytest
 
-from socialtl.formats.addresses import address_key
+from socialtl.formats.read.linking import address_key
 from tests.formats import samples
 from tests.formats.reading import column, disqus, item, records, results, rss, skips
 from tests.formats.samples import NOON

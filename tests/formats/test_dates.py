@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from socialtl.formats.dates import read_time
+from socialtl.formats.read.validation import read_time
 from socialtl.records.times import format_moment
 from tests.formats.reading import column, faults, item, records, rss
 

@@ -5,8 +5,11 @@ import json
 
 import pytest
 
-from socialtl.formats import json_files, reader, reading, unpacking
-from socialtl.formats.reading import Remark
+from socialtl.formats.read import gzip as gzip_files
+from socialtl.formats.read import json as json_files
+from socialtl.formats.read import reader
+from socialtl.formats.read import results as read_results
+from socialtl.formats.read.results import Remark
 from tests.formats.reading import column, disqus, faults, item, records, results, rss, usable
 
 ROWS = [
@@ -137,7 +140,7 @@ def test_a_bad_item_of_an_array_is_numbered():
 
 
 def test_sizes_are_limited(monkeypatch):
-    for module in (reading, reader, json_files):
+    for module in (read_results, reader, json_files):
         monkeypatch.setattr(module, "DOCUMENT_BYTES", 2**20)
     long = "x" * 3 * 2**20
     for document in (TABLE + long, rss(item(title=long)), json.dumps([long], indent=1)):
@@ -147,7 +150,7 @@ def test_sizes_are_limited(monkeypatch):
 
 
 def test_a_gzip_bomb_is_refused(monkeypatch):
-    monkeypatch.setattr(unpacking, "FREE_BYTES", 2**20)
+    monkeypatch.setattr(gzip_files, "FREE_BYTES", 2**20)
     assert "times its size" in faults(gzip.compress(LINES.encode() + b" " * 2**23))[0][1]
 
 

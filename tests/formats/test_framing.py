@@ -4,8 +4,7 @@ import json
 
 import pytest
 
-from socialtl.formats.framing import message_values
-from socialtl.formats.messages import decode_message, is_null, key_id
+from socialtl.formats.read.messages import decode_message, is_null, key_id, message_values
 from tests.formats.reading import column, records
 
 STORY = b'{"id": 17, "published": 1710331200000, "title": "Dam opens"}'

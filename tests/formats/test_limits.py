@@ -6,12 +6,12 @@ import tracemalloc
 import pytest
 
 from socialtl.errors import BadRecordError
-from socialtl.formats import tables, xml_parsing
-from socialtl.formats.framing import Unread
-from socialtl.formats.messages import decode_message
-from socialtl.formats.reading import Alias, Remark
+from socialtl.formats.read import tables
+from socialtl.formats.read import xml as xml_parsing
+from socialtl.formats.read.messages import Unread, decode_message
+from socialtl.formats.read.results import Alias, Remark
 from socialtl.records import limits
-from stream.cli.findings import Findings
+from stream.input_report import InputReport
 from tests.formats.reading import column, faults, item, results, rss, usable
 
 KILL = b'{"id": "a", "status": "canceled"}'
@@ -94,7 +94,7 @@ def test_a_feeds_huge_title_is_not_copied_for_each_item():
 
 
 def test_standard_error_lists_only_the_first_faults_and_remarks(capsys):
-    findings = Findings()
-    assert not list(findings.sift("a", enumerate([BadRecordError("bad"), Remark("odd")] * 3_000)))
+    report = InputReport()
+    assert not list(report.sift("a", enumerate([BadRecordError("bad"), Remark("odd")] * 3_000)))
     said = capsys.readouterr().err
-    assert (findings.bad, said.count("bad"), said.count("odd"), said.count("first 1,000")) == (3_000, 1_000, 1_000, 2)
+    assert (report.bad, said.count("bad"), said.count("odd"), said.count("first 1,000")) == (3_000, 1_000, 1_000, 2)

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from socialtl.errors import BadRecordError
-from socialtl.records.markup import DEEPEST, html_to_text, paragraphs_of
+from socialtl.text.html import DEEPEST, html_to_text, paragraphs_of
 
 
 @pytest.mark.parametrize(

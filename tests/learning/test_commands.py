@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.evaluation.corpus import load_collections
-from socialtl.scoring.model import Model, load_model
-from socialtl.scoring.sentences import score_article
+from socialtl.model import Model, load_model
+from socialtl.scoring.sentences.scorer import score_article
+from socialtl.training.corpus import load_collections
 from socialtl.training.trainer import Trainer
 from stream.cli.main import make_app
 from tests.learning.newsroom import story, write, write_articles, write_story

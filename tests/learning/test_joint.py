@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 
-from socialtl.training.joint import Equations, Example, Strengths
-from socialtl.training.logistic import fit_logistic
+from socialtl.training.joint import Batch, Equations, Strengths
+from socialtl.training.regressions import fit_logistic
 
 K, L = 3, 4
 RIDGES = np.array([0.7] * K + [1.3] * L)
@@ -20,7 +20,7 @@ def make_examples(seed):
         overlaps = chance.random(sentences) if has_abstract else None
         picks = (np.arange(comments) % 3 == 0) * 1.0 if has_picks else None
         examples.append(
-            Example(chance.normal(size=(sentences, K)), chance.normal(size=(comments, L)), overlaps, picks, similarity)
+            Batch(chance.normal(size=(sentences, K)), chance.normal(size=(comments, L)), overlaps, picks, similarity)
         )
     return examples
 

@@ -4,11 +4,9 @@ import numpy as np
 import pytest
 from sklearn.metrics import ndcg_score, roc_auc_score
 
-from socialtl.evaluation.alignment import f1_of_means, score_timeline
-from socialtl.evaluation.figures import figures
-from socialtl.evaluation.folds import spread
+from socialtl.evaluation.experiments import even_folds
+from socialtl.evaluation.measures import Rouge, RougeCounts, f1_of_means, figures, score_timeline
 from socialtl.evaluation.rankings import auc, ndcg
-from socialtl.evaluation.rouge import Counts, Rouge
 
 FIRST, SECOND, THIRD = (date(2024, 3, day) for day in (1, 2, 3))
 
@@ -20,7 +18,7 @@ def rouge():
 
 def test_rouge_counts_stems_without_stop_words(rouge):
     assert rouge.stems(["The dams broke at dawn."]) == ["dam", "break", "dawn"]
-    assert Counts.of(rouge.bigrams(["The dam breaks."]), rouge.bigrams(["Dams broke at dawn."])) == (1, 1, 2)
+    assert RougeCounts.of(rouge.bigrams(["The dam breaks."]), rouge.bigrams(["Dams broke at dawn."])) == (1, 1, 2)
 
 
 def test_su4_skips_at_most_four_words(rouge):
@@ -56,4 +54,4 @@ def test_an_interval_is_about_two_standard_errors_each_way():
 
 def test_every_unit_is_held_out_once():
     units = [("set", str(number)) for number in range(14)]
-    assert sorted(unit for fold in spread(units, 6) for unit in fold) == sorted(units)
+    assert sorted(unit for fold in even_folds(units, 6) for unit in fold) == sorted(units)

@@ -2,13 +2,13 @@ from datetime import date
 
 import numpy as np
 
+from socialtl.analysis import analyse_article
+from socialtl.lang.en.terms import terms_of
+from socialtl.model import load_model
 from socialtl.records import Article
-from socialtl.scoring.model import load_model
-from socialtl.scoring.sentence_parses import parse_features
-from socialtl.scoring.sentences import SentencePool, score_article, score_pool
+from socialtl.scoring.sentences.day_features import SentencePool
+from socialtl.scoring.sentences.scorer import parse_features, score_article, score_pool
 from socialtl.settings import Settings
-from socialtl.text.analysis import analyse_article
-from socialtl.text.terms import terms_of
 
 DAY = date(2024, 3, 13)
 

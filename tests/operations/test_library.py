@@ -12,7 +12,7 @@ import orjson
 import pytest
 
 import socialtl
-from socialtl.formats.exports.catalogue import EXPORTS
+from socialtl.formats.write.registry import EXPORTS
 from stream.kafka.config import KafkaConfig
 from tests.operations.manual import blocks, first_column, page
 from tests.operations.story import INPUTS, ROOT, STORY
@@ -40,7 +40,7 @@ def test_each_name_is_what_type_checkers_see_and_is_documented():
 
 
 def test_the_command_line_starts_without_the_heavy_libraries():
-    script = "import sys, stream.cli.main as cli; cli.make_app(); print(*sys.modules)"
+    script = "import sys, stream.cli.main as cli; cli.make_app(['--help']); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True, cwd=ROOT).split())
     assert "socialtl" in loaded
     assert not loaded & {"numpy", "scipy", "spacy", "pydantic", "faust", "kafka", "aiohttp"}

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from kafka import KafkaProducer
 
 from stream.kafka.clients import open_admin
-from stream.kafka.topics import ensure_outputs
+from stream.kafka.topics.setup import ensure_outputs
 from tests.operations.story import ROOT
 from tests.workers import eventually
 

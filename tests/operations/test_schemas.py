@@ -5,7 +5,7 @@ import pytest
 
 from schemas.generate import FOLDER, documents
 from socialtl.errors import BadRecordError
-from socialtl.formats.messages import decode_message
+from socialtl.formats.read.messages import decode_message
 from stream.kafka.config import KINDS, KafkaConfig
 from tests.operations.story import validator
 

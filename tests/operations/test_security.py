@@ -7,12 +7,13 @@ from contextlib import ExitStack
 import pytest
 
 from socialtl.errors import UsageError
-from stream.cli.broker import Broker
+from stream.cli.options import Broker
 from stream.kafka.clients import BrokerError, open_admin
 from stream.kafka.config import KafkaConfig
 from stream.kafka.publisher import Publisher
 from stream.kafka.reading import read_topics
-from stream.kafka.topics import ensure_all, ensure_inputs, settings_of
+from stream.kafka.topics.admin import settings_of
+from stream.kafka.topics.setup import ensure_all, ensure_inputs
 from tests.broker import free_port
 from tests.engine.newsroom import article, comment
 from tests.operations.secured import PASSWORD, PREFIX, USER, WRITE_ONLY, secured_broker

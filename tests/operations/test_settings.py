@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 
 from socialtl.errors import UsageError
 from socialtl.settings import Settings
+from stream.cli.commands import worker as worker_command
 from stream.cli.main import make_app
 from stream.kafka.config import KafkaConfig
-from stream.worker import running
 from tests.operations.manual import blocks, first_column, page, section
 
 WORKER_OPTIONS = typer.main.get_command(make_app()).commands["worker"].params
@@ -24,7 +24,7 @@ def start_worker(monkeypatch, tmp_path):
     def start(file, *options, **variables):
         (tmp_path / "socialtl.toml").write_text(file)
         started = []
-        monkeypatch.setattr(running, "run_worker", lambda given, *rest: started.append(given))
+        monkeypatch.setattr(worker_command, "run_worker", lambda given, *rest: started.append(given))
         variables = {"SETTINGS": str(tmp_path / "socialtl.toml")} | variables
         env = {f"SOCIALTL_{name}": value for name, value in variables.items()}
         result = CliRunner().invoke(make_app(), ["worker", *options], env=env, catch_exceptions=False)

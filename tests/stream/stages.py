@@ -2,21 +2,21 @@
 
 from datetime import UTC, datetime
 
-from socialtl.engine.backfill import Backfill
-from socialtl.engine.copies import Copy, Position, time_of
-from socialtl.engine.journal import Journal, to_bytes
-from socialtl.engine.ledger import sort_out
-from socialtl.engine.notices import Notices
-from socialtl.engine.router import Router
-from socialtl.engine.sightings import sightings_of
-from socialtl.engine.storage import loading_order
+from socialtl.engine.event.events import loading_order
+from socialtl.engine.routing.backfill import Backfill
+from socialtl.engine.routing.router import Router
+from socialtl.engine.routing.tables import locations_of
+from socialtl.engine.store.control import split_control
+from socialtl.engine.store.journal import Journal, to_bytes
+from socialtl.engine.store.takedowns import Notices
+from socialtl.model import load_model
 from socialtl.records import Entry, Notice
-from socialtl.scoring.model import load_model
+from socialtl.records.versions import Position, Version, time_of
 from socialtl.settings import Settings
 from stream.kafka import tables
 from stream.kafka.config import KafkaConfig
 from stream.kafka.tables import Table
-from stream.worker import pacing
+from stream.worker import shard
 from stream.worker.options import WorkerOptions
 from stream.worker.shard import Shard
 from tests.engine.newsroom import LATER
@@ -25,7 +25,7 @@ from tests.engine.newsroom import LATER
 def hurry(monkeypatch):
     monkeypatch.setattr(tables, "CHUNK_BYTES", 900)
     for name in ("_LEAST_REST_SECONDS", "_REST_PER_SECOND_OF_WORK", "TIDYING_SECONDS"):
-        monkeypatch.setattr(pacing, name, 0)
+        monkeypatch.setattr(shard, name, 0)
 
 
 class Crash(Exception):
@@ -42,7 +42,7 @@ class Stages:
     def start(self, *, lacks_input=False, **settings):
         """Given settings, it is a worker that differs from the last."""
         stages, rng, self.rng = self, self.rng, None
-        self.settings = self.settings.model_copy(update=settings)
+        self.settings = self.settings.model_version(update=settings)
 
         class Options(WorkerOptions):
             def now(self):
@@ -74,15 +74,15 @@ class Stages:
             if value:
                 self.changelogs[table][key] = value
 
-    def write(self, outcome):
-        assert not outcome.failures
-        self.store("items", outcome.edits)
-        changes = {change[:2]: change._replace(at=self.now) for change in outcome.changes}
+    def write(self, result):
+        assert not result.failures
+        self.store("items", result.edits)
+        changes = {change[:2]: change._replace(at=self.now) for change in result.changes}
         self.published |= {key: change for key, change in changes.items() if change.kind == "seal"}
         self.may_crash()
         self.published |= changes
         self.emitted += [change.document for change in changes.values() if isinstance(change.document, Entry)]
-        return outcome
+        return result
 
     def surviving(self, action):
         while True:
@@ -92,21 +92,21 @@ class Stages:
                 self.start()
 
     def deliver(self, deliveries):
-        messages = [(key.encode(), to_bytes(copies)) for key, copies in deliveries.items()]
+        messages = [(key.encode(), to_bytes(versions)) for key, versions in deliveries.items()]
         self.write(self.shard.ingest(messages, self.count))
 
     def add(self, records):
-        copies = [Copy(record, Position(self.count + n).arrival()) for n, record in enumerate(records, 1)]
+        versions = [Version(record, Position(self.count + n).arrival()) for n, record in enumerate(records, 1)]
         self.count += len(records)
-        control, items = sort_out(copies)
+        control, items = split_control(versions)
         self.log += items
-        self.removals.append(to_bytes(copy for copy in control if isinstance(copy.record, Notice)))
+        self.removals.append(to_bytes(version for version in control if isinstance(version.record, Notice)))
         self.surviving(lambda: self.write(self.shard.ingest([(None, to_bytes(control))], self.count)))
         self.surviving(lambda: self.route(control, items))
 
     def route(self, control, items):
         self.router.learn(control)
-        self.router.sight(sightings_of(items))
+        self.router.locate(locations_of(items))
         deliveries = self.router.route(items)
         self.router.turn_away()
         self.deliver(deliveries)
@@ -116,7 +116,7 @@ class Stages:
         backfill = Backfill(self.router)
         for window_of, take in ((backfill.survey_window, backfill.survey), (backfill.collect_window, backfill.collect)):
             if window := window_of():
-                take(copy for copy in self.log if window.since <= time_of(copy.arrival) <= window.until)
+                take(version for version in self.log if window.since <= time_of(version.arrival) <= window.until)
         self.deliver(backfill.deliveries())
         backfill.settle()
         self.store("routes", self.journal.take())
@@ -139,4 +139,4 @@ class Stages:
 
     def stored(self):
         chunks = (value for changelog in self.changelogs.values() for value in changelog.values())
-        return b"".join([*chunks, *self.removals, to_bytes(Copy(seal, 0) for seal in self.documents("seal"))])
+        return b"".join([*chunks, *self.removals, to_bytes(Version(seal, 0) for seal in self.documents("seal"))])

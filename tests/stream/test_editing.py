@@ -6,7 +6,7 @@ from dataclasses import replace
 from kafka.admin import ConfigResource, ConfigResourceType
 
 from stream.kafka.clients import open_admin
-from stream.kafka.lookup import definitions
+from stream.kafka.inputs import definitions
 from stream.kafka.publisher import Publisher
 from tests import workers
 from tests.engine.newsroom import article, comment, decision, event, news, notice, opinion, texts

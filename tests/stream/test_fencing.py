@@ -6,11 +6,12 @@ from dataclasses import replace
 import orjson
 import pytest
 
-from socialtl.engine.journal import to_line
+from socialtl.engine.store.journal import to_line
 from stream.kafka.clients import open_admin, open_consumer
 from stream.kafka.documents import read_partition
 from stream.kafka.reading import partitions_of, read_spans, whole_spans
-from stream.kafka.topics import ensure_outputs, partition_of
+from stream.kafka.topics.layout import partition_of
+from stream.kafka.topics.setup import ensure_outputs
 from stream.kafka.transactions import FencedError, FencedWriter, Outgoing, events_writer_id
 from tests.engine.newsroom import article
 from tests.stream.chaos import JOIN, KILL, PAUSE, play_under_load

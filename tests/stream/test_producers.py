@@ -8,13 +8,13 @@ import orjson
 import pytest
 from kafka import KafkaProducer, TopicPartition
 
-from socialtl.engine.copies import Position
+from socialtl.records.versions import Position
 from stream.kafka.clients import open_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.inputs import InputDecoder, read_copies
+from stream.kafka.inputs import InputDecoder, read_input_versions
 from stream.kafka.offsets import lag
 from stream.kafka.reading import read_topics
-from stream.kafka.topics import partition_counts
+from stream.kafka.topics.admin import partition_counts
 from tests.engine.newsroom import article, at, comment, decision, notice, texts
 from tests.stream.deployment import Deployment
 from tests.workers import eventually, json_lines
@@ -61,7 +61,7 @@ def test_order_within_a_partition_is_by_offset_from_wherever_it_is_read(live):
     rejection, decoder = list(read_topics(live.config, [place.topic], {0}))[1], InputDecoder(live.config)
     decoder.start_at({place: (rejection.offset, rejection.timestamp)})
     [(_, arrival)] = decoder.decode(rejection, rejection.timestamp)
-    assert arrival in [copy.arrival for copy in read_copies(live.config, ["comment"])]
+    assert arrival in [copy.arrival for copy in read_input_versions(live.config, ["comment"])]
     assert Position.of(arrival).time == rejection.timestamp + 600_000
 
 

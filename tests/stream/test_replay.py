@@ -6,8 +6,8 @@ import orjson
 import pytest
 
 from socialtl import Change, parse_record
+from socialtl.model import SHIPPED
 from socialtl.records import Seal
-from socialtl.scoring.model import SHIPPED
 from stream.kafka.clients import open_admin
 from stream.kafka.documents import current, to_message
 from stream.kafka.publisher import Publisher

@@ -7,14 +7,14 @@ from datetime import timedelta
 
 import pytest
 
-from socialtl.engine import Engine, analysis
-from socialtl.engine.copies import Copy
-from socialtl.engine.explaining import Question, explain_story
-from socialtl.engine.paging import DiskStore, PagedDict
-from socialtl.engine.purging import purged
+from socialtl import analysis
+from socialtl.engine import Engine
+from socialtl.engine.explain import Question, explain_event
+from socialtl.engine.purge import purged
+from socialtl.engine.store.paging import DiskStore, PagedDict
 from socialtl.records import Article, Comment
-from socialtl.text import analysis as text_analysis
-from stream.worker import pacing
+from socialtl.records.versions import Version
+from stream.worker import shard
 from tests.engine.newsroom import LATER, Feed, article, build, comment, decision, event, notice, opinion, texts
 from tests.stream.stages import Stages, hurry
 
@@ -112,7 +112,7 @@ def test_a_release_that_splits_sentences_otherwise_strips_no_old_day(monkeypatch
     stages = Stages()
     stages.add(story())
     before = stages.settle()
-    monkeypatch.setattr(text_analysis, "split_sentences", lambda paragraph: paragraph.split(" the "))
+    monkeypatch.setattr(analysis, "split_sentences", lambda paragraph: paragraph.split(" the "))
     monkeypatch.setattr(analysis, "_in_use", {})
     stages.start(words=100)
     stages.add([decision("veto", phrase="zeppelin")])
@@ -189,7 +189,7 @@ def test_erasure_reaches_seals_and_the_disk():
     sentence, remark = sealed.first.sentences[0], sealed.first.comments[-1]
     sealed.after(decision("erase", author=remark.author), notice("article", sentence.article_id, "canceled"))
     [fire] = sealed.stages.shard._stories
-    on_disk = fire.holdings.ledger.store.database.serialize()
+    on_disk = fire.item_store.control.store.database.serialize()
     assert NEXT_DAY.encode() in sealed.stages.stored()
     for gone in (f'"{sentence.text}"', remark.text, remark.author):
         assert gone.encode() not in sealed.stages.stored() + on_disk
@@ -320,7 +320,7 @@ def test_erasing_a_name_spares_the_sealed_comment_of_a_namesake():
     before = stages.settle()
     stages.start(words=100)
     records = [decision("erase", author="Ada"), *stages.documents("seal"), *records]
-    assert build(records) == build(list(purged(Copy(one, n) for n, one in enumerate(records)))) == before
+    assert build(records) == build(list(purged(Version(one, n) for n, one in enumerate(records)))) == before
 
 
 def test_explain_tells_what_a_sealed_day_shows():
@@ -328,7 +328,7 @@ def test_explain_tells_what_a_sealed_day_shows():
     engine.add([*sealed.records, *sealed.stages.documents("seal")])
     engine.advance(LATER)
     for text, shown in ((sealed.first.sentences[0].text, True), (sealed.left_out()[0], False)):
-        found = next(explain_story(engine.stories()[0], Question(sentence=text), engine.settings, engine.model))
+        found = next(explain_event(engine.states()[0], Question(sentence=text), engine.settings, engine.model))
         assert (found.shown, found.reason) == (shown, "the day is sealed")
 
 
@@ -342,11 +342,11 @@ def test_a_seal_does_not_bring_back_text_whose_takedown_has_been_lost():
 
 def test_a_day_that_raises_is_tried_again_and_is_not_caught_up_until_then(monkeypatch):
     stages = Stages()
-    monkeypatch.setattr(pacing, "RETRY_SECONDS", 0)
+    monkeypatch.setattr(shard, "RETRY_SECONDS", 0)
     stages.add(story())
     stages.shard.release(10**9)
     with monkeypatch.context() as broken:
-        broken.setattr("socialtl.engine.days.compose_day", lambda *arguments: 1 / 0)
+        broken.setattr("socialtl.engine.event.days.compose_day", lambda *arguments: 1 / 0)
         outcomes = [stages.shard.work(60, stages.count) for _ in range(3)]
     assert all(one.failures and one.failing and one.unsettled_from is not None for one in outcomes)
     assert stages.settle() == build(story())

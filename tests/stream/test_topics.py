@@ -9,13 +9,15 @@ import pytest
 from kafka import KafkaProducer
 
 from socialtl.errors import SocialtlError
-from stream.cli.broker import Broker
-from stream.cli.commands.status import status
+from stream.cli.commands.kafka import status
+from stream.cli.options import Broker
 from stream.kafka.clients import new_producer, open_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.erasure import erasure_hours
 from stream.kafka.reading import read_topics
-from stream.kafka.topics import ensure_all, ensure_inputs, ensure_outputs, partition_counts, partition_of, settings_of
+from stream.kafka.status import erasure_hours
+from stream.kafka.topics.admin import partition_counts, settings_of
+from stream.kafka.topics.layout import partition_of
+from stream.kafka.topics.setup import ensure_all, ensure_inputs, ensure_outputs
 from tests.broker import HAS_POLICY
 from tests.topics import alter, grow, make_topic, obey
 

@@ -1,7 +1,7 @@
 from datetime import date
 
+from socialtl.analysis import analyse_article
 from socialtl.records import Article
-from socialtl.text.analysis import analyse_article
 
 WEDNESDAY = date(2024, 3, 13)
 

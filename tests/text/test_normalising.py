@@ -4,12 +4,10 @@ import unicodedata
 
 import pytest
 
-from socialtl.formats.validation import composed
-from socialtl.text.keywords import KeywordIndex
-from socialtl.text.normalising import normalised
-from socialtl.text.terms import terms_of
-from socialtl.timeline.gate.wording import Wording
-from socialtl.timeline.phrases import folded
+from socialtl.formats.read.validation import composed
+from socialtl.lang.en.moderation.normalising import NormalisedComment
+from socialtl.lang.en.terms import terms_of
+from socialtl.text.phrases import KeywordIndex, folded, normalised
 
 
 @pytest.fixture
@@ -52,7 +50,14 @@ def test_a_run_of_any_mark_is_taken_in_pieces(lengths):
 
 
 @pytest.mark.parametrize(
-    "read", [terms_of, folded, Wording.of, KeywordIndex({"e": ["fire"]}).match, lambda text: composed({"text": text})]
+    "read",
+    [
+        terms_of,
+        folded,
+        NormalisedComment.of,
+        KeywordIndex({"e": ["fire"]}).match,
+        lambda text: composed({"text": text}),
+    ],
 )
 def test_every_reader_of_text_does_so(read, lengths):
     read("Fire" + "\u0301\u0316" * 2_000)

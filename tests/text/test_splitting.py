@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from socialtl.text.splitting import split_sentences
+from socialtl.lang.en.splitting import split_sentences
 from tests.text.reading import sentences, shown, texts
 
 

@@ -1,8 +1,9 @@
 import pytest
 
+from socialtl.analysis import is_covered
+from socialtl.lang.en.terms import terms_of
 from socialtl.records import Article, parse_record
-from socialtl.text.language import is_covered
-from socialtl.text.terms import Idf, cosine, terms_of, tfidf
+from socialtl.text.vectors import Idf, cosine, tfidf
 from tests.text.reading import WEDNESDAY, shown, texts
 
 NEWS = "The dam failed at dawn."

@@ -3,14 +3,16 @@
 from datetime import UTC, date, datetime, timedelta
 from types import SimpleNamespace
 
+from socialtl.analysis import analyse_article
+from socialtl.editorial.fingerprints import fingerprints_of
+from socialtl.editorial.rules import Rules
+from socialtl.model import load_model
 from socialtl.records import Article, Comment, Decision, Event
-from socialtl.scoring.comments import analyse_comments
-from socialtl.scoring.model import load_model
+from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
-from socialtl.text.analysis import analyse_article
-from socialtl.timeline.day import DayPool, Memory, compose_day, prepare_day, remember
-from socialtl.timeline.fingerprints import fingerprints_of
-from socialtl.timeline.rules import Rules
+from socialtl.timeline.compose import compose_day, remember
+from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.prepare import prepare_day
 
 DAY = date(2024, 3, 13)
 FIRE = "A fire destroyed three warehouses at Kelder harbour and forced the evacuation of the old town."

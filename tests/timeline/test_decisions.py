@@ -5,13 +5,13 @@ from dataclasses import replace
 import orjson
 import pytest
 
+from socialtl.editorial.sentence_ids import sentence_id
+from socialtl.model import load_model
 from socialtl.records import Kept, Subject
 from socialtl.records.items import author_key
-from socialtl.scoring.model import load_model
 from socialtl.settings import Settings
-from socialtl.timeline.day import prepare_day
-from socialtl.timeline.identity import sentence_id
-from socialtl.timeline.phrases import folded, holds_phrase
+from socialtl.text.phrases import folded, holds_phrase
+from socialtl.timeline.prepare import prepare_day
 from tests.timeline.helpers import (
     CLOSURE,
     DAY,

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from socialtl.engine import Engine
-from socialtl.engine.explaining import showable_subjects
+from socialtl.engine.explain import showable_subjects
 from socialtl.errors import SocialtlError
 from socialtl.records import Event, dump_record
 from socialtl.settings import Settings
@@ -95,5 +95,5 @@ def test_no_subject_is_named_from_vetoed_text_or_its_wire_copy(target):
     copies = [newsroom.article(name, INQUIRY, hours=60) for name in ("a", "wire")]
     engine.add([*copies, *([newsroom.decision("veto", **target)] if target else [])])
     engine.advance(newsroom.LATER)
-    (story,) = engine.stories()
+    (story,) = engine.states()
     assert bool(showable_subjects(story, engine.settings)) == (target is None)

@@ -6,7 +6,7 @@ import pytest
 
 from socialtl.errors import UsageError
 from socialtl.settings import Settings
-from socialtl.timeline.similarity import word_similarity
+from socialtl.timeline.paper.semantic_links import word_similarity
 from tests.timeline.helpers import CLOSURE, INQUIRY, OPINIONS, STORY, article, comment, entry_of, featured, readers
 
 NEWS = [article("a", STORY)]

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from socialtl.scoring.model import ObjectiveWeights
-from socialtl.timeline.coverage import Coverage
-from socialtl.timeline.matching import best_comments, matching_weight
-from socialtl.timeline.objective import Objective
+from socialtl.model import ObjectiveWeights
+from socialtl.timeline.objective.connectivity import best_comments, matching_weight
+from socialtl.timeline.objective.coverage import Coverage
+from socialtl.timeline.objective.terms import Objective
 from socialtl.timeline.optimiser import SAME_NEWS, Limits, improvements, optimise
 
 

@@ -7,13 +7,13 @@ import spacy
 
 from socialtl.errors import SocialtlError, UsageError
 from socialtl.settings import Settings
-from socialtl.text import pipeline
+from socialtl.text import parsing
 from socialtl.text.parsing import PARSED_CHARACTERS, parse
 
 
 def test_a_named_pipeline_is_used_with_no_download(tmp_path, monkeypatch):
-    named = Settings(spacy_model=pipeline.ensure_pipeline(Settings()))
-    monkeypatch.setattr(pipeline, "user_cache_path", lambda name: tmp_path)
+    named = Settings(spacy_model=parsing.ensure_pipeline(Settings()))
+    monkeypatch.setattr(parsing, "user_cache_path", lambda name: tmp_path)
     assert [token.lemma for token in parse("Gates rose.", named)][1:] == ["rise", "."]
     assert not list(tmp_path.iterdir())
 
@@ -31,27 +31,27 @@ def test_a_broken_download_leaves_nothing_and_names_the_remedy(tmp_path, monkeyp
         (scratch / "half").write_text("")
         raise OSError("connection reset")
 
-    monkeypatch.setattr(pipeline, "user_cache_path", lambda name: tmp_path)
-    monkeypatch.setattr(pipeline, "_download", break_off)
+    monkeypatch.setattr(parsing, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(parsing, "_download", break_off)
     with pytest.raises(SocialtlError, match=r"--spacy-model.*connection reset"):
-        pipeline.ensure_pipeline(Settings())
+        parsing.ensure_pipeline(Settings())
     assert not list(tmp_path.iterdir())
 
 
 def test_losing_the_race_to_another_process_keeps_its_copy(tmp_path, monkeypatch):
-    folder = f"{pipeline.NAME}-{pipeline.VERSION}"
+    folder = f"{parsing.NAME}-{parsing.VERSION}"
 
     async def come_second(scratch):
-        (scratch / "package" / "site-packages" / pipeline.NAME / folder / "ours").mkdir(parents=True)
+        (scratch / "package" / "site-packages" / parsing.NAME / folder / "ours").mkdir(parents=True)
         (tmp_path / folder / "theirs").mkdir(parents=True)
 
-    monkeypatch.setattr(pipeline, "user_cache_path", lambda name: tmp_path)
-    monkeypatch.setattr(pipeline, "_download", come_second)
-    assert [path.name for path in Path(pipeline.ensure_pipeline(Settings())).iterdir()] == ["theirs"]
+    monkeypatch.setattr(parsing, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(parsing, "_download", come_second)
+    assert [path.name for path in Path(parsing.ensure_pipeline(Settings())).iterdir()] == ["theirs"]
 
 
 def test_parsing_is_bounded_and_keeps_no_words():
-    vocabulary = pipeline.load_pipeline(pipeline.ensure_pipeline(Settings())).vocab
+    vocabulary = parsing.load_pipeline(parsing.ensure_pipeline(Settings())).vocab
     tokens = parse("Zorblaxian tanks advanced. " * 20_000, Settings())
     assert tokens[-1].start < PARSED_CHARACTERS
     assert "Zorblaxian" not in vocabulary.strings

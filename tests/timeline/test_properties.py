@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from socialtl.records import Kept
-from socialtl.timeline.phrases import folded, holds_phrase
+from socialtl.text.phrases import folded, holds_phrase
 from tests.timeline.helpers import DAY, OPINIONS, STORY, article, comment, compose_days, decide
 
 WORDS = [*STORY.replace(".", "").split(), "the company", "he", "not", "12", "1.2.3", "٣", "9" * 400, "U.S.", "-", "🔥"]

@@ -5,11 +5,12 @@ import pickle
 import numpy as np
 import pytest
 
-from socialtl.scoring.model import load_model
+from socialtl.lang.en.claims import figures_of
+from socialtl.model import load_model
 from socialtl.settings import Settings
-from socialtl.text.duplicates import figures_of
-from socialtl.timeline.day import Memory, Ranking, compose_day, prepare_day
-from socialtl.timeline.memory import LOOK_BACK
+from socialtl.timeline.compose import compose_day
+from socialtl.timeline.day import LOOK_BACK, Memory, Ranking
+from socialtl.timeline.prepare import prepare_day
 from tests.timeline.helpers import (
     CLOSURE,
     FIRE,

@@ -2,9 +2,9 @@
 
 import pytest
 
+from socialtl.lang.en.triples import entities_of, read_sentence
 from socialtl.records import Kept
 from socialtl.settings import Settings
-from socialtl.timeline.triples import entities_of, read_sentence
 from tests.timeline.helpers import CLOSURE, DAY, INQUIRY, SCHOOLS, article, compose_days, decide
 
 

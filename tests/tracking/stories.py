@@ -3,12 +3,12 @@
 from datetime import date, timedelta
 from itertools import groupby
 
+from socialtl.analysis import analyse_article
+from socialtl.model import load_model
 from socialtl.records import Article, Event
-from socialtl.scoring.model import load_model
 from socialtl.settings import Settings
-from socialtl.text.analysis import analyse_article
-from socialtl.text.keywords import KeywordIndex
-from socialtl.tracking.tracker import Candidate, start_tracking, track_day
+from socialtl.text.phrases import KeywordIndex
+from socialtl.tracking.tracker import TrackerCandidate, start_tracking, track_day
 
 IDF = load_model(None).idf
 START = date(2024, 3, 1)
@@ -64,7 +64,7 @@ def fold(feed, labels=None, tagged=False, settings=None, **definition):
     state, keywords = start_tracking(event, IDF), KeywordIndex({event.id: event.keywords})
     for day, group in groupby(sorted(feed, key=lambda one: (one.published, one.id)), lambda one: one.published):
         candidates = [
-            Candidate(
+            TrackerCandidate(
                 analyse_article(one, day),
                 bool(keywords.match(one.text or "")),
                 (labels or {}).get(one.id, tagged or None),

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from socialtl.evaluation.tracking import Figures, measure
-from socialtl.evaluation.tracking_tasks import Story, mixed, task_of
-from socialtl.tracking.evidence import FEATURES
-from socialtl.tracking.judge import shipped_judge
-from socialtl.training.tracking import Lesson, fit_judge
+from benchmarks.tracker.measures import Figures, measure
+from benchmarks.tracker.tasks import Story, mixed, task_of
+from benchmarks.tracker.training import TaskExamples, fit_network
+from socialtl.model import shipped_network
+from socialtl.tracking.features import FEATURES
 from tests.tracking.stories import CHESS, FIRE, articles
 
 
@@ -19,11 +19,11 @@ def test_a_task_starts_at_its_first_seed_and_does_not_score_the_seeds():
 def test_a_judge_learns_a_rule():
     features = np.random.default_rng(0).random((400, len(FEATURES)))
     belongs = features[:, list(FEATURES).index("like_seeds")] > features[:, list(FEATURES).index("quiet_days")]
-    judge = fit_judge([Lesson(features[:300], belongs[:300] * 1.0, 1.0)])
+    judge = fit_network([TaskExamples(features[:300], belongs[:300] * 1.0, 1.0)])
     assert np.mean([judge.log_odds(row) > 0 for row in features[300:].tolist()] == belongs[300:]) > 0.9
 
 
 @pytest.mark.parametrize(("row", "name"), [(row, name) for row, name in enumerate(FEATURES) if FEATURES[name]])
 def test_each_feature_moves_the_shipped_judge_one_way(row, name):
-    judge = shipped_judge()
+    judge = shipped_network()
     assert (FEATURES[name] * judge.hidden[row] * judge.output[:-1] >= 0).all()

@@ -1,7 +1,7 @@
 import pytest
 
+from socialtl.lang.en.terms import terms_of
 from socialtl.records import Article
-from socialtl.text.terms import terms_of
 from socialtl.tracking.labels import Spellings
 from tests.tracking.stories import CATS, CHESS, FIRE, START, articles, track
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 from sklearn.svm import LinearSVC
 
-from socialtl.tracking.sketch import normalised
+from socialtl.text.vectors import unit_rows
 from socialtl.tracking.svm import COST, hardest_negatives, train_on_best_window, train_svm
 
 
 def examples(seed):
     rows = np.random.default_rng(seed).random((14, 6)) ** 2
     rows[:7, :2] += 0.6
-    return normalised(rows)
+    return unit_rows(rows)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -27,7 +27,7 @@ def test_the_held_out_margin_is_that_of_training_without_the_newest():
 
 
 def test_negatives_are_ranked_by_nearness_to_the_positives():
-    rows = normalised(np.array([[1, 0, 0], [1, 0.2, 0], [0, 0, 1], [1, 0, 1], [1, 0, 3.0]]))
+    rows = unit_rows(np.array([[1, 0, 0], [1, 0.2, 0], [0, 0, 1], [1, 0, 1], [1, 0, 3.0]]))
     assert hardest_negatives(rows @ rows.T, [0, 1], [2, 3, 4]) == [3, 4]
 
 

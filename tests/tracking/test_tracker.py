@@ -6,8 +6,8 @@ import pytest
 
 from socialtl.records import Article, Event
 from socialtl.settings import Settings
-from socialtl.tracking import memory
-from socialtl.tracking.likeness import SeedIndex
+from socialtl.tracking import state
+from socialtl.tracking.matcher import SeedIndex
 from tests.tracking.stories import CARS, CATS, CHESS, FIRE, IDF, OTHER_FIRE, START, accepted, articles, fold, track
 
 
@@ -86,7 +86,7 @@ def test_the_state_is_bounded_and_a_change_dies_out(seed):
     changed = [state for _, state in fold(feed[:12] + feed[14:], seeds=tuple(FIRE[:2]))]
     assert whole[4] != changed[4]
     assert whole[-1] == changed[-1] == pickle.loads(pickle.dumps(whole[-1]))
-    assert (len(whole[-1].members), len(whole[-1].others)) == (memory.MEMBERS, memory.OTHERS)
+    assert (len(whole[-1].members), len(whole[-1].others)) == (state.MEMBERS, state.OTHERS)
 
 
 def test_routing_depends_on_the_article_and_that_event_alone():

@@ -9,7 +9,7 @@ from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, OffsetAndMetad
 from kafka.admin import ConfigResource, ConfigResourceType, OffsetSpec
 from kafka.errors import NoError
 
-from stream.kafka.clients import patiently
+from stream.kafka.clients import with_retries
 from tests.workers import eventually
 
 TOPICS = Path(__file__).with_name("topics.json.gz")
@@ -125,7 +125,7 @@ def _fill(address, prefix, topics):
 
 def _commit(admin, group, marks):
     """A new broker refuses until it has a coordinator."""
-    return set(patiently(lambda: admin.alter_group_offsets(group, marks)).values()) == {NoError}
+    return set(with_retries(lambda: admin.alter_group_offsets(group, marks)).values()) == {NoError}
 
 
 def expire(address, *topics):

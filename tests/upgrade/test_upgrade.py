@@ -10,13 +10,13 @@ import orjson
 import pytest
 
 from socialtl import parse_record
-from socialtl.engine.copies import Copy
-from socialtl.engine.journal import read_copies, to_bytes
+from socialtl.engine.store.journal import read_versions, to_bytes
+from socialtl.records.versions import Version
 from stream.kafka.clients import open_admin
 from stream.kafka.config import KafkaConfig
 from stream.kafka.inputs import read_input
 from stream.kafka.publisher import Publisher
-from stream.kafka.topics import ensure_all
+from stream.kafka.topics.setup import ensure_all
 from stream.kafka.upgrade import prepare_group
 from tests.stream.deployment import Deployment
 from tests.upgrade import snapshot, story
@@ -191,7 +191,7 @@ def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker,
 def test_what_the_release_had_accepted_is_carried_over_and_what_it_never_read_is_not(broker, tmp_path):
     config = (newsroom := Newsroom(broker, tmp_path)).config
     snapshot.restore(config.broker, config.prefix)
-    queued = Copy(parse_record({"id": "queued", "status": "withheld"}), 1)
+    queued = Version(parse_record({"id": "queued", "status": "withheld"}), 1)
     with Publisher(config) as publisher:
         publisher.send_message(config.internal("by-event"), 0, to_bytes([queued]))
     newsroom.send_raw(
@@ -205,4 +205,4 @@ def test_what_the_release_had_accepted_is_carried_over_and_what_it_never_read_is
     prepare_group(config)
     assert [(one.action, one.event) for one in read_input(config, ["control"])[len(before) :]] == [("veto", "rumour")]
     removals = b"".join(one.value for one in newsroom.messages(config.internal("removals")))
-    assert {copy.record.id for copy in read_copies(removals)} == {"queued", "untyped"}
+    assert {copy.record.id for copy in read_versions(removals)} == {"queued", "untyped"}

@@ -4,8 +4,17 @@ import random
 from dataclasses import replace
 from datetime import date, timedelta
 
-from socialtl.records.desk import DayNotes, Overview, RunnerUp, Volume
-from socialtl.records.entries import Entry, ShownComment, ShownSentence, Subject, Thread
+from socialtl.records.outputs import (
+    DayNotes,
+    Entry,
+    Overview,
+    RunnerUp,
+    ShownComment,
+    ShownSentence,
+    Subject,
+    Thread,
+    Volume,
+)
 
 FIRST = date(2024, 3, 1)
 HOSTILE = (

@@ -6,9 +6,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from socialtl.formats.exports.html import to_html
-from socialtl.formats.exports.reading import one_line
-from socialtl.formats.exports.timeline import gather
+from socialtl.formats.write.display import one_line
+from socialtl.formats.write.html import to_html
+from socialtl.formats.write.timeline import gather
 from stream.web.site import event_path
 from tests.web.serving import TOKEN, put, withdraw
 from tests.web.story import (

@@ -11,12 +11,11 @@ import pytest
 from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 
-from socialtl.formats.exports import reading
-from socialtl.formats.exports.catalogue import EXPORTS
-from socialtl.formats.exports.chart import Chart
-from socialtl.formats.exports.timeline import gather
-from socialtl.records.desk import Overview, Volume
-from socialtl.records.entries import ShownComment, Subject
+from socialtl.formats.write import display
+from socialtl.formats.write.chart import Chart
+from socialtl.formats.write.registry import EXPORTS
+from socialtl.formats.write.timeline import gather
+from socialtl.records.outputs import Overview, ShownComment, Subject, Volume
 from stream.cli.output import Format, LiveOutput, Output
 from tests.web.story import (
     ENTRIES,
@@ -31,7 +30,7 @@ from tests.web.story import (
 )
 
 ATOM = "{http://www.w3.org/2005/Atom}"
-PLAIN = reading.one_line(HOSTILE)
+PLAIN = display.one_line(HOSTILE)
 ONE_LINK = {"https://post.example/a)%22%3E%3Cscript%3Ehit()%3C/script%3E"}
 
 
@@ -63,8 +62,8 @@ def tags_and_links(html):
     ],
 )
 def test_a_piece_of_a_quotation_gains_the_marks_that_it_lacks(text, shown):
-    assert reading.wording(sentence("s", text, "t", quoted=True)) == shown
-    assert reading.wording(sentence("s", text, "t")) == text
+    assert display.wording(sentence("s", text, "t", quoted=True)) == shown
+    assert display.wording(sentence("s", text, "t")) == text
 
 
 @pytest.mark.parametrize("name", [name for name in Format if name != "jsonl"])
@@ -111,15 +110,15 @@ def test_a_thread_has_its_latest_label_on_every_day():
     "address", ["javascript:x", " JaVaScRiPt:x", "data:,x", "//x.example", "http:x", "http://[", ""]
 )
 def test_only_web_addresses_become_links(address):
-    assert reading.link_of(address) is None
-    assert reading.link_of(" HTTPS://x.example/a b?c=%20&d") == "HTTPS://x.example/a%20b?c=%20&d"
+    assert display.link_of(address) is None
+    assert display.link_of(" HTTPS://x.example/a b?c=%20&d") == "HTTPS://x.example/a%20b?c=%20&d"
 
 
 def test_a_sentence_is_credited_to_its_source_or_site_or_article():
     found = sentence("s", "Piers shut.", "t", url="https://www.post.example/a", title="Fire at the port")
-    credits = [reading.credit(found)]
+    credits = [display.credit(found)]
     for fields in ({"source": None}, {"url": None}, {"title": "Piers shut."}, {"title": None}):
-        credits.append(reading.credit(found := replace(found, **fields)))
+        credits.append(display.credit(found := replace(found, **fields)))
     assert credits == ["Harbour Post", "post.example", "Fire at the port", "Headline", "Article a-s"]
 
 
@@ -194,7 +193,7 @@ def test_any_comment_comes_back_from_markdown_as_it_went_in():
     chance = random.Random(7)
     pieces = [*"\\`*_[]()<>#|~&!$-+=.:;{}@ ", "1", "12.", "amp;", "a", "www", "---"]
     for _ in range(300):
-        text = reading.one_line("".join(chance.choices(pieces, k=chance.randint(1, 8)))) or "a"
+        text = display.one_line("".join(chance.choices(pieces, k=chance.randint(1, 8)))) or "a"
         markdown = export("markdown", [entry(0, [], [ShownComment(id="c", text=text)])])
         quoted = LexborHTMLParser(MarkdownIt().render(markdown)).css("blockquote *")
         assert [(node.tag, node.text()) for node in quoted] == [("p", text), ("p", "— A reader")]
@@ -207,7 +206,7 @@ def test_the_recap_is_the_best_days_that_have_entries():
 
 def test_threads_on_the_map_differ_in_colour():
     *entries, overview = long_story(60)
-    assert sorted(strand.colour for strand in gather(entries, {}, [overview])[0].main_threads) == list(range(8))
+    assert sorted(span.colour for span in gather(entries, {}, [overview])[0].main_threads) == list(range(8))
 
 
 @pytest.mark.parametrize("span", [0, 1, 15, 16, 89, 90, 369, 370, 1459, 1460, 60_000])

@@ -10,8 +10,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.formats.exports.catalogue import EXPORTS
-from socialtl.records.desk import Overview
+from socialtl.formats.write.registry import EXPORTS
+from socialtl.records.outputs import Overview
 from stream.web.server import serve_changes
 from stream.web.site import Site, event_path
 from tests.web.serving import put, withdraw

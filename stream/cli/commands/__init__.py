@@ -1,1 +1,47 @@
-"""One module a command. Heavy imports go inside the function, so that `--help` is quick."""
+"""The commands, by module, with their help. Only the module of the command that is run is imported."""
+
+COMMANDS = {
+    "demo": {
+        "demo": "Stream an invented story, and watch its timeline grow. It needs no broker.",
+    },
+    "files": {
+        "build": "Build timelines from files.",
+        "recap": "The best days of each event, chosen with hindsight.",
+        "score": "Score each sentence and comment as a worker does on arrival, from its record alone.",
+        "track": "List the articles that each event takes, with their subjects and key paragraphs.",
+        "explain": "Say why a sentence or comment is, or is not, in an entry. With no target, explain all shown.",
+    },
+    "convert": {
+        "convert": "Print the input, in any supported format, as native records.",
+    },
+    "events": {
+        "follow": "Define an event, or change the options given. Workers then backfill it from the input topics.",
+        "discover": "List the stories that no event follows, as definitions. With no FILE, read the articles topic.",
+    },
+    "learning": {
+        "train": "Learn a model from abstracts, editors' picks and reference timelines, whichever there are.",
+        "evaluate": "Print figures beside the baselines'. Models are trained fold by fold, unless --model names one.",
+    },
+    "worker": {
+        "worker": "Run the stream processor. Start several to share the events.",
+    },
+    "kafka": {
+        "publish": "Send files to the input topics.",
+        "tail": "Print the current entries, then changes as they come.",
+        "status": "Show the events, the lag, the number of dead letters and the time that erasure takes.",
+        "replay": "Rebuild timelines from the records and seals in Kafka.",
+        "export": "Print every record and seal, for `publish`, without what has been erased, deleted or canceled.",
+        "dead-letters": "List the records that were refused, or send them again.",
+    },
+    "editorial": {
+        "decide": "Send an editor's decision: pin, veto, clear, freeze or erase.",
+        "decisions": "List who decided what, and why.",
+    },
+    "sources": {
+        "poll": "Follow feeds into the articles topic.",
+        "coral": "Follow Coral's comments, and their moderation, into the comments topic.",
+    },
+    "serve": {
+        "serve": "Serve the timelines as web pages, feeds and a JSON API.",
+    },
+}

@@ -1,36 +1,34 @@
+"""The command that streams the bundled story."""
+
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
 from pathlib import Path
 from sys import stdout
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from stream.cli.console import say
+from socialtl.engine import Change, Engine
+from socialtl.records import Entry, Event, Record
+from socialtl.records.times import day_of, instant_of
 from stream.cli.inputs import Inputs
+from stream.cli.options import ModelOptions
 from stream.cli.output import LiveOutput
-from stream.cli.tuning import Tuning
-
-if TYPE_CHECKING:
-    from socialtl.engine import Change, Engine
-    from socialtl.records import Record
+from stream.console import say
 
 STORY = Path(__file__).parents[2] / "demo_story"
 
 
 def demo(
     output: LiveOutput,
-    tuning: Tuning,
+    model_options: ModelOptions,
     serve: Annotated[bool, Option("--serve", help="Show it as a web page, and keep that up.")] = False,
     port: Annotated[int, Option(min=0, max=65535, help="The page's port. 0 takes any free one.")] = 8080,
     pause: Annotated[float | None, Option(min=0, help="Seconds between days (1, or 0 in a pipe).")] = None,
 ) -> None:
-    """Stream an invented story, and watch its timeline grow. It needs no broker."""
-    from socialtl.engine import Engine
-    from socialtl.records import Entry
 
-    engine = Engine(tuning.settings(), tuning.model())
+    engine = Engine(model_options.settings(), model_options.model())
     seconds = float(serve or stdout.isatty()) if pause is None else pause
     say("This story is invented: its places, people, outlets and readers do not exist.")
     if serve:
@@ -53,11 +51,8 @@ def demo(
         shown.add(change.key)
 
 
-def _stream(engine: "Engine", pause: float, with_overviews: bool) -> Iterator["Change | None"]:
+def _stream(engine: Engine, pause: float, with_overviews: bool) -> Iterator[Change | None]:
     """Feed the records a day at a time, and close each day."""
-    from socialtl.engine import Change
-    from socialtl.records import Event
-    from socialtl.records.times import day_of, instant_of
 
     inputs = Inputs(
         files=[STORY / "articles.jsonl"], comments=[STORY / "comments.jsonl"], events=[STORY / "events.toml"]
@@ -75,5 +70,5 @@ def _stream(engine: "Engine", pause: float, with_overviews: bool) -> Iterator["C
         time.sleep(pause)
 
 
-def _sent_at(record: "Record") -> date | None:
+def _sent_at(record: Record) -> date | None:
     return getattr(record, "updated", None) or getattr(record, "published", None)

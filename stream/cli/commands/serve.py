@@ -1,13 +1,20 @@
+"""The command that serves the web pages."""
+
+import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from stream.cli.broker import Broker
-from stream.cli.console import say
-
-if TYPE_CHECKING:
-    from socialtl.records import Decision
+from socialtl.records import Decision
+from stream.cli.options import Broker
+from stream.console import say
+from stream.kafka.documents import watch
+from stream.kafka.publisher import Publisher
+from stream.web.desk.app import Desk
+from stream.web.desk.session import read_token
+from stream.web.server import serve_changes
+from stream.web.site import Site
 
 
 def serve(
@@ -20,19 +27,10 @@ def serve(
         Path | None, Option(help="A file with the token that turns on the editor's desk. Or set SOCIALTL_DESK_TOKEN.")
     ] = None,
 ) -> None:
-    """Serve the timelines as web pages, feeds and a JSON API."""
-    import asyncio
-
-    from stream.kafka.documents import watch
-    from stream.kafka.publisher import Publisher
-    from stream.web.app import Desk
-    from stream.web.desk.session import read_token
-    from stream.web.server import serve_changes
-    from stream.web.site import Site
 
     config, token = broker.config(), read_token(desk_token_file)
 
-    def publish(decision: "Decision") -> None:
+    def publish(decision: Decision) -> None:
         with Publisher(config) as publisher:
             publisher.send([decision])
 

@@ -1,16 +1,18 @@
+"""The command that runs a worker."""
+
 from datetime import UTC, datetime, timedelta
 from typing import Annotated
 
 from typer import Option
 
-from stream.cli.arguments import read_moment
-from stream.cli.broker import Broker
-from stream.cli.tuning import Tuning
+from stream.cli.options import Broker, ModelOptions, read_moment
+from stream.worker.app import run_worker
+from stream.worker.options import WorkerOptions
 
 
 def worker(
     broker: Broker,
-    tuning: Tuning,
+    model_options: ModelOptions,
     refresh: Annotated[float, Option(min=0, help="The least seconds between revisions of today's entry.")] = 60,
     most_waiting: Annotated[
         int, Option(min=1, help="Comments that may wait for their articles, a partition.")
@@ -22,10 +24,9 @@ def worker(
         bool, Option(help="Start a new group although input has expired. Published days are kept.")
     ] = False,
 ) -> None:
-    """Run the stream processor. Start several to share the events."""
-    from stream.worker.options import WorkerOptions
-    from stream.worker.running import run_worker
 
     offset = read_moment("--now", now) - datetime.now(UTC) if now else timedelta()
-    options = WorkerOptions(broker.config(), tuning.settings(), tuning.model_file, refresh, most_waiting, offset)
+    options = WorkerOptions(
+        broker.config(), model_options.settings(), model_options.model_file, refresh, most_waiting, offset
+    )
     run_worker(options, (metrics_host, metrics_port) if metrics_port else None, accept_missing_input)

@@ -1,27 +1,33 @@
-"""The desk's routes, under /desk/."""
+"""The desk's routes, under /desk/, and the decision that each of its buttons sends."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import UTC, date, datetime
+from urllib.parse import unquote
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from socialtl.errors import SocialtlError
-from socialtl.records.control import Decision
-from socialtl.records.entries import Entry
-from stream.web.desk.decisions import read_decision
+from socialtl.errors import BadRecordError, SocialtlError
+from socialtl.formats.write.timeline import Timeline
+from socialtl.records.codec import parse_record
+from socialtl.records.control import Decision, Kept
+from socialtl.records.outputs import Entry
 from stream.web.desk.session import COOKIE, SESSION_SECONDS, Session, same
-from stream.web.guards import POLICY, check_host
 from stream.web.live import Watch, stream_versions
-from stream.web.site import EVENT, STORE, page
-from stream.web.view import VIEW, Window, read_query
+from stream.web.site import EVENT, POLICY, STORE, check_host, page
+from stream.web.view import VIEW, Page, read_query
 
 DAYS_ON_A_PAGE = 7
 _REMEMBERED_DECISIONS = 500
 _LONGEST_NAME = 80
 routes = web.RouteTableDef()
+
+
+_ITEM_ACTIONS = ("pin", "veto", "unpin", "unveto")
+_BUTTONS = {(action, kind) for action in _ITEM_ACTIONS for kind in ("sentence", "comment", "article")}
+_BUTTONS |= {("freeze", "day"), ("unfreeze", "day")}
 
 
 @dataclass(frozen=True)
@@ -132,7 +138,7 @@ async def event(request: web.Request) -> web.Response:
     days = {day: Entry(event=name, day=day, status="closed", sentences=()) for day in {*notes, *dict(sent)}}
     days |= {entry.day: entry for entry in timeline.entries}
     timeline = replace(timeline, entries=tuple(days[day] for day in sorted(days)))
-    window = Window(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE)
+    window = Page(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE)
     session, watch = _session(request), Watch.of(store, name, desk=True)
     return page(
         request,
@@ -158,10 +164,45 @@ async def decide(request: web.Request) -> web.Response:
     except SocialtlError as error:
         raise web.HTTPBadGateway(text=f"The decision may not have been stored, so send it again: {error}") from None
     request.app[_SENT].append((day, decision))
-    return _see(Window(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE).to(f"day-{day}", day=day))
+    return _see(Page(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE).to(f"day-{day}", day=day))
 
 
 def _known_event(request: web.Request) -> str:
     if request.match_info["event"] not in request.config_dict[STORE].events():
         raise web.HTTPNotFound(text="There is no such event.")
     return request.match_info["event"]
+
+
+def read_decision(form: Mapping[str, str], timeline: Timeline, day: date, editor: str) -> Decision:
+    """A button's value is ACTION:KIND:ID, with the id percent-encoded so that a browser leaves it as it is."""
+    action, _, rest = form.get("decide", "").partition(":")
+    kind, _, target = rest.partition(":")
+    if (action, kind) not in _BUTTONS or not target:
+        raise web.HTTPBadRequest(text="The desk has no such decision.")
+    fields = {
+        "type": "decision",
+        "action": "clear" if action.startswith("un") else action,
+        "ends": action.removeprefix("un") if action.startswith("un") else None,
+        "event": timeline.event,
+        kind: day if kind == "day" else unquote(target),
+        "by": editor,
+        "reason": form.get("reason", "").strip(),
+        "updated": datetime.now(UTC),
+        "keeps": _kept(timeline, day, target) if action == "freeze" else None,
+    }
+    try:
+        decision = parse_record(fields)
+    except BadRecordError as error:
+        raise web.HTTPBadRequest(text=f"The decision is wrong. {error}") from None
+    assert isinstance(decision, Decision)
+    return decision
+
+
+def _kept(timeline: Timeline, day: date, digest: str) -> Kept:
+    """A freeze names the entry's digest, so that it keeps what the editor saw and nothing newer."""
+    for entry in timeline.entries:
+        if (entry.day, entry.digest) == (day, digest):
+            return Kept.of(entry)
+    raise web.HTTPConflict(
+        text="That day changed while you were reading it, so it was not frozen. Go back and look again."
+    )

@@ -1,0 +1,1 @@
+"""Measures the tracker, and trains its network."""

@@ -1,0 +1,1 @@
+"""One event's state, from its items to its published entries."""

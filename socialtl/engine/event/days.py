@@ -1,0 +1,201 @@
+"""Keeps an event's days up to date, computing each from its pool and from what it inherits."""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from functools import partial
+from typing import Any
+
+import orjson
+
+from socialtl.engine.event.fold import Fold, Staleness, Urgency
+from socialtl.engine.event.membership import Membership, TrackedArticle
+from socialtl.engine.event.pools import Pools
+from socialtl.engine.policy.policy import Policy
+from socialtl.engine.policy.redaction import Redactor
+from socialtl.engine.seals.basis import DayItems
+from socialtl.engine.seals.sealed_day import SealedDay
+from socialtl.engine.seals.store import Seals
+from socialtl.engine.store.day_index import DayIndex
+from socialtl.model import Model
+from socialtl.records import DayNotes, Entry, Seal, Volume, limits
+from socialtl.records.times import day_of
+from socialtl.scoring.sentences.word_features import CONTEXT_DAYS
+from socialtl.settings import Settings
+from socialtl.timeline.compose import compose_day, remember
+from socialtl.timeline.day import DayPool, KnownEntities, Memory, PreparedDay
+from socialtl.timeline.prepare import prepare_day
+
+# Like `map`, but it may call the function in copies of this process, so only the results count.
+ParallelMap = Callable[[Callable[[date], Any], Sequence[date]], Iterable[Any]]
+
+
+class Days:
+    def __init__(self, day_index: DayIndex, policy: Policy, seals: Seals, settings: Settings, model: Model) -> None:
+        self._day_index, self._policy, self._seals, self._settings, self._model = (
+            day_index,
+            policy,
+            seals,
+            settings,
+            model,
+        )
+        self.membership = Membership(day_index, policy, settings, model)
+        self._pools = Pools(day_index, self.membership, policy, settings.settle_days)
+        self._entities: defaultdict[date, KnownEntities] = defaultdict(dict)
+        self.fold: Fold[Memory] = Fold(Memory())
+        self.prepared: dict[date, PreparedDay | None] = {}
+        self.volumes: dict[date, Volume] = {}
+        self.labels: Mapping[str, bool] = {}  # what editors have said of articles: pinned, or vetoed
+
+    @property
+    def archived(self) -> bool:
+        """Only the sealed days have entries, and no gap in them is filled."""
+        return self._day_index.event.archived and self._seals.archived
+
+    def touch_articles(self, day: date, mark: Staleness) -> None:
+        self.membership.fold.mark(day, mark)
+
+    def touch(self, day: date, mark: Staleness) -> None:
+        # A day that was never computed takes its turn, since the days before it may not be computed either.
+        if mark.urgency is Urgency.AT_ONCE and day not in self.fold:
+            mark = mark._replace(urgency=Urgency.DIRECT)
+        self.prepared.pop(day, None)
+        self.fold.mark(day, mark)
+
+    def touch_days_of(self, articles: Sequence[TrackedArticle], mark: Staleness) -> None:
+        """Touch the days that the articles tell of, and the later ones for which they are context."""
+        for day in set().union(*(article.told for article in articles)):
+            self.touch(day, mark._replace(urgency=min(mark.urgency, Urgency.DIRECT)))
+        for day in {article.day + timedelta(ahead) for article in articles for ahead in range(1, CONTEXT_DAYS + 1)}:
+            self.touch(day, mark._replace(urgency=Urgency.KNOCK_ON))
+
+    def touch_sealed(self, days: Iterable[date], mark: Staleness) -> None:
+        """A sealed day can show an article that the tracker now leaves out, so it does not wait for the tracker."""
+        for day in filter(self._seals.get, days):
+            self.touch(day, mark)
+
+    def touch_due_days(self, cause: int) -> None:
+        """Touch the days on which the clock has released something."""
+        mark = Staleness(Urgency.DIRECT, cause)
+        for day in _pop_due(self.membership.due_at, self._policy.now):
+            self.touch_articles(day, Staleness(Urgency.AT_ONCE, cause))
+            self.touch(day, mark)  # an article of another event can release tagged comments
+            self.touch_sealed(self._day_index.reach_of(day), mark)
+        for day in _pop_due(self._pools.due_at, self._policy.now):
+            self.touch(day, mark)
+
+    def stale(self) -> list[date]:
+        return [*self.membership.fold.stale, *self.fold.stale]
+
+    def failed(self) -> set[date]:
+        """Return the days whose last attempt raised an error."""
+        return self.membership.fold.failed | self.fold.failed
+
+    def marks(self) -> list[Staleness]:
+        return [*self.membership.fold.stale.values(), *self.fold.stale.values()]
+
+    def track_next(self, urgency: Urgency, resting: Container[date] = ()) -> bool:
+        with self.membership.fold.working_on(urgency, resting) as taken:
+            if taken:
+                day, mark = taken
+                self.touch_days_of(self.membership.track(day, self.labels, mark.cause), mark)
+        return taken is not None
+
+    def pool(self, day: date) -> DayPool | None:
+        pool, volume = self._pools.gather(day) if self._day_index.event.covers(day) else (None, None)
+        if not self._seals.get(day):
+            self._set_volume(day, volume)
+        return pool
+
+    def _set_volume(self, day: date, volume: Volume | None) -> None:
+        self.volumes.pop(day, None)
+        if volume and (volume.articles or volume.comments) and self._day_index.event.covers(day):
+            self.volumes[day] = volume
+
+    def prepare(self, day: date) -> PreparedDay | None:
+        if day not in self.prepared:
+            pool = self.pool(day)
+            self.prepared[day] = prepare_day(pool, self._settings, self._model) if pool else None
+        return self.prepared[day]
+
+    def prepare_ahead(self, spread: ParallelMap) -> Iterator[date]:
+        """Prepare the stale days through `spread`, and give each in date order when it is ready."""
+
+        def prepare(day: date) -> tuple[PreparedDay | None, Volume | None, datetime | None]:
+            return self.prepare(day), self.volumes.get(day), self._pools.due_at.get(day)
+
+        days = [] if self.archived else sorted(self.fold.stale.keys() - self.prepared.keys() - set(self._seals.days()))
+        for day, (prepared, volume, noting_due_time) in zip(days, spread(prepare, days), strict=True):
+            self.prepared[day] = prepared
+            self._set_volume(day, volume)
+            self._pools.due_at |= {day: noting_due_time} if noting_due_time else {}
+            yield day
+
+    def recall(self, entry: Entry, cause: int) -> None:
+        """Take a published entry on trust, to learn cheaply what later days inherit. It is computed later."""
+        self._remember(entry.day, entry, cause)
+        self.touch(entry.day, Staleness(Urgency.KNOCK_ON, cause))
+
+    def compose(self, day: date, notes: DayNotes | None, cause: int) -> tuple[Entry | None, DayNotes | None]:
+        """`notes` are the published ones, which a sealed day keeps."""
+        if seal := self._seals.get(day):
+            entry, notes = self._show_sealed(seal, day, notes)
+        elif self.archived or not self.prepare(day):
+            self.prepared.pop(day, None)
+            self._entities.pop(day, None)
+            self._set_volume(day, None if self.archived else self.volumes.get(day))
+            self.fold.record(day, None, cause)
+            return None, None
+        else:
+            entry, notes = self._compute(day)
+        if entry:
+            is_today = day >= day_of(self._policy.now, self._day_index.event.zone)
+            entry = replace(fitted_entry(entry), status="open" if is_today else "closed").with_digest()
+        self._remember(day, entry, cause)
+        return entry, notes
+
+    def _compute(self, day: date) -> tuple[Entry | None, DayNotes | None]:
+        if not (prepared := self.prepare(day)):
+            return None, None
+        entry, notes = compose_day(prepared, self.fold.before(day), self._settings, self._model)
+        self._entities[day] |= prepared.known_entities()
+        redactor = Redactor(self._policy, self._day_index)
+        return entry and redactor.published(entry), notes and redactor.screen(fitted_notes(notes))
+
+    def _show_sealed(self, seal: Seal, day: date, notes: DayNotes | None) -> tuple[Entry | None, DayNotes | None]:
+        sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings)
+        with self._policy.noting_due_time(self._pools.due_at, day):
+            shown = sealed.show(None, None) if self.archived else sealed.show(notes, partial(self._compute, day))
+        self.prepared.pop(day, None)
+        self._set_volume(day, seal.volume)
+        return shown
+
+    def _remember(self, day: date, entry: Entry | None, cause: int) -> None:
+        memory = remember(
+            self.fold.before(day), entry, self._day_index.event.keywords, self._settings, self._entities[day]
+        )
+        self.fold.record(day, memory, cause)
+
+
+def _pop_due(due_at: dict[date, datetime], now: datetime) -> list[date]:
+    days = [day for day, time in due_at.items() if time <= now]
+    for day in days:
+        del due_at[day]
+    return days
+
+
+def fitted_entry(entry: Entry) -> Entry:
+    """Only pins can bring in enough text to pass the limit. The last of it goes, since text is never cut."""
+    while len(orjson.dumps(entry)) > limits.MESSAGE_BYTES:
+        if entry.comments:
+            entry = replace(entry, comments=entry.comments[:-1])
+        else:
+            threads = {sentence.thread for sentence in entry.sentences[:-1]}
+            kept = tuple(thread for thread in entry.threads if thread.id in threads)
+            entry = replace(entry, sentences=entry.sentences[:-1], threads=kept)
+    return entry
+
+
+def fitted_notes(notes: DayNotes) -> DayNotes:
+    return replace(notes, runners_up=tuple(one for one in notes.runners_up if len(one.text) <= limits.LINE_CHARACTERS))

@@ -1,0 +1,75 @@
+"""Applies the decisions in force to an event's policy, and marks the days that they make stale."""
+
+from collections.abc import Iterable
+
+from socialtl.editorial.rules import Rules
+from socialtl.editorial.sentence_ids import article_hash, read_fingerprint
+from socialtl.engine.event.days import Days
+from socialtl.engine.event.fold import Staleness, Urgency
+from socialtl.engine.event.membership import TrackedArticle
+from socialtl.engine.policy.policy import Policy
+from socialtl.engine.store.day_index import DayIndex
+from socialtl.records import Comment, Decision, Fingerprint
+
+
+class DecisionApplier:
+    def __init__(self, policy: Policy, day_index: DayIndex, days: Days) -> None:
+        self._policy, self._item_store, self._day_index, self._days = policy, policy.item_store, day_index, days
+        self._fingerprints: set[Fingerprint] = set()
+        self._has_run = False
+
+    def apply(self, cause: int) -> None:
+        """Call it when the ledger has a new decision or fingerprint."""
+        control = self._item_store.control
+        decisions = control.decisions.in_force(self._policy.event.id)
+        changed = set(decisions) ^ set(self._policy.rules.decisions)
+        banned = {one.article for one in decisions if one.article and one.action != "pin"}
+        pinned = {one.article for one in decisions if one.article and one.action == "pin" and one.event}
+        self._days.labels = dict.fromkeys(pinned, True) | dict.fromkeys(banned, False)
+        fingerprints = {one for one in control.fingerprints if one.article in banned}
+        self._policy.rules = Rules(decisions, fingerprints)
+        if fingerprints != self._fingerprints:
+            self._fingerprints = fingerprints
+            self._touch_all(cause)
+        for decision in changed if self._has_run else ():  # at first every day is stale anyway
+            self._touch_target(decision, Staleness(Urgency.AT_ONCE, cause))
+        self._has_run = True
+
+    def _touch_target(self, decision: Decision, mark: Staleness) -> None:
+        kind, value = decision.target
+        if decision.day:
+            self._days.touch(decision.day, mark)
+        elif kind == "comment":
+            self._touch_comments([self._item_store.comment(value)], mark)
+        elif kind == "author":
+            self._touch_comments(self._item_store.written_by(value), mark)
+        elif kind == "article":
+            self._touch_comments(map(self._item_store.comment, self._item_store.thread(value)), mark)
+            if article := self._item_store.article(value):
+                self._days.touch_articles(self._day_index.day_of(article), mark)
+        elif kind == "event" or decision.action != "pin":
+            self._touch_all(mark.cause)  # the text may be repeated or quoted on any day
+        if decision.action == "pin" and kind in ("sentence", "phrase", "article"):
+            self._days.touch_days_of(
+                [one for one in self._days.membership.judged() if self._may_pin(decision, one)], mark
+            )
+        # A sealed day may show what the event no longer holds.
+        self._days.touch_sealed(self._days.fold, mark._replace(urgency=Urgency.KNOCK_ON))
+
+    def _may_pin(self, pin: Decision, judged: TrackedArticle) -> bool:
+        """An article that lies on disk is not read for this: its days will find out."""
+        article_id = judged.verdict.article_id
+        if pin.article:
+            return pin.article == article_id
+        if pin.sentence and (mark := read_fingerprint(pin.sentence).article):
+            return mark == article_hash(article_id)
+        analysed = self._day_index.analysed_by_id(article_id) if judged.day in self._day_index.in_memory else None
+        return not analysed or any(Rules.matches_sentence(pin, sentence) for sentence in analysed.sentences)
+
+    def _touch_comments(self, comments: Iterable[Comment | None], mark: Staleness) -> None:
+        for day in {self._day_index.home_of(comment) for comment in comments if comment}:
+            self._days.touch(day, mark)
+
+    def _touch_all(self, cause: int) -> None:
+        for day in self._days.fold:
+            self._days.touch(day, Staleness(Urgency.KNOCK_ON, cause))

@@ -1,0 +1,95 @@
+"""Which articles belong to an event: the tracker, folded over the days of publication."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+
+from socialtl.analysis import AnalysedArticle
+from socialtl.engine.event.fold import Fold
+from socialtl.engine.policy.policy import Policy
+from socialtl.engine.store.day_index import DayIndex
+from socialtl.model import Model
+from socialtl.records import Article
+from socialtl.records.times import instant_of
+from socialtl.scoring.days import DayMentions, KeywordTerms
+from socialtl.settings import Settings
+from socialtl.tracking.state import TrackerState
+from socialtl.tracking.tracker import TrackerCandidate, TrackerVerdict, start_tracking, track_day
+
+
+@dataclass(frozen=True, slots=True)
+class TrackedArticle:
+    """What is kept of a tracked article. It holds no text, so the article can lie on disk."""
+
+    verdict: TrackerVerdict
+    day: date
+    told: frozenset[date]  # its own day, and the unsettled ones that it mentions
+    mentions: DayMentions
+    content: int  # a hash of the record
+
+    def result(self) -> tuple[object, ...]:
+        """Return all that a timeline could tell apart."""
+        return self.content, self.verdict.key_paragraphs, self.verdict.shift and self.verdict.subject
+
+
+class Membership:
+    def __init__(self, day_index: DayIndex, policy: Policy, settings: Settings, model: Model) -> None:
+        self._day_index, self._policy, self._settings, self._model = day_index, policy, settings, model
+        self._keyword_terms = KeywordTerms.of(day_index.event.keywords)
+        self._judged: dict[date, list[TrackedArticle]] = {}
+        self.fold: Fold[TrackerState] = Fold(start_tracking(day_index.event, model.idf))
+        self.due_at: dict[date, datetime] = {}  # when the next hidden article of a day comes due
+
+    def judged(self) -> Iterator[TrackedArticle]:
+        return (one for day in self.fold for one in self._judged.get(day, ()))
+
+    def members(self, day: date) -> list[TrackedArticle]:
+        return [one for one in self._judged.get(day, ()) if one.verdict.accepted]
+
+    def track(self, day: date, labels: Mapping[str, bool], cause: int) -> list[TrackedArticle]:
+        """Judge a day's articles again. Gives those that joined, left or changed."""
+        articles = self._released(day) if self._can_matter(day) else []
+        candidates = [candidate for article in articles if (candidate := self._candidate(article, labels))]
+        judged, state = [], None
+        if candidates:
+            event, idf = self._day_index.event, self._model.idf
+            verdicts, state = track_day(self.fold.before(day), day, candidates, event, self._settings, idf)
+            judged = [self._kept(one.article, verdict) for one, verdict in zip(candidates, verdicts, strict=True)]
+        before, self._judged[day] = self.members(day), judged
+        self.fold.record(day, state, cause)
+        after = self.members(day)
+        return [*_unmatched(before, after), *_unmatched(after, before)]
+
+    def _can_matter(self, day: date) -> bool:
+        return any(map(self._day_index.event.covers, self._day_index.reach_of(day)))
+
+    def _released(self, day: date) -> list[Article]:
+        """In order of time and id. Vetoed articles are among them, since the tracker learns from a veto."""
+        policy, articles = self._policy, self._day_index.articles_on(day)
+        with policy.noting_due_time(self.due_at, day):
+            released = [article for article in articles if policy.is_released("article", article.id)]
+        return sorted(released, key=lambda article: (instant_of(article.published, policy.event.zone), article.id))
+
+    def _candidate(self, article: Article, labels: Mapping[str, bool]) -> TrackerCandidate | None:
+        """The definition is applied again here, since the event may hold what an earlier one took in."""
+        matcher = self._day_index.matcher
+        tagged = self._day_index.event.id in article.events
+        label = labels.get(article.id, tagged or None)
+        keyword = bool(matcher.by_keyword(article))
+        if not (tagged or label or keyword or matcher.by_likeness(article)):
+            return None
+        analysed = self._day_index.analysed(article)
+        return TrackerCandidate(analysed, keyword, label) if analysed else None
+
+    def _kept(self, article: AnalysedArticle, verdict: TrackerVerdict) -> TrackedArticle:
+        earliest = article.day - timedelta(self._settings.settle_days)
+        mentioned = (mention.day for sentence in article.sentences for mention in sentence.mentions)
+        told = frozenset({article.day, *(day for day in mentioned if earliest <= day < article.day)})
+        return TrackedArticle(
+            verdict, article.day, told, DayMentions.of(article, self._keyword_terms), hash(article.article)
+        )
+
+
+def _unmatched(these: list[TrackedArticle], those: list[TrackedArticle]) -> Iterator[TrackedArticle]:
+    results = {one.verdict.article_id: one.result() for one in those}
+    return (one for one in these if one.result() != results.get(one.verdict.article_id))

@@ -1,0 +1,74 @@
+"""What has been published of one event. Only a difference from it is a change."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+from socialtl.records import DayNotes, Entry, Overview
+from socialtl.records.changes import Change
+from socialtl.records.outputs import entry_key
+
+
+class Published:
+    def __init__(self, event_id: str) -> None:
+        self._event_id = event_id
+        self.entries: dict[date, Entry] = {}
+        self.notes: dict[date, DayNotes] = {}
+        self.overview: Overview | None = None
+        self._days_citing: defaultdict[tuple[str, str | None], set[date]] = defaultdict(set)
+
+    def days(self) -> set[date]:
+        return {*self.entries, *self.notes}
+
+    def adopt(self, changes: Iterable[Change]) -> None:
+        """Take up what an earlier run published."""
+        for change in changes:
+            match change.document:
+                case Entry() as entry:
+                    self.set_day(entry.day, entry, self.notes.get(entry.day))
+                case DayNotes() as notes:
+                    self.set_day(notes.day, self.entries.get(notes.day), notes)
+                case Overview() as overview:
+                    self.overview = overview
+
+    def set_day(self, day: date, entry: Entry | None, notes: DayNotes | None) -> list[Change]:
+        key, changes = entry_key(self._event_id, day), []
+        if self.entries.pop(day, None) != entry:
+            changes.append(Change("entry", key, entry))
+        if self.notes.pop(day, None) != notes:
+            changes.append(Change("notes", key, notes))
+        self.entries |= {day: entry} if entry else {}
+        self.notes |= {day: notes} if notes else {}
+        for document in (entry, notes) if changes else ():
+            self.index(document)
+        return changes
+
+    def set_overview(self, overview: Overview | None) -> list[Change]:
+        before, self.overview = self.overview, overview
+        return [Change("overview", self._event_id, overview)] if overview != before else []
+
+    def document(self, kind: str, key: str) -> Entry | DayNotes | Overview | None:
+        if kind == "overview":
+            return self.overview
+        documents = (self.entries if kind == "entry" else self.notes).values()
+        return next((one for one in documents if entry_key(one.event, one.day) == key), None)
+
+    def index(self, document: Entry | DayNotes | None) -> None:
+        if document:
+            for item in cited_by(document):
+                self._days_citing[item].add(document.day)
+
+    def days_citing(self, kind: str, item_id: str) -> set[date]:
+        """Return the days whose documents or seal show the item or lean on it, or once did."""
+        return self._days_citing.get((kind, item_id), set())
+
+
+def cited_by(document: Entry | DayNotes) -> Iterator[tuple[str, str | None]]:
+    """Yield the type and id of each item that a document shows or leans on."""
+    if isinstance(document, Entry):
+        yield from (("article", one.article_id) for one in document.sentences)
+        yield from (("article", one.article_id) for one in document.comments)
+        yield from (("comment", one.id) for one in document.comments)
+    else:
+        yield from (("article", one.article_id) for one in document.runners_up)
+        yield from (("comment", one.id) for one in document.runners_up if one.type == "comment")

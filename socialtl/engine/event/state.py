@@ -1,0 +1,322 @@
+"""One event's state. Every change, from a late comment to a takedown, is an upsert that makes some days stale."""
+
+from collections.abc import Container, Iterable
+from datetime import UTC, date, datetime, timedelta
+
+from socialtl.analysis import AnalysedArticle
+from socialtl.engine.event.days import Days
+from socialtl.engine.event.fold import Staleness, Urgency
+from socialtl.engine.event.invalidation import DecisionApplier
+from socialtl.engine.event.published import Published
+from socialtl.engine.policy.policy import Policy
+from socialtl.engine.policy.redaction import Redactor
+from socialtl.engine.seals.store import Seals
+from socialtl.engine.store.control import ControlState
+from socialtl.engine.store.day_index import DayIndex
+from socialtl.engine.store.items import ItemStore
+from socialtl.engine.store.journal import Journal
+from socialtl.model import Model
+from socialtl.records import Article, Comment, Decision, Notice, Overview, Record, Seal
+from socialtl.records.changes import Change
+from socialtl.records.items import Item
+from socialtl.records.times import day_of
+from socialtl.records.versions import Version
+from socialtl.scoring.comments.text_features import AnalysedComment
+from socialtl.settings import Settings
+from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.recap import rank_days
+from socialtl.tracking.tracker import TrackerVerdict
+
+RECAP_DAYS = 10
+_LATEST_DAYS = 2  # the likeliest to have changed while no worker had the event
+
+
+class EventState:
+    def __init__(
+        self, event_id: str, control: ControlState, journal: Journal, settings: Settings, model: Model, cause: int
+    ) -> None:
+        self._control, self.settings, self._model = control, settings, model
+        self.event = control.event(event_id)
+        self.item_store = ItemStore(event_id, control, journal)
+        self.seals = Seals(self.item_store)
+        self.published = Published(event_id)
+        self.now = datetime.min.replace(tzinfo=UTC) + timedelta(2)
+        self.cause = cause  # the number of the batch of input that is being added
+        self._erased_from: set[date] = set()  # days whose seals may hold erased text
+        self.restart()
+
+    def restart(self) -> None:
+        """Forget all that is derived, and apply the current definition to what is held."""
+        self.event = self._control.event(self.event.id)
+        self.day_index = DayIndex(self.event, self.item_store, self._model, self.settings.settle_days)
+        self._policy = Policy(self.event, self.item_store, self.day_index.analysed, self.now)
+        self.days = Days(self.day_index, self._policy, self.seals, self.settings, self._model)
+        self._applier = DecisionApplier(self._policy, self.day_index, self.days)
+        self._trusted: set[date] = set()
+        self._rules_changed: int | None = None
+        self._doubted: set[date] = set()  # published days that may show something forbidden
+        self.doubt_rules()
+        for day in self.day_index.article_days():
+            self.days.touch_articles(day, self._mark())
+        for day in {*self.day_index.comment_days(), *self.seals.days(), *self._doubted}:
+            self.days.touch(day, self._mark())
+
+    def take_over(self) -> None:
+        """Restart from stored state. The older entries are checked last, so that news does not wait for them."""
+        self.restart()
+        for day in self.seals.days():
+            self.seals.scrub(day, set())
+        self._trusted = set(sorted(self.published.entries)[:-_LATEST_DAYS]) - set(self.seals.days())
+
+    def add(self, versions: Iterable[Version[Item]]) -> None:
+        for version in versions:
+            kind, item_id = version.record.type, version.record.id
+            old = self.item_store.get(kind, item_id)
+            if old is None and self.days.archived and not self.published.days_citing(kind, item_id):
+                continue
+            was_down = old is not None and self.item_store.is_down(kind, item_id)
+            self.item_store.put(version)
+            new = self.item_store.get(kind, item_id)
+            if new != old or (old and was_down != self.item_store.is_down(kind, item_id)):
+                self._replace(old, new)
+
+    def keep_down(self, versions: Iterable[Version[Record]]) -> list[str]:
+        """Keep the removed comments among these down until `confirm`, and return their ids. Call it before `add`.
+
+        An approval may only repeat a copy that named another article, and that a backfill has yet to bring.
+        """
+        approved = (one.id for one, _ in versions if isinstance(one, Comment) and one.status == "approved")
+        ids = [
+            one
+            for one in approved
+            if self._control.notices.on("comment", one) and self.item_store.is_down("comment", one)
+        ]
+        self.item_store.unconfirmed.update(ids)
+        return ids
+
+    def confirm(self, comment_id: str) -> None:
+        self.item_store.unconfirmed.discard(comment_id)
+        self._replace(None, self.item_store.comment(comment_id))
+
+    def add_expired_versions(self, notices: Iterable[Version[Notice]]) -> None:
+        """Take notices that stand for copies which expired before the event wanted them."""
+        for version in notices:
+            if self._control.notices.on(version.record.type, version.record.id):
+                self.item_store.statuses.add(version)
+
+    def sealed_part_of(self, article_id: str) -> Article | None:
+        """Return what the seals have of an article, for when its record is gone."""
+        entries = (
+            seal.entry for day in self.published.days_citing("article", article_id) if (seal := self.seals.get(day))
+        )
+        texts = [one.text for entry in filter(None, entries) for one in entry.sentences if one.article_id == article_id]
+        return Article(id=article_id, published=date(2000, 1, 1), text="\n".join(sorted(texts))) if any(texts) else None
+
+    def add_seal(self, seal: Seal, *, stored: bool = False) -> None:
+        if self.seals.add(seal, stored=stored):
+            self.published.index(seal.entry)
+            for day in [seal.day] if seal.day else {*self.days.fold, *self.day_index.article_days()}:
+                self.days.touch(day, self._mark())
+
+    def notice(self, kind: str, item_id: str) -> bool:
+        """The ledger has learnt something of an item. Says whether that erased text which the event had."""
+        old, citing = self.item_store.get(kind, item_id), self.published.days_citing(kind, item_id)
+        if old:
+            self.item_store.scrub(old)
+            self._replace(old, new := self.item_store.get(kind, item_id))
+        else:
+            self._doubt(citing)
+            if kind == "article":
+                self._touch_strays(item_id)
+        is_erased = new != old if old else bool(citing) and self._control.is_erased(self.event.id, kind, item_id)
+        if is_erased:
+            self._erased_from |= citing
+        if is_erased and isinstance(old, Article):
+            self._erased_from.update(self.day_index.reach_of(self.day_index.day_of(old)))
+        elif is_erased and isinstance(old, Comment):
+            self.day_index.forget(old)
+        return is_erased
+
+    def decide(self, decision: Decision) -> None:
+        """The ledger has a new decision for this event."""
+        kind, value = decision.target
+        if decision.action == "erase" and kind == "author":
+            for comment in self.item_store.written_by(value):
+                self.notice("comment", comment.id)
+        elif decision.action == "erase":
+            self.notice(kind, value)
+        if decision.action == "erase":
+            self._erased_from.update(self.seals.days())
+        self.doubt_rules()
+
+    def doubt_rules(self) -> None:
+        self._doubted |= self.published.days()
+        if self._rules_changed is None:
+            self._rules_changed = self.cause
+
+    def _doubt(self, days: Iterable[date]) -> None:
+        self._doubted.update(days := list(days))
+        self.days.touch_sealed(days, self._mark())
+
+    def _replace(self, old: Item | None, new: Item | None) -> None:
+        if old:
+            self.day_index.leave(old)
+        if new:
+            self.day_index.enter(new)
+        for item in filter(None, (old, new)):
+            if citing := self.published.days_citing(item.type, item.id):
+                self._doubt(citing)
+            if isinstance(item, Comment):
+                day = self.day_index.home_of(item)
+                self.days.touch(day, self._mark())
+                self.day_index.in_memory[day] = None
+            else:
+                self._touch_article(item, revised=old is not None)
+
+    def _touch_article(self, article: Article, *, revised: bool) -> None:
+        day = self.day_index.day_of(article)
+        self.days.touch_articles(day, self._mark(Urgency.AT_ONCE if revised else Urgency.DIRECT))
+        if self.item_store.thread(article.id):
+            self.days.touch(day, self._mark())
+            self._touch_strays(article.id)
+        if revised:
+            self._doubt(self.day_index.reach_of(day))
+        else:
+            self.days.touch_sealed(self.day_index.reach_of(day), self._mark())
+
+    def _touch_strays(self, article_id: str) -> None:
+        """Until its article comes, a tagged comment stands on the day that it was posted."""
+        comments = filter(None, map(self.item_store.comment, self.item_store.thread(article_id)))
+        for day in {self.day_index.day_of(comment) for comment in comments if self.event.id in comment.events}:
+            self.days.touch(day, self._mark())
+
+    def _mark(self, urgency: Urgency = Urgency.DIRECT) -> Staleness:
+        return Staleness(urgency, self.cause)
+
+    def set_clock(self, now: datetime) -> None:
+        before, self.now, self._policy.now = self.now, now, now
+        if now < before:
+            self.restart()
+        elif (was_today := day_of(before, self.event.zone)) != self.today:
+            for day in (day for day in self.days.fold if was_today <= day <= self.today):
+                self.days.fold.mark(day, self._mark(Urgency.AT_ONCE))
+        self.days.touch_due_days(self.cause)
+
+    @property
+    def today(self) -> date:
+        return day_of(self.now, self.event.zone)
+
+    @property
+    def policy(self) -> Policy:
+        self._update_rules()
+        return self._policy
+
+    def _update_rules(self) -> None:
+        if self._rules_changed is not None:
+            self._applier.apply(self._rules_changed)
+            self._rules_changed = None
+
+    def redactor(self, day: date | None = None) -> Redactor:
+        seal = self.seals.get(day) if day else None
+        return Redactor(self.policy, self.day_index, seal.basis if seal else ())
+
+    def redact(self) -> list[Change]:
+        """Take down at once what may no longer be shown, and scrub the seals. `step` then fills the gaps."""
+        self.scrub_seals()
+        overview = self.published.overview if self._rules_changed is not None or self._doubted else None
+        changes = self.published.set_overview(self.redactor().overview(overview)) if overview else []
+        doubted, self._doubted = self._doubted, set()
+        for day in sorted(doubted):
+            entry, notes, redactor = self.published.entries.get(day), self.published.notes.get(day), self.redactor(day)
+            changed = self.published.set_day(day, entry and redactor.published(entry), notes and redactor.screen(notes))
+            if changed:
+                self.days.touch(day, self._mark(Urgency.AT_ONCE if changed[0].kind == "entry" else Urgency.DIRECT))
+            changes += changed
+        return changes
+
+    def scrub_seals(self) -> None:
+        days, self._erased_from = self._erased_from, set()
+        for day in days:
+            if (seal := self.seals.get(day)) and seal.entry:
+                left = self.redactor(day).screen(seal.entry)
+                self.seals.scrub(day, set(self.redactor(day).orphaned_labels(left, left) if left else ()))
+
+    def track(self) -> None:
+        """Settle which articles belong, without computing any entry."""
+        self._update_rules()
+        while self.days.track_next(Urgency.KNOCK_ON):
+            pass
+
+    def step(self, resting: Container[date] = ()) -> tuple[date | None, list[Change]] | None:
+        """Do the most urgent piece of work, if any is due. Gives the day whose entry it computed, and what changed."""
+        self._update_rules()
+        for tracking, composing in _ORDER_OF_WORK:
+            if self.days.track_next(tracking, resting):
+                return None, []
+            with self.days.fold.working_on(composing, resting) as taken:
+                if not taken:
+                    continue
+                day, mark = taken
+                if day in self._trusted and day in self.published.entries:
+                    self._trusted.remove(day)
+                    self.days.recall(self.published.entries[day], mark.cause)
+                    return None, []
+                return day, self.compose(day, mark)
+        return None
+
+    def compose(self, day: date, mark: Staleness) -> list[Change]:
+        return self.published.set_day(day, *self.days.compose(day, self.published.notes.get(day), mark.cause))
+
+    def oldest_cause(self) -> int | None:
+        """The first batch of input that the published entries may not reflect. None if they reflect all."""
+        causes = [mark.cause for mark in self.days.marks()]
+        return min(causes if self._rules_changed is None else [*causes, self._rules_changed], default=None)
+
+    def overview(self) -> Overview:
+        self.track()
+        entries, members = (
+            self.published.entries,
+            [one for one in self.days.membership.judged() if one.verdict.accepted],
+        )
+        ranked = rank_days([one.mentions for one in members], self.event, self._model)
+        pinned = [one.day for one in self.policy.rules.pins if one.day]
+        best = dict.fromkeys(day for day in (*pinned, *ranked, *sorted(self.seals.days())) if day in entries)
+        overview = Overview(
+            event=self.event.id,
+            title=self.title(),
+            timezone=self.event.timezone,
+            volumes=tuple(self.days.volumes[day] for day in sorted(self.days.volumes)),
+            recap=tuple(best)[:RECAP_DAYS],
+        )
+        return self.redactor().overview(overview)
+
+    def title(self) -> str:
+        return self.event.title if self.event.title and self.policy.allows_text(self.event.title) else self.event.id
+
+    def verdicts(self) -> list[TrackerVerdict]:
+        self.track()
+        return [one.verdict for one in self.days.membership.judged()]
+
+    def articles(self) -> list[AnalysedArticle]:
+        """The released members, in order of time."""
+        members = (one.article_id for one in self.verdicts() if one.accepted)
+        return [analysed for article_id in members if (analysed := self.day_index.analysed_by_id(article_id))]
+
+    def pool(self, day: date) -> DayPool | None:
+        self.track()
+        return self.days.pool(day)
+
+    def comments(self, day: date) -> tuple[AnalysedComment, ...]:
+        pool = self.pool(day)
+        return pool.comments if pool else ()
+
+    def memory_before(self, day: date) -> Memory:
+        return self.days.fold.before(day)
+
+
+# Membership that changed directly is always settled first, so no day is computed from an article that is gone.
+_ORDER_OF_WORK = (
+    (Urgency.DIRECT, Urgency.AT_ONCE),
+    (Urgency.DIRECT, Urgency.DIRECT),
+    (Urgency.KNOCK_ON, Urgency.KNOCK_ON),
+)

@@ -1,0 +1,1 @@
+"""The one answer to "may this be shown?", and its uses."""

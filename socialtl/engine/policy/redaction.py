@@ -1,0 +1,177 @@
+"""Strips what may not be shown from a document. It needs no optimiser, so it never waits for one."""
+
+from collections.abc import Container, Iterator
+from dataclasses import Field, dataclass, fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from socialtl.engine.policy.policy import Policy, mark
+from socialtl.engine.store.day_index import DayIndex
+from socialtl.lang.en.terms import terms_of
+from socialtl.records import DayNotes, Entry, Overview, RunnerUp, ShownComment, ShownSentence, Subject, Thread
+from socialtl.text.phrases import folded, holds_phrase
+from socialtl.tracking.subjects import subject_id
+
+Part = TypeVar("Part")
+CREDITS = ("title", "url", "source", "correction")  # what a shown sentence takes from its article
+
+# Every other string in a document is taken for text that readers see, so a new field is screened unless it is listed.
+IDENTIFIERS = frozenset(
+    {
+        "type",
+        "id",
+        "event",
+        "status",
+        "article_id",
+        "sentence_id",
+        "thread",
+        "published",
+        "timezone",
+        "digest",
+        "pinned",
+    }
+)
+
+
+def screen(part: Part, policy: Policy, basis: Container[str] | None = ()) -> Part | None:
+    """Walk a document or a part of one. A part that may not be shown is left out, and any other such text is emptied.
+
+    `basis` is that of the day's seal, if it has one.
+    """
+
+    def screened(value: Any) -> Any:
+        if isinstance(value, str):
+            return value if policy.allows_text(value) else None
+        if isinstance(value, tuple):
+            return tuple(one for one in map(screened, value) if one is not None)
+        return screen(value, policy, basis) if is_dataclass(value) else value
+
+    if not _allows(part, policy, basis):
+        return None
+    changes = {
+        field.name: "" if left is None and field.default is not None else left
+        for field, value in _shown_fields(part)
+        if (left := screened(value)) != value
+    }
+    return replace(part, **changes) if changes else part  # type: ignore[type-var]
+
+
+def texts_of(value: object) -> Iterator[str]:
+    """Yield every text in a document that readers or editors see."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, tuple) or is_dataclass(value):
+        for one in value if isinstance(value, tuple) else (one for _, one in _shown_fields(value)):
+            yield from texts_of(one)
+
+
+def _shown_fields(part: Any) -> Iterator[tuple[Field[Any], Any]]:
+    return (
+        (field, value)
+        for field in fields(part)
+        if field.name not in IDENTIFIERS and (value := getattr(part, field.name))
+    )
+
+
+def _allows(part: object, policy: Policy, basis: Container[str] | None) -> bool:
+    match part:
+        case Entry() | DayNotes():
+            return policy.allows_day(part.day)
+        case ShownSentence() | RunnerUp(type="sentence"):
+            return policy.allows_shown_sentence(part.text, part.article_id or "", basis)
+        case ShownComment():
+            return policy.allows_shown_comment(part, basis)
+        case RunnerUp():
+            shown = ShownComment(id=part.id, text=part.text, author=part.credit, article_id=part.article_id)
+            return policy.allows_shown_comment(shown, basis)
+    return True
+
+
+@dataclass
+class Redactor:
+    """Screens one event's documents, and also empties the labels whose words came from text that is gone."""
+
+    policy: Policy
+    day_index: DayIndex
+    basis: Container[str] | None = ()
+
+    def screen(self, part: Part) -> Part | None:
+        return screen(part, self.policy, self.basis)
+
+    def overview(self, overview: Overview) -> Overview:
+        screened = self.screen(overview) or overview
+        return replace(screened, title=screened.title or screened.event)
+
+    def published(self, entry: Entry) -> Entry | None:
+        """Return what is left of an entry that was made from other records than today's."""
+        left = self.survivors(replace(entry, sentences=tuple(map(self._without_old_credits, entry.sentences))))
+        if left and entry.sentences and not left.sentences:  # with no summary, only a pin keeps a comment
+            left = replace(left, comments=tuple(one for one in left.comments if self.policy.is_pinned(one.id)))
+        return left and linked(left)
+
+    def survivors(self, entry: Entry) -> Entry | None:
+        """Screen an entry, and empty the labels whose words came from text that is gone."""
+        if not (left := self.screen(entry)):
+            return None
+        orphans = set(self.orphaned_labels(entry, left))
+        return replace(
+            left,
+            threads=tuple(replace(one, label="") if one in orphans else one for one in left.threads),
+            subjects=tuple(one for one in left.subjects if one not in orphans),
+        )
+
+    def _without_old_credits(self, shown: ShownSentence) -> ShownSentence:
+        article = self.policy.item_store.article(shown.article_id)
+        changed = [name for name in CREDITS if article and getattr(shown, name) != getattr(article, name)]
+        return replace(shown, **dict.fromkeys(changed))  # type: ignore[arg-type]
+
+    def orphaned_labels(self, entry: Entry, left: Entry) -> Iterator[Thread | Subject]:
+        """Yield the threads and subjects whose labels no allowed text of the day holds. `left` is screened."""
+        item_store, kept = self.policy.item_store, {one.id for one in left.sentences}
+        shown = folded("\n".join(one.text for one in left.sentences))
+        broken = {one.thread for one in entry.sentences if one.id not in kept}
+        lacks_input = self.basis is None or not all(item_store.article(one.article_id) for one in left.sentences)
+
+        def is_trusted(label: str) -> bool:
+            return lacks_input or mark("label", label) in (self.basis or ())
+
+        for thread in (one for one in left.threads if one.label and not holds_phrase(shown, one.label)):
+            sources = self.day_index.sources_of(entry.day)
+            if thread.id in broken or not (is_trusted(thread.label) or self._is_said(thread.label, sources)):
+                yield thread
+        lost = {subject_id(one.article_id) for one in entry.sentences if not self.policy.allows_article(one.article_id)}
+        for subject in left.subjects:
+            openers = [one for one in self.day_index.sources_of(entry.day) if subject_id(one) == subject.id]
+            is_unknown = not openers and subject.id not in lost and is_trusted(subject.label)
+            if not (is_unknown or self._is_said(subject.label, openers)):
+                yield subject
+
+    def _is_said(self, label: str, article_ids: list[str]) -> bool:
+        """Whether the allowed title and sentences of one of these articles have all the label's terms."""
+        terms, words, rules = set(terms_of(label)), folded(label.replace(",", " ")).split(), self.policy.rules
+        for article in filter(None, map(self.policy.item_store.article, article_ids)):
+            text = folded(f"{article.title or ''} {article.text or ''}")
+            if not all(word in text for word in words) or not self.policy.allows_article(article.id):
+                continue
+            if not (analysed := self.day_index.analysed(article)):
+                return True
+            said = {term for sentence in rules.allowed(analysed.sentences) for term in sentence.terms}
+            if article.title and self.policy.allows_text(article.title):
+                said.update(terms_of(article.title))
+            if said >= terms.intersection(analysed.terms):
+                return True
+        return False
+
+
+def linked(entry: Entry) -> Entry | None:
+    """Return the entry with its digest, and no reference to a part that it lacks. None if it shows nothing."""
+    if not entry.sentences and not entry.comments:
+        return None
+    ids, threads = {one.id for one in entry.sentences}, {thread.id: thread for thread in entry.threads}
+    return replace(
+        entry,
+        comments=tuple(one if one.sentence_id in ids else replace(one, sentence_id=None) for one in entry.comments),
+        threads=tuple(
+            threads[name] for name in dict.fromkeys(one.thread for one in entry.sentences) if name in threads
+        ),
+        subjects=tuple(subject for subject in entry.subjects if subject.label),
+    ).with_digest()

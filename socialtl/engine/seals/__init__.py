@@ -1,0 +1,1 @@
+"""Sealed days: closed days that stay as they were published."""

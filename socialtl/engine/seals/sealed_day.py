@@ -1,0 +1,186 @@
+"""What a sealed day shows: its seal, as removals, corrections and decisions have changed it.
+
+The model is asked only when there is a gap to fill or something to bring in. Even then nothing else moves.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from socialtl.editorial.rules import Rules, follows
+from socialtl.editorial.sentence_ids import read_fingerprint
+from socialtl.engine.policy.redaction import CREDITS, Redactor, linked
+from socialtl.engine.seals.basis import ChangesSinceSeal, DayItems
+from socialtl.lang.en.claims import Claim
+from socialtl.lang.en.terms import terms_of
+from socialtl.records import DayNotes, Entry, Kept, Seal, ShownComment, ShownSentence
+from socialtl.records.times import day_of, format_moment, parse_moment
+from socialtl.settings import Settings
+from socialtl.similarity import are_near, paraphrases, tells_same_news
+from socialtl.text.phrases import count_words
+from socialtl.timeline.day import show_sentence
+
+Shown = TypeVar("Shown", bound=ShownSentence | ShownComment)
+Compute = Callable[[], tuple[Entry | None, DayNotes | None]]  # the day as it would be with no seal
+
+
+class SealedDay:
+    def __init__(self, seal: Seal, items: DayItems, settings: Settings) -> None:
+        self._seal, self._items, self._policy, self._settings = seal, items, items.policy, settings
+        self._redactor = Redactor(items.policy, items.day_index, seal.basis)
+        self._since = ChangesSinceSeal(seal, items)
+        self._freeze = items.policy.rules.frozen(items.day)
+
+    def show(self, notes: DayNotes | None, compute: Compute | None) -> tuple[Entry | None, DayNotes | None]:
+        """`notes` are the published ones. With no `compute`, as for an archived event, gaps stay open."""
+        blank = Entry(event=self._seal.event, day=self._items.day, status="closed", sentences=())
+        sealed = self._seal.entry or blank
+        if not (entry := self._redactor.survivors(self._corrected(sealed))):
+            return None, None
+        if self._freeze:
+            entry = _within(self._freeze, entry)
+        if compute and self._may_gain(sealed, entry):
+            fresh, fresh_notes = compute()
+            notes = fresh_notes or notes
+            entry = self._amended(sealed, entry, fresh or blank, fresh_notes.pinned if fresh_notes else ())
+        if sealed.sentences and not entry.sentences:
+            entry = replace(entry, comments=tuple(filter(self._is_pinned, entry.comments)))
+        return linked(entry), self._notes(entry, notes)
+
+    def _corrected(self, entry: Entry) -> Entry:
+        current = {one.id: self._current(one) for one in entry.sentences}
+        comments = (
+            replace(one, sentence_id=current[one.sentence_id].id) if one.sentence_id in current else one
+            for one in entry.comments
+        )
+        sentences = {one.text or one.id: one for one in current.values()}  # a correction can make two into one
+        return replace(entry, sentences=tuple(sentences.values()), comments=tuple(comments))
+
+    def _current(self, shown: ShownSentence) -> ShownSentence:
+        """Return the sentence as its article has it now, or with no text if the article no longer gives it."""
+        if not shown.text or not (article := self._policy.item_store.article(shown.article_id)):
+            return shown
+        zone = self._policy.event.zone
+        if day_of(article.published, zone) != day_of(parse_moment(shown.published), zone):
+            return replace(shown, text="")
+        if self._policy.is_as_sealed(article, shown.text, self._seal.basis):
+            credits: dict[str, Any] = {name: getattr(article, name) or None for name in CREDITS}
+            return replace(shown, published=format_moment(article.published), **credits)
+        analysed, fingerprint = self._items.day_index.analysed(article), read_fingerprint(shown.id)
+        sentences = analysed.sentences if analysed and article.genre in (None, "news") else ()
+        found = max(sentences, key=lambda one: (one.text == shown.text, follows(fingerprint, one)), default=None)
+        if found and (found.text == shown.text or (follows(fingerprint, found) and found.day == self._items.day)):
+            return replace(show_sentence(found, Rules()), thread=shown.thread)
+        return replace(shown, text="")
+
+    def _may_gain(self, sealed: Entry, entry: Entry) -> bool:
+        if self._freeze:
+            return len(entry.items) < len(self._freeze.sentences) + len(self._freeze.comments)
+        has_room = sealed.status == "open" or len(entry.items) < len(sealed.items)
+        return has_room or bool(self._since.ended_pins) or self._since.bring_anything()
+
+    def _amended(self, sealed: Entry, entry: Entry, fresh: Entry, pinned: Sequence[str]) -> Entry:
+        most_words = max(self._settings.words, _words(entry.sentences))
+        most_comments = max(self._settings.featured, len(entry.comments))
+        spare = len(fresh.items) if sealed.status == "open" else 0  # it was sealed early, as its records were gone
+        sentences = self._merged(
+            entry.sentences,
+            fresh.sentences,
+            len(sealed.sentences) + spare,
+            pinned,
+            lambda chosen: _words(chosen) <= most_words,
+        )
+        comments = self._merged(
+            entry.comments,
+            fresh.comments,
+            len(sealed.comments) + spare,
+            pinned,
+            lambda chosen: len(chosen) <= most_comments,
+        )
+        labelled = [one for one in entry.threads if one.label]
+        threads = *entry.threads, *fresh.threads, *labelled  # of two with one id, the later counts
+        return replace(entry, sentences=sentences, comments=comments, threads=threads)
+
+    def _merged(
+        self,
+        kept: Sequence[Shown],
+        fresh: Sequence[Shown],
+        places: int,
+        pinned: Sequence[str],
+        fits: Callable[[Sequence[Shown]], bool],
+    ) -> tuple[Shown, ...]:
+        """Return the sentences, or the comments, that the day keeps and gains. It had `places` of them."""
+        fresh_ids = {one.id for one in fresh}
+        chosen: list[Shown] = [one for one in kept if one.id in fresh_ids or not self._was_only_pinned(one)]
+        newcomers = [one for one in fresh if all(one.id != other.id for other in kept)]
+        wanted = [one for one in newcomers if self._freeze or self._is_wanted(one, pinned)]
+        for one in wanted:
+            staying = [other for other in chosen if other in wanted or self._freeze or self._is_pinned(other)]
+            trial = [other for other in chosen if other in staying or not self._clash(one, other)]
+            trial.insert(fresh.index(one), one)
+            # What the model would not choose today makes way first, and then the last.
+            leaving = sorted(
+                (other for other in trial if other != one and other not in staying),
+                key=lambda other: other.id not in fresh_ids,
+            )
+            while leaving and not fits(trial):
+                trial.remove(leaving.pop())
+            chosen = trial if self._freeze or fits(trial) else chosen
+        for one in (one for one in newcomers if one not in wanted):
+            if len(chosen) < places and fits([*chosen, one]) and not any(self._clash(one, other) for other in chosen):
+                chosen.append(one)
+        return tuple(chosen)
+
+    def _is_pinned(self, shown: ShownSentence | ShownComment) -> bool:
+        return self._items.is_pinned(shown, self._since.pins)
+
+    def _was_only_pinned(self, shown: ShownSentence | ShownComment) -> bool:
+        return not self._freeze and self._items.is_pinned(shown, self._since.ended_pins) and not self._is_pinned(shown)
+
+    def _is_wanted(self, shown: ShownSentence | ShownComment, pinned: Sequence[str]) -> bool:
+        by_name = [pin for pin in self._since.pins if pin.sentence or pin.comment]  # its text may have been edited
+        if shown.id in pinned and self._items.is_pinned(shown, [*self._since.new_pins, *by_name]):
+            return True
+        if isinstance(shown, ShownSentence):
+            return (sentence := self._items.sentence(shown)) is not None and self._since.frees_sentence(sentence)
+        return (comment := self._policy.item_store.comment(shown.id)) is not None and self._since.frees_comment(comment)
+
+    def _clash(self, one: ShownSentence | ShownComment, other: ShownSentence | ShownComment) -> bool:
+        """Whether the two say the same or, for comments, have one author."""
+        if isinstance(one, ShownComment):
+            writers = [
+                held.writer if (held := self._policy.item_store.comment(shown.id)) else None for shown in (one, other)
+            ]
+            is_near = are_near(frozenset(terms_of(one.text)), frozenset(terms_of(other.text)))
+            return is_near or (writers[0] is not None and writers[0] == writers[1])
+        first, second = (Claim.of(shown.text, terms_of(shown.text)) for shown in (one, other))
+        return tells_same_news(first, second) or paraphrases(first, second)
+
+    def _notes(self, entry: Entry, notes: DayNotes | None) -> DayNotes | None:
+        shown = entry.items
+        pinned, ids = tuple(one.id for one in shown if self._is_pinned(one)), {one.id for one in shown}
+        if not (notes or pinned or self._freeze):
+            return None
+        others = tuple(one for one in notes.runners_up if one.id not in ids) if notes else ()
+        return self._redactor.screen(
+            DayNotes(event=entry.event, day=entry.day, runners_up=others, pinned=pinned, frozen=bool(self._freeze))
+        )
+
+
+def _within(freeze: Kept, entry: Entry) -> Entry:
+    """Return what the freeze keeps of the entry. Its ids may be those of sentences before a correction."""
+    fingerprints, comments = [read_fingerprint(name) for name, _ in freeze.sentences], dict(freeze.comments)
+
+    def is_kept(shown: ShownSentence) -> bool:
+        own = read_fingerprint(shown.id)
+        return any(one.article == own.article and one.resemblance(own) for one in fingerprints)
+
+    return replace(
+        entry,
+        sentences=tuple(filter(is_kept, entry.sentences)),
+        comments=tuple(one for one in entry.comments if one.id in comments),
+    )
+
+
+def _words(sentences: Sequence[ShownSentence]) -> int:
+    return sum(count_words(one.text) for one in sentences)

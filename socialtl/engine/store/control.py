@@ -1,0 +1,143 @@
+"""What every stage knows in full: definitions, decisions, notices, fingerprints, and comments that have moved."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC
+from hashlib import blake2b
+
+from socialtl.analysis import AnalysedArticle, try_article
+from socialtl.editorial.fingerprints import fingerprints_of
+from socialtl.engine.store.decisions import Decisions, without_name
+from socialtl.engine.store.journal import Journal
+from socialtl.engine.store.paging import DiskStore
+from socialtl.engine.store.takedowns import Notices, notice_of
+from socialtl.records import Article, Comment, Decision, Event, Fingerprint, Notice, Record, Seal, dump_record
+from socialtl.records.items import BLANK, FINAL, HIDING, Item, author_key
+from socialtl.records.times import day_of
+from socialtl.records.versions import Version, rank
+
+Control = Event | Decision | Notice | Fingerprint | Seal
+MOVED = "moved"
+_EVENTS, _FINGERPRINTS = "events", "fingerprints"
+
+
+def split_control(versions: Iterable[Version[Record]]) -> tuple[list[Version[Control]], list[Version[Item]]]:
+    """Part what goes to every partition from what is routed. A removal goes everywhere, so that it misses nothing."""
+    control: list[Version[Control]] = []
+    items: list[Version[Item]] = []
+    for record, arrival in versions:
+        if not isinstance(record, Article | Comment):
+            control.append(Version(without_name(record) if isinstance(record, Decision) else record, arrival))
+            continue
+        if record.status in HIDING and not _awaits_moderation(record):
+            control.append(Version(notice_of(record), arrival))
+        if record.status not in FINAL:
+            items.append(Version(record, arrival))
+        elif isinstance(record, Article):
+            control += fingerprint(record)
+    return control, items
+
+
+def _awaits_moderation(item: Item) -> bool:
+    # On some sites every comment starts so. It follows its article like any other copy, which is enough.
+    return isinstance(item, Comment) and item.status == "pending" and item.article_id is not None
+
+
+def erases(record: Control) -> bool:
+    """Whether the record removes text for good."""
+    return (
+        record.action == "erase"
+        if isinstance(record, Decision)
+        else isinstance(record, Notice) and record.status in FINAL
+    )
+
+
+def fingerprint(article: Article) -> list[Version[Fingerprint]]:
+    analysed = try_article(article, day_of(article.published, UTC))
+    found = fingerprints_of(analysed) if isinstance(analysed, AnalysedArticle) else ()
+    return [Version(one, _key_of(one)) for one in found]
+
+
+def _key_of(record: Fingerprint) -> int:
+    """Its order does not matter, so its hash stands in for an arrival, and a repeat is stored once."""
+    return int.from_bytes(blake2b(dump_record(record), digest_size=11).digest())
+
+
+class ControlState:
+    """Given `notices` that are shared with other partitions, it leaves them out of its journal."""
+
+    def __init__(self, journal: Journal, notices: Notices | None = None) -> None:
+        self._journal = journal
+        self._events: dict[str, Version[Event]] = {}
+        self._moved: dict[str, dict[int, Comment]] = {}
+        self.disk = DiskStore()
+        self.notices = notices or Notices(journal, "notices", self.disk)
+        self.decisions = Decisions(journal)
+        self.fingerprints: set[Fingerprint] = set()
+
+    def add(self, version: Version[Control]) -> bool:
+        """Keep the record, and say whether it may change anything."""
+        match version.record:
+            case Notice() as notice:
+                self.notices.add(Version(notice, version.arrival))
+                return True  # another partition may have added it first
+            case Decision() as decision:
+                return self.decisions.add(Version(decision, version.arrival))
+            case Event() as event:
+                return self._define(Version(event, version.arrival))
+            case Fingerprint() as found if found not in self.fingerprints:
+                self.fingerprints.add(found)
+                self._journal.add(_FINGERPRINTS, _key_of(found), found)
+                return True
+        return False
+
+    def _define(self, version: Version[Event]) -> bool:
+        current = self._events.get(version.record.id)
+        if current and rank(current) >= rank(version):
+            return False
+        if current:
+            self._journal.drop(_EVENTS, current.arrival)
+        self._events[version.record.id] = version
+        self._journal.add(_EVENTS, version.arrival, version.record)
+        return True
+
+    def event(self, event_id: str) -> Event:
+        """The current definition. A tag alone makes an event with the defaults."""
+        return self._events[event_id].record if event_id in self._events else Event(id=event_id)
+
+    def events(self) -> list[Event]:
+        return [self._events[event_id].record for event_id in sorted(self._events)]
+
+    def add_moved(self, version: Version[Comment]) -> None:
+        """Keep a copy of a comment whose copies name different articles, or none, and so take different routes."""
+        remains = self.what_remains(None, version.record)
+        if isinstance(remains, Comment) and version.arrival not in self._moved.setdefault(remains.id, {}):
+            self._moved[remains.id][version.arrival] = remains
+            self._journal.add(MOVED, version.arrival, remains)
+
+    def moved(self, comment_id: str) -> list[Version[Comment]]:
+        return [Version(comment, arrival) for arrival, comment in self._moved.get(comment_id, {}).items()]
+
+    def scrub_moved(self, comment_id: str | None) -> None:
+        """Apply the erasures to the copies of one moved comment, or of all."""
+        for version in [
+            version for one in ([comment_id] if comment_id else self._moved) for version in self.moved(one)
+        ]:
+            if self.what_remains(None, version.record) is not version.record:
+                del self._moved[version.record.id][version.arrival]
+                self._journal.drop(MOVED, version.arrival)
+                self.add_moved(version)
+
+    def is_erased(self, event: str | None, kind: str, item_id: str) -> bool:
+        return self.notices.is_final(kind, item_id) or self.decisions.erases(event, kind, item_id)
+
+    def what_remains(self, event: str | None, item: Item) -> Item | None:
+        """The item as it may be stored: itself, nothing, or the blank left of an erased author's comment.
+
+        The blank keeps the copy's rank, or an older copy under another name could come back.
+        """
+        if self.is_erased(event, item.type, item.id):
+            return None
+        if isinstance(item, Comment) and item.text != BLANK and self.decisions.erases_author(event, item.writer):
+            return replace(item, text=BLANK, author=None, author_id=author_key(item.writer or ""))
+        return item

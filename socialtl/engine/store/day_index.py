@@ -1,0 +1,125 @@
+"""An event's items by day, in the zone of its definition, with their analyses."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from socialtl.analysis import AnalysedArticle, SetAside, try_article
+from socialtl.engine.store.items import ItemStore
+from socialtl.model import Model
+from socialtl.records import Article, Comment, Event
+from socialtl.records.items import Item
+from socialtl.records.times import day_of
+from socialtl.scoring.arrival import try_comments
+from socialtl.scoring.comments.text_features import AnalysedComment
+from socialtl.tracking.matcher import Matcher
+
+_DAYS_OF_ANALYSED_COMMENTS = 8  # comments keep coming for the last few days alone, and their analysis is large
+
+
+class DayIndex:
+    """Everything here is derived. A new definition gets a new calendar."""
+
+    def __init__(self, event: Event, item_store: ItemStore, model: Model, settle_days: int) -> None:
+        self.event, self._item_store, self._model = event, item_store, model
+        self._zone, self._settle_days = event.zone, settle_days
+        self.matcher = Matcher([event], model)
+        self._articles: defaultdict[date, set[str]] = defaultdict(set)
+        self._unattached: defaultdict[date, set[str]] = defaultdict(set)  # comments that may stand with no article
+        self._analysed_articles: dict[str, AnalysedArticle | SetAside] = {}
+        self._recent_comments: dict[date, tuple[AnalysedComment, ...]] = {}
+        self.in_memory: dict[date, None] = {}  # the days that have anything there, the longest there first
+        for item, _ in item_store:
+            self.enter(item)
+
+    def enter(self, item: Item) -> None:
+        if isinstance(item, Article):
+            self._articles[self.day_of(item)].add(item.id)
+            self.in_memory[self.day_of(item)] = None
+        elif self.event.id in item.events or not item.article_id:
+            self._unattached[self.day_of(item)].add(item.id)
+            self.in_memory[self.day_of(item)] = None
+
+    def leave(self, item: Item) -> None:
+        (self._articles if isinstance(item, Article) else self._unattached)[self.day_of(item)].discard(item.id)
+        if isinstance(item, Article):
+            self._analysed_articles.pop(item.id, None)
+
+    def forget(self, comment: Comment) -> None:
+        """Drop the analysis of a comment that has been erased."""
+        for day, analysed in self._recent_comments.items():
+            self._recent_comments[day] = tuple(one for one in analysed if one.comment.id != comment.id)
+
+    def page_out(self, day: date) -> None:
+        """Move the day's items to disk, and drop their analyses."""
+        articles = list(self._articles.get(day, ()))
+        self._item_store.page_out("comment", list(self._comment_ids(day)))
+        self._item_store.page_out("article", articles)
+        for article_id in articles:
+            self._analysed_articles.pop(article_id, None)
+        self._recent_comments.pop(day, None)
+        del self.in_memory[day]
+
+    def day_of(self, item: Item) -> date:
+        return day_of(item.published, self._zone)
+
+    def home_of(self, comment: Comment) -> date:
+        """A comment belongs to its article's day, or with no article to its own."""
+        return self.day_of(self._item_store.article(comment.article_id) or comment)
+
+    def article_days(self) -> list[date]:
+        return list(self._articles)
+
+    def comment_days(self) -> list[date]:
+        return list(self._unattached)
+
+    def articles_on(self, day: date) -> list[Article]:
+        return [self._item_store.articles[article_id].record for article_id in self._articles.get(day, ())]
+
+    def sources_of(self, day: date) -> list[str]:
+        """Return the ids of the articles that can add to a day: its own, then those until it settles."""
+        days = (day + timedelta(ahead) for ahead in range(self._settle_days + 1))
+        return [article_id for one in days for article_id in sorted(self._articles.get(one, ()))]
+
+    def reach_of(self, day: date) -> list[date]:
+        """Return the days to which an article of this day can add."""
+        return [day - timedelta(back) for back in range(self._settle_days + 1)]
+
+    def held_comments(self, day: date) -> list[Comment]:
+        """All whose day it is, shown or not, in order of id."""
+        own_articles = self._articles.get(day, ())
+        comments = (self._item_store.comments[comment_id].record for comment_id in sorted(self._comment_ids(day)))
+        return [one for one in comments if one.article_id in own_articles or self.home_of(one) == day]
+
+    def _comment_ids(self, day: date) -> set[str]:
+        return self._unattached.get(day, set()).union(*map(self._item_store.thread, self._articles.get(day, ())))
+
+    def analysed(self, article: Article) -> AnalysedArticle | None:
+        if article.id not in self._analysed_articles:
+            self._analysed_articles[article.id] = try_article(article, self.day_of(article))
+            self.in_memory[self.day_of(article)] = None
+        result = self._analysed_articles[article.id]
+        return result if isinstance(result, AnalysedArticle) else None
+
+    def analysed_by_id(self, article_id: str) -> AnalysedArticle | None:
+        if isinstance(known := self._analysed_articles.get(article_id), AnalysedArticle):
+            return known
+        article = self._item_store.article(article_id)
+        return self.analysed(article) if article else None
+
+    def set_aside(self) -> dict[str, str]:
+        """The reason for each article that could not be analysed."""
+        return {key: result.reason for key, result in self._analysed_articles.items() if isinstance(result, SetAside)}
+
+    def analysed_comments(self, day: date, comments: Sequence[Comment]) -> tuple[AnalysedComment, ...]:
+        known = {one.comment.id: one for one in self._recent_comments.pop(day, ())}
+        fresh = [one for one in comments if one.id not in known or known[one.id].comment is not one]
+        for comment, result in zip(fresh, try_comments(fresh, self._model), strict=True):
+            known.pop(comment.id, None)
+            if isinstance(result, AnalysedComment):
+                known[comment.id] = result
+        analysed = self._recent_comments[day] = tuple(known[one.id] for one in comments if one.id in known)
+        self.in_memory[day] = None
+        if len(self._recent_comments) > _DAYS_OF_ANALYSED_COMMENTS:
+            del self._recent_comments[next(iter(self._recent_comments))]
+        return analysed

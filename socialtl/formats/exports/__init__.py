@@ -1,1 +1,0 @@
-"""Timelines as documents for readers and for other programs."""

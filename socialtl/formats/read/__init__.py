@@ -1,0 +1,1 @@
+"""Reads files and Kafka messages into records."""

@@ -1,0 +1,75 @@
+"""The Guardian's Content API and Discussion API."""
+
+from collections.abc import Iterator
+
+from socialtl.formats.read.importers.values import (
+    article_text,
+    attempt,
+    body_of,
+    comment_of,
+    dig,
+    genre_of,
+    is_true,
+    line_of,
+    objects_at,
+    scoped,
+    text_at,
+    threaded,
+)
+from socialtl.formats.read.results import Fields, Found, Skipped
+
+
+def is_guardian_item(value: Fields) -> bool:
+    return "webPublicationDate" in value or "webTitle" in value
+
+
+def read_guardian_item(value: Fields) -> Iterator[Found]:
+    yield attempt(_article, value)
+
+
+def _article(item: Fields) -> Fields | Skipped:
+    if (kind := text_at(item, "type")) not in (None, "article", "liveblog"):
+        return Skipped(f"not text ({kind:.20})")
+    status = "withheld" if is_true(item.get("isExpired")) or is_true(item.get("isGone")) else None
+    fields = item.get("fields")
+    body = body_of(text_at(fields, "body"), status) or text_at(fields, "bodyText")
+    summary = line_of(text_at(fields, "standfirst") or text_at(fields, "trailText"))
+    tones = [tag for tag in (text_at(tag, "id") for tag in objects_at(item, "tags")) if tag and tag.startswith("tone/")]
+    paid = "sponsored" if is_true(item.get("isHosted")) else None
+    return article_text(text_at(fields, "headline") or text_at(item, "webTitle"), body, summary) | {
+        "id": text_at(item, "id"),
+        "url": text_at(item, "webUrl"),
+        "published": text_at(fields, "firstPublicationDate") or text_at(item, "webPublicationDate"),
+        "updated": text_at(fields, "lastModified"),
+        "source": "The Guardian",
+        "language": text_at(fields, "lang"),
+        "genre": genre_of([*tones, text_at(item, "sectionId"), paid]),
+        "status": status,
+    }
+
+
+def is_guardian_discussion(value: Fields) -> bool:
+    return isinstance(dig(value, "discussion", "comments"), list)
+
+
+def read_guardian_discussion(value: Fields) -> Iterator[Found]:
+    address = text_at(value, "discussion", "webUrl")
+    for item, _ in threaded(objects_at(value, "discussion", "comments"), lambda item: objects_at(item, "responses")):
+        yield attempt(_comment, item, address)
+
+
+def _comment(item: Fields, address: str | None) -> Fields:
+    status = "approved" if item.get("status") == "visible" else "rejected"
+    return {
+        "type": "comment",
+        "id": scoped("guardian", text_at(item, "id")),
+        "parent_id": scoped("guardian", text_at(item, "responseTo", "commentId")),
+        "article_id": address,
+        "published": text_at(item, "isoDateTime"),
+        "text": comment_of(text_at(item, "body"), status),
+        "author": text_at(item, "userProfile", "displayName"),
+        "author_id": scoped("guardian", text_at(item, "userProfile", "userId")),
+        "upvotes": item.get("numRecommends"),
+        "editors_pick": is_true(item.get("isHighlighted")),
+        "status": status,
+    }

@@ -1,0 +1,77 @@
+"""Recognises the format of a JSON value or an XML document. List a new importer here."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from socialtl.errors import BadRecordError
+from socialtl.formats.read.importers import coral, feeds, guardian, nyt
+from socialtl.formats.read.importers.disqus import read_disqus
+from socialtl.formats.read.importers.feeds import read_atom, read_rss
+from socialtl.formats.read.importers.iptc import is_ninjs, read_newsml, read_ninjs
+from socialtl.formats.read.importers.values import dig, objects_at, text_at
+from socialtl.formats.read.importers.wordpress import is_wordpress, read_wordpress
+from socialtl.formats.read.results import Fields, Found, Place, ReadOptions
+from socialtl.formats.read.xml import Node, parse_xml
+
+_IMPORTERS: tuple[tuple[Callable[[Fields], bool], Callable[[Fields], Iterator[Found]]], ...] = (
+    (nyt.is_nyt_article, nyt.read_nyt_article),
+    (guardian.is_guardian_item, guardian.read_guardian_item),
+    (is_ninjs, read_ninjs),
+    (nyt.is_nyt_community, nyt.read_nyt_community),
+    (guardian.is_guardian_discussion, guardian.read_guardian_discussion),
+    (coral.is_coral, coral.read_coral),
+)
+
+
+def imported(value: Any, name: str) -> Iterable[Found] | None:
+    """The items in a value of another format, or None if it can only be a native record. `name` is the file's."""
+    if not isinstance(value, dict) or "published" in value or value.get("type") in ("seal", "fingerprint"):
+        return None
+    if feeds.is_json_feed(value):
+        return feeds.read_json_feed(value, name)
+    if (items := _recognised(value)) or "id" in value or "action" in value:
+        return items
+    if (listed := _enveloped(value)) is not None:
+        return (
+            found for item in listed for found in _recognised(item) or [BadRecordError("an item of no known format")]
+        )
+    if value.get("errors") or value.get("fault") or text_at(value, "response", "status") == "error":
+        return [BadRecordError("this is an API's error reply, with no items")]
+    return [BadRecordError("the object has no `id`, and is in no known format")]
+
+
+def _recognised(value: Fields) -> Iterator[Found] | None:
+    return next((read(value) for recognises, read in _IMPORTERS if recognises(value)), None)
+
+
+def _enveloped(value: Fields) -> list[Fields] | None:
+    """The articles in a reply of the Guardian's, the New York Times's or a wire's API."""
+    reply = value.get("response", value)
+    if isinstance(content := dig(reply, "content"), dict):
+        return [content]
+    return next(
+        (objects_at(reply, name) for name in ("results", "docs", "items") if isinstance(dig(reply, name), list)), None
+    )
+
+
+def read_xml(data: bytes, options: ReadOptions, encoding: str | None) -> Iterator[tuple[Place, Found]]:
+    root, faults = parse_xml(data, encoding)
+    yield from faults
+    yield from _items(Node(root), options)
+
+
+def _items(root: Node, options: ReadOptions) -> Iterator[tuple[Place, Found]]:
+    match root.name:
+        case "rss" if is_wordpress(root):
+            return read_wordpress(root, options.name)
+        case "rss" | "RDF" | "feed" | "entry" if options.kind == "comment":
+            raise BadRecordError("a feed's items would be quoted as news, so it is not read as comments: use an export")
+        case "rss" | "RDF":
+            return read_rss(root, options.name)
+        case "feed" | "entry":
+            return read_atom(root, options.name)
+        case "newsItem" | "newsMessage" | "packageItem":
+            return read_newsml(root)
+        case "disqus":
+            return read_disqus(root)
+    raise BadRecordError(f"XML that starts with <{root.name:.40}> is not RSS, Atom, NewsML-G2, WordPress or Disqus")

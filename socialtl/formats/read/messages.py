@@ -1,0 +1,166 @@
+"""Reads a Kafka message: one record, an array or one a line, bare or as Schema Registry or Connect wraps them."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from socialtl.errors import BadRecordError
+from socialtl.formats.read.importers.iptc import is_ninjs, ninjs_article
+from socialtl.formats.read.importers.values import attempt
+from socialtl.formats.read.json import filled_lines, is_braced, unwrapped
+from socialtl.formats.read.json_recovery import JsonRecovery, is_envelope, is_record
+from socialtl.formats.read.results import ReadOptions
+from socialtl.formats.read.validation import imported_record, native_record
+from socialtl.records import Kind, Record, limits
+from socialtl.records.codec import parse_json
+
+_MOST_SCHEMA_BYTES = 2**20  # of a key or a null, with Connect's schema around it
+_EDGE_BYTES = 64
+_WHOLE_FLOAT = re.compile(rb"-?\d+\.0")
+
+
+PREFIX_BYTES = 5  # Schema Registry's: a zero, and the schema's id
+_JSON_AFTER_PREFIX = re.compile(rb'\0.{4}\s*+(?:\{\s*+["}]|\[\s*+[{\]]|null\s*+\Z)', re.S)
+_OPENS_ARRAY = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\[")
+_ALONE_ON_ITS_LINE = re.compile(rb"[ \t]*+[\r\n]\s*+\{[^\r\n]*+[\r\n]\s*+")
+
+
+def decode_message(payload: bytes | None, kind: Kind) -> Iterator[Record | BadRecordError]:
+    """One result for each value in the message, in order. `kind` is what the topic implies."""
+    faults = 0
+    for value in message_values(payload):
+        if faults == limits.FAULTS:
+            yield Unread(f"the message holds {faults:,} faults, and the rest was not read")
+            return
+        try:
+            result = value if isinstance(value, BadRecordError) else _decode(value, kind)
+        except Exception as error:  # the topic keeps the record for ever, so it must never stop a reader
+            result = BadRecordError(f"decoding failed with {type(error).__name__}")
+        faults += isinstance(result, BadRecordError) and not isinstance(result, Gap)
+        yield result
+
+
+def _decode(value: object, kind: Kind) -> Record | BadRecordError:
+    if kind == "article" and isinstance(value, dict) and "published" not in value and is_ninjs(value):
+        found = attempt(ninjs_article, value)
+        return found if isinstance(found, BadRecordError) else imported_record(found, ReadOptions())
+    return native_record(value, kind)
+
+
+def is_null(payload: bytes | None) -> bool:
+    """Whether the value is Kafka's null or JSON's, bare, after Schema Registry's prefix or in Connect's envelope."""
+    if payload is None:
+        return True
+    # An envelope has two fields, so a null payload lies near one of its ends.
+    edges = payload[:_EDGE_BYTES] + payload[-_EDGE_BYTES:]
+    if edges.find(b"null") < 0 or len(payload) > _MOST_SCHEMA_BYTES:
+        return False
+    return (len(payload) <= _EDGE_BYTES or b'"payload"' in edges) and _bare(payload) is None
+
+
+def key_id(key: bytes | None) -> str | None:
+    """The id that a key names: as plain text, a JSON string or number, or an object with one such field."""
+    if not key or len(key) > _MOST_SCHEMA_BYTES or key == b"null":
+        return None
+    if key[0] in b'\0{" \t\r\n' or (key[-1] == ord("0") and _WHOLE_FLOAT.fullmatch(key)):
+        value = _bare(key)
+        if key[0] == 0 or not isinstance(value, BadRecordError):
+            return _as_id(next(iter(value.values())) if isinstance(value, dict) and len(value) == 1 else value)
+    try:
+        return _as_id(key.decode())
+    except UnicodeDecodeError:
+        return None
+
+
+def _bare(data: bytes) -> object:
+    value = parse_json(data[PREFIX_BYTES:] if data[0] == 0 else data)
+    return value["payload"] if is_envelope(value) else value
+
+
+def _as_id(value: object) -> str | None:
+    if type(value) is not str:
+        if type(value) not in (int, float):
+            return None
+        value = str(int(value) if isinstance(value, float) and value.is_integer() else value)
+    name = value.strip()
+    return name if 0 < len(name) <= limits.ID_CHARACTERS else None
+
+
+class Unread(BadRecordError):
+    """The rest of a message is given up. It is the last result, and deserves a dead letter however many came before."""
+
+
+class Gap(BadRecordError):
+    """No record and no fault, so it needs no dead letter.
+
+    A record that is alone on its line has that line's index, which is stored as part of its arrival. A gap stands for
+    an earlier line that holds no record: an opening bracket, or a schema id that has a line break among its bytes.
+    """
+
+
+def message_values(payload: bytes | None) -> Iterator[Any]:
+    """Each value in order. One that cannot be read comes as its error."""
+    if not payload or payload.isspace():
+        yield BadRecordError("the message is null" if payload is None else "the message is empty")
+        return
+    if len(payload) > limits.UNPACKED_BYTES:
+        yield Unread(f"the message is larger than {limits.UNPACKED_BYTES >> 20} MiB unpacked, and was not read")
+        return
+    if _JSON_AFTER_PREFIX.match(payload):
+        yield from (Gap("a schema id") for _ in list(filled_lines(payload[:PREFIX_BYTES] + b"{"))[1:])
+        payload = payload[PREFIX_BYTES:]
+    recovery = JsonRecovery(len(payload), limits.JSON_PARTS)
+    for index, value in enumerate(_values(payload, recovery)):
+        if index == limits.MESSAGE_VALUES:
+            yield Unread(f"the message holds more than {index:,} values, and the rest was not read")
+            return
+        yield unwrapped(value, recovery) if is_envelope(value) else value
+
+
+def is_array(payload: bytes) -> bool:
+    return bool(_OPENS_ARRAY.match(payload))
+
+
+def _values(data: bytes, recovery: JsonRecovery) -> Iterator[Any]:
+    whole = recovery.strict(data)
+    if not isinstance(whole, BadRecordError):
+        return _listed(whole)
+    if is_array(data):
+        if (items := recovery.parts(data, b"[]")) is not None:
+            return map(recovery.item, items) if recovery.is_dense(data) else _items_by_line(items, recovery)
+    elif any(is_record(recovery.strict(line)) for line in _braced_lines(data)):
+        return map(recovery.value, filled_lines(data))
+    elif (value := recovery.rescued(data, whole)) is not whole:
+        return _listed(value)
+    if any(_braced_lines(data)):
+        return map(recovery.value, filled_lines(data))
+    if data[0] == 0 and len(data) >= PREFIX_BYTES:
+        whole = BadRecordError(
+            "not JSON: after Schema Registry's prefix comes Avro, Protobuf or other binary data. Send JSON instead"
+        )
+    return iter([whole])
+
+
+def _listed(value: Any) -> Iterator[Any]:
+    if is_envelope(value) and isinstance(value["payload"], list):
+        value = value["payload"]
+    if value is None:
+        value = BadRecordError("the message is null")
+    return iter(value if isinstance(value, list) else [value])
+
+
+def _braced_lines(data: bytes) -> Iterator[bytes]:
+    lines = islice(filled_lines(data), limits.FAULTS)
+    return filter(is_braced, (line.removeprefix(b"\xef\xbb\xbf").lstrip() for line in lines))
+
+
+def _items_by_line(items: list[bytes], recovery: JsonRecovery) -> Iterator[Any]:
+    index = line = 0  # the line of the bracket or comma before the item, not counting blank ones
+    for item in items:
+        if _ALONE_ON_ITS_LINE.fullmatch(item):
+            yield from (Gap("a line of an array") for _ in range(index, line + 1))
+            index = max(index, line + 1)
+        yield recovery.item(item)
+        index += 1
+        line += sum(1 for _ in filled_lines(b",%b," % item)) - 1

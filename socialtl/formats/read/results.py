@@ -1,0 +1,48 @@
+"""The options for reading a file, and what a reader finds in it besides records."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from socialtl.errors import BadRecordError
+from socialtl.records import Kind
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+Fields = dict[str, Any]
+Place = int | str  # a line, or a line and an item; 0 is the whole file
+
+DOCUMENT_BYTES = 256 * 2**20  # one XML, JSON, CSV or TOML document, or one line of JSON Lines
+DOCUMENT_PARTS = 10_000_000  # the elements of XML, the lines of a table, or the JSON values that are parsed at once
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    name: str = ""  # the file's name or the feed's address
+    kind: Kind = "article"  # of a native record with no `type`
+    date_order: DateOrder | None = None
+    encoding: str | None = None
+
+
+class Skipped(BadRecordError):
+    """A sound item that a timeline has no use for, such as a picture. The message is the reason."""
+
+
+class Remark(NamedTuple):
+    """Something that the user should know about a file, and that loses no record."""
+
+    text: str
+
+
+class Alias(NamedTuple):
+    """A comment that gives its article this name or address may mean the article with this id."""
+
+    name: str
+    id: str
+
+
+Found = Fields | BadRecordError | Remark | Alias
+
+
+def check_size(data: bytes) -> bytes:
+    if len(data) > DOCUMENT_BYTES:
+        raise BadRecordError(f"larger than {DOCUMENT_BYTES >> 20} MiB: split it, or use JSON Lines")
+    return data

@@ -1,0 +1,169 @@
+"""Parses XML as sites really write it, without entities or the network, and finds an element's children by name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from html import escape
+from html.entities import html5
+
+from lxml import etree
+from lxml.etree import _Element as Element
+
+from socialtl.errors import BadRecordError
+from socialtl.formats.read.results import DOCUMENT_PARTS
+
+_PREFIXES = {
+    "purl.org/atompub/tombstones": "at:",
+    "/excerpt/": "excerpt:",
+    "wordpress.org/export/": "wp:",
+    "purl.org/rss/1.0/modules/content": "content:",
+    "purl.org/rss/1.0/modules": "?:",
+    "purl.org/rss/1.0": "",  # under its RDF root
+    "purl.org/dc/": "dc:",
+    "www.w3.org/2005/Atom": "atom:",
+}
+_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+
+
+Fault = tuple[int, BadRecordError]
+
+_FORBIDDEN_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
+_CDATA = rb"<!\[CDATA\[.*?(?:\]\]>|\Z)"
+_TO_MEND = re.compile(_CDATA + rb"|<!--.*?(?:-->|\Z)|<!ENTITY|&(?!#x?[\da-fA-F]{1,8};)(?:\w{1,32};)?", re.S)
+_ITEM_TAG = re.compile(_CDATA + rb"|<(?P<end>/?)(?P<name>item|entry|post|newsItem)(?:\s[^<>]*+)?>", re.S)
+_ROOT_TAG = re.compile(rb"<(rss|rdf:RDF|feed|disqus|newsMessage)\b[^<>]*+>")
+_ROOT_WITHIN_BYTES = 4096
+_NAMESPACE = re.compile(rb"""xmlns(?::[^\s=:<]++)?\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')""")
+_MOST_NAMESPACES = 1_000
+
+
+class Node:
+    """A child in the element's own namespace goes by its bare name, and others by their usual prefix."""
+
+    def __init__(self, element: Element) -> None:
+        self.element = element
+        self.line = element.sourceline or 0
+        namespace, _, self.name = str(element.tag).rpartition("}")
+        self._children: dict[str, list[Element]] = defaultdict(list)
+        for child in element:
+            space, _, name = str(child.tag).rpartition("}")
+            prefix = "" if space == namespace else next((p for part, p in _PREFIXES.items() if part in space), "?:")
+            self._children[prefix + name].append(child)
+
+    def all(self, name: str) -> list["Node"]:
+        return [Node(child) for child in self._children.get(name, ())]
+
+    def has(self, name: str) -> bool:
+        return name in self._children
+
+    def child(self, name: str) -> "Node":
+        """The first such child, or an empty element."""
+        return Node(self._children[name][0] if self.has(name) else etree.Element("absent"))
+
+    def attribute(self, name: str) -> str | None:
+        # lxml's `items` takes quadratic time.
+        values = (self.element.get(key, "") for key in self.element.attrib if key.rpartition("}")[2] == name)
+        return next(values, "").strip() or None
+
+    def text(self, *names: str) -> str | None:
+        """The text of the first of these children that has any."""
+        texts = ("".join(child.itertext()).strip() for name in names for child in self._children.get(name, ()))
+        return next(filter(None, texts), None)
+
+    def markup(self, name: str) -> str | None:
+        """A child's HTML, whether it is escaped or written as elements."""
+        if not self.has(name) or len(parent := self._children[name][0]) == 0:
+            return self.text(name)
+        for element in parent.iterdescendants():
+            element.tag = str(element.tag).rpartition("}")[2].rpartition(":")[2]
+        inner = (etree.tostring(child, encoding="unicode", method="html") for child in parent)
+        return escape(parent.text or "") + "".join(inner)
+
+    @property
+    def language(self) -> str | None:
+        return self.element.get(_LANGUAGE) or None
+
+
+def parse_xml(data: bytes, encoding: str | None) -> tuple[Element, list[Fault]]:
+    """The tree without its broken items, and their lines and causes. `encoding` overrides the declaration."""
+    _check_cost(data)
+    data = _TO_MEND.sub(_mend, data.translate(None, _FORBIDDEN_IN_XML).lstrip())
+    try:
+        return etree.fromstring(data, _parser(encoding)), []
+    except etree.XMLSyntaxError as error:
+        fault = error.lineno or 0, _as_fault(error)
+    root = _ROOT_TAG.search(data[:_ROOT_WITHIN_BYTES])
+    if not root:
+        raise BadRecordError(f"line {fault[0]}: {fault[1]}")
+    sound, faults = _without_broken_items(data, root, encoding)
+    # Recovery may garble text or lose the flag that hides a comment, so it meets only what lies between the items.
+    try:
+        tree: Element | None = etree.fromstring(sound, _parser(encoding, recover=True))
+    except etree.XMLSyntaxError:
+        tree = None
+    if tree is None:
+        raise BadRecordError(f"line {fault[0]}: {fault[1]}")
+    return tree, faults or [fault]
+
+
+def _check_cost(data: bytes) -> None:
+    if data.count(b"<") - data.count(b"</") + data.count(b"&") > DOCUMENT_PARTS:
+        raise BadRecordError(f"the XML has over {DOCUMENT_PARTS:,} elements and entities: split it")
+    # Each element repeats its namespace's name, and writing one out takes the square of their number.
+    namespaces = {found[0] for found in _NAMESPACE.finditer(data)}
+    if max(len(namespaces), *map(len, namespaces), 0) > _MOST_NAMESPACES:
+        raise BadRecordError(f"the XML has over {_MOST_NAMESPACES:,} namespaces, or one of as many characters")
+
+
+def _parser(encoding: str | None, recover: bool = False) -> etree.XMLParser:
+    return etree.XMLParser(encoding=encoding, recover=recover, resolve_entities=False, no_network=True, remove_pis=True)
+
+
+def _mend(found: re.Match[bytes]) -> bytes:
+    """Feeds often hold HTML's entities and bare ampersands, which XML forbids."""
+    if found[0] == b"<!ENTITY":
+        raise BadRecordError("the XML declares entities, which are refused as unsafe")
+    if found[0].startswith(b"<"):
+        return _blank(found[0]) if found[0].startswith(b"<!--") else found[0]
+    if characters := html5.get(found[0][1:].decode()):
+        return b"".join(b"&#%d;" % ord(character) for character in characters)
+    return b"&amp;" + found[0][1:]
+
+
+def _blank(data: bytes) -> bytes:
+    """Keeps the numbers of later lines right."""
+    return b"\n" * data.count(b"\n")
+
+
+def _without_broken_items(data: bytes, root: re.Match[bytes], encoding: str | None) -> tuple[bytes, list[Fault]]:
+    parser = _parser(encoding)
+    kept, faults, done, line = [], [], 0, 1
+    for start, end in _item_spans(data):
+        try:
+            etree.fromstring(data[: root.end()] + data[start:end] + b"</%s>" % root[1], parser)
+        except etree.XMLSyntaxError as error:
+            line += data.count(b"\n", done, start)
+            faults.append((line, _as_fault(error)))
+            kept += [data[done:start], _blank(data[start:end])]
+            line, done = line + len(kept[-1]), end
+    return b"".join([*kept, data[done:]]), faults
+
+
+def _item_spans(data: bytes) -> Iterator[tuple[int, int]]:
+    """An item that is never closed ends where the next begins."""
+    start = None
+    for tag in _ITEM_TAG.finditer(data):
+        if tag["name"]:
+            if start is not None:
+                yield start, tag.end() if tag["end"] else tag.start()
+            start = None if tag["end"] else tag.start()
+    if start is not None:
+        yield start, len(data)
+
+
+def _as_fault(error: etree.XMLSyntaxError) -> BadRecordError:
+    """The parser's own message may quote the text."""
+    if error.code in (etree.ErrorTypes.ERR_INVALID_ENCODING, etree.ErrorTypes.ERR_UNSUPPORTED_ENCODING):
+        return BadRecordError("the XML is not in the encoding that it states: name it, as in --encoding cp1252")
+    cause = re.sub(r",? line \d+(?:, column \d+)?", "", error.msg.partition("\n")[0])
+    return BadRecordError(f"the XML is broken or cut short: {cause:.120}")

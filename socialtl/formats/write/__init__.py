@@ -1,0 +1,1 @@
+"""Writes timelines as documents for readers and for other programs."""

@@ -1,0 +1,102 @@
+"""How an entry reads, whatever the format: its dates, quotations, credits, links and pairs."""
+
+import re
+from datetime import date
+from urllib.parse import quote, unquote, urlsplit
+
+from socialtl.records.outputs import Entry, ShownComment, ShownSentence
+
+_ADDRESS_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
+_QUOTATION_MARK = re.compile(r'(?P<opening>(?<![^\s(\[])")|[“”"]')
+# What XML forbids, a terminal obeys, or would reverse the text around it.
+_UNFIT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def long_date(day: date) -> str:
+    return f"{day:%A} {plain_date(day)}"
+
+
+def plain_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def short_date(day: date) -> str:
+    return f"{day.day} {day:%b}"
+
+
+def date_range(first: date, last: date) -> str:
+    if first == last:
+        return plain_date(last)
+    if first.year != last.year:
+        return f"{plain_date(first)} to {plain_date(last)}"
+    return f"{first.day}{f' {first:%B}' if first.month != last.month else ''} to {plain_date(last)}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def fit(text: str) -> str:
+    return _UNFIT.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return fit(" ".join(text.split())).strip()
+
+
+def paragraphs(text: str) -> list[str]:
+    return [line for line in map(one_line, text.splitlines()) if line]
+
+
+def wording(sentence: ShownSentence) -> str:
+    """The sentence as it is displayed. A piece of a longer quotation gains the marks that it lacks."""
+    text = one_line(sentence.text)
+    if not sentence.quoted:
+        return text
+    marks = [(found.start(), found[0] == "“" or bool(found["opening"])) for found in _QUOTATION_MARK.finditer(text)]
+    opening, closing = '""' if '"' in text else "“”"
+    if marks and not marks[0][1]:  # it began earlier: `Go home,” he said.`
+        text = opening + text
+    elif not marks or (marks[0][0] > 0 and not marks[-1][1]):  # it lies wholly inside
+        return opening + text + closing
+    return text + closing if marks[-1][1] else text
+
+
+def around(text: str, label: str) -> tuple[str, str, str]:
+    """The text before the label's first mention, the mention, and the text after it."""
+    found = re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text, re.IGNORECASE) if label else None
+    return (text[: found.start()], found[0], text[found.end() :]) if found else (text, "", "")
+
+
+def link_of(address: str | None) -> str | None:
+    """The address, fit for any markup, if it is http or https."""
+    try:
+        link = quote((address or "").strip(), safe=_ADDRESS_PUNCTUATION)
+        parts = urlsplit(link)
+    except ValueError:
+        return None
+    return link if parts.scheme in ("http", "https") and parts.hostname else None
+
+
+def publisher(sentence: ShownSentence) -> str:
+    site = unquote(urlsplit(link_of(sentence.url) or "").hostname or "")
+    return one_line(sentence.source or site.removeprefix("www."))
+
+
+def credit(sentence: ShownSentence) -> str:
+    """Where the sentence is from: its publisher, or else its article."""
+    title = one_line(sentence.title or "") or f"Article {one_line(sentence.article_id)}"
+    return publisher(sentence) or ("Headline" if one_line(sentence.text) in title else title)
+
+
+def byline(comment: ShownComment) -> str:
+    return one_line(comment.author or "") or "A reader"
+
+
+def pairs(entry: Entry) -> list[tuple[ShownSentence | None, list[ShownComment]]]:
+    """Each sentence with the comments matched to it, and last those that speak to the day as a whole."""
+    matched: dict[str | None, list[ShownComment]] = {sentence.id: [] for sentence in entry.sentences}
+    others: list[ShownComment] = []
+    for comment in entry.comments:
+        matched.get(comment.sentence_id, others).append(comment)
+    return [*((sentence, matched[sentence.id]) for sentence in entry.sentences), *([(None, others)] if others else [])]

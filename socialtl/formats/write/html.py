@@ -1,0 +1,63 @@
+"""Renders the templates, which the server extends, and the HTML export: one file that needs no script."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cache
+from typing import Any
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from socialtl.formats.write import display
+from socialtl.formats.write.chart import Chart
+from socialtl.formats.write.jsonld import live_blog
+from socialtl.formats.write.timeline import ThreadSpan, Timeline, joint_title
+from socialtl.records.times import format_moment
+
+_FILTERS = (
+    *(display.long_date, display.plain_date, display.short_date, display.date_range, display.counted),
+    *(display.one_line, display.paragraphs, display.wording, display.around, display.link_of),
+    *(display.credit, display.byline, display.pairs, format_moment),
+)
+
+
+@cache
+def environment(package: str | None = None) -> Environment:
+    """These templates, with those of another package. Every value is escaped, in every kind of template."""
+    loader = ChoiceLoader([PackageLoader(name) for name in (package, __package__) if name])
+    found = Environment(
+        loader=loader,
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    found.filters.update({function.__name__: function for function in _FILTERS})
+    found.globals["Chart"] = Chart
+    return found
+
+
+def render(template: str, package: str | None = None, /, **values: Any) -> str:
+    return display.fit(environment(package).get_template(template).render(values))
+
+
+@dataclass(frozen=True)
+class FileLinks:
+    """Links within the file. The style sheet hides what lies outside a thread or recap that is the link's target."""
+
+    prefix: str
+
+    def day(self, day: date) -> str:
+        return f"#{self.prefix}day-{day}"
+
+    def thread(self, span: ThreadSpan) -> str | None:
+        return f"#{self.prefix}thread-{span.number}" if len(span.days) > 1 else None
+
+
+def to_html(timelines: Sequence[Timeline]) -> str:
+    stories = [
+        (timeline, FileLinks(f"s{number}-" if number else ""), live_blog(timeline, timeline.entries))
+        for number, timeline in enumerate(timelines)
+    ]
+    return render("file.html", title=joint_title(timelines), stories=stories)

@@ -1,0 +1,138 @@
+"""One event's entries seen as a whole: what every export and page is drawn from."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from functools import cached_property
+from zoneinfo import ZoneInfo
+
+from socialtl.formats.write.display import one_line
+from socialtl.records.outputs import Entry, Overview, Subject
+from socialtl.records.times import instant_of, parse_moment
+
+COLOURS = 8  # as many as styles/page.css has
+_FEWEST_KEY_DAYS, _MOST_KEY_DAYS = 3, 10
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadSpan:
+    """A thread across all its days, under its latest label. A minor thread of one day has no colour."""
+
+    id: str
+    label: str
+    days: tuple[date, ...]
+    number: int
+    colour: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    """`entries` are in date order. `revised` and `address` are known only to a server."""
+
+    overview: Overview
+    entries: tuple[Entry, ...]
+    revised: Mapping[date, datetime] = field(default_factory=dict)
+    address: str | None = None
+
+    @property
+    def event(self) -> str:
+        return self.overview.event
+
+    @property
+    def title(self) -> str:
+        return one_line(self.overview.title) or one_line(self.event)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.overview.timezone)
+
+    @property
+    def is_open(self) -> bool:
+        return any(entry.status == "open" for entry in self.entries[-1:])
+
+    @cached_property
+    def threads(self) -> dict[str, ThreadSpan]:
+        """By id, the longest first."""
+        days: dict[str, dict[date, None]] = defaultdict(dict)
+        for entry in self.entries:
+            for sentence in entry.sentences:
+                days[sentence.thread][entry.day] = None
+        labels = {thread.id: one_line(thread.label) for entry in self.entries for thread in entry.threads}
+        numbers = {thread: number for number, thread in enumerate(days)}
+        longest = sorted(days, key=lambda thread: -len(days[thread]))
+        main = sorted(longest[:COLOURS], key=numbers.__getitem__)
+        colours = _colour_threads(self.entries, main, {thread for thread in days if len(days[thread]) > 1})
+        return {
+            thread: ThreadSpan(
+                thread, labels.get(thread, ""), tuple(days[thread]), numbers[thread], colours.get(thread)
+            )
+            for thread in longest
+        }
+
+    @property
+    def main_threads(self) -> list[ThreadSpan]:
+        """The longest threads, each of its own colour, in the order in which they began."""
+        return sorted(list(self.threads.values())[:COLOURS], key=lambda span: span.number)
+
+    @cached_property
+    def shifts(self) -> list[tuple[date, Subject]]:
+        """Each day on which the subject changes, with the first subject that begins on it."""
+        return [(entry.day, entry.subjects[0]) for entry in self.entries if entry.subjects]
+
+    @cached_property
+    def key_days(self) -> frozenset[date]:
+        """The recap: the best third of the days that have an entry, within limits."""
+        present = {entry.day for entry in self.entries}
+        wanted = max(_FEWEST_KEY_DAYS, min(_MOST_KEY_DAYS, len(present) // 3))
+        return frozenset([day for day in self.overview.recap if day in present][:wanted])
+
+    def start_of(self, day: date) -> datetime:
+        return instant_of(day, self.zone)
+
+    def updated(self, entry: Entry) -> datetime:
+        """When the entry last changed, if that is known, or else when its latest source came out."""
+        moments = [entry.day, self.revised.get(entry.day, entry.day)]
+        moments += [parse_moment(sentence.published) for sentence in entry.sentences]
+        return max(instant_of(moment, self.zone) for moment in moments).replace(microsecond=0)
+
+    def address_of(self, day: date) -> str | None:
+        return f"{self.address}?day={day}#day-{day}" if self.address else None
+
+
+def gather(entries: Iterable[Entry], titles: Mapping[str, str], overviews: Iterable[Overview] = ()) -> list[Timeline]:
+    """A timeline for each event that has entries."""
+    known = {overview.event: overview for overview in overviews}
+    grouped: dict[str, list[Entry]] = defaultdict(list)
+    for entry in sorted(entries, key=lambda entry: (entry.event, entry.day)):
+        grouped[entry.event].append(entry)
+    return [
+        Timeline(known.get(event) or Overview(event=event, title=titles.get(event) or event), tuple(days))
+        for event, days in grouped.items()
+    ]
+
+
+def joint_title(timelines: Iterable[Timeline]) -> str:
+    return " · ".join(timeline.title for timeline in timelines) or "Timelines"
+
+
+def along(entries: Iterable[Entry], thread: str) -> list[Entry]:
+    """The thread's days, each with only its sentences and the comments that are matched to them."""
+    found = []
+    for entry in entries:
+        if sentences := tuple(sentence for sentence in entry.sentences if sentence.thread == thread):
+            ids = {sentence.id for sentence in sentences}
+            comments = tuple(comment for comment in entry.comments if comment.sentence_id in ids)
+            found.append(replace(entry, sentences=sentences, comments=comments))
+    return found
+
+
+def _colour_threads(entries: Iterable[Entry], main: list[str], lasting: set[str]) -> dict[str, int]:
+    """The main threads get a colour each. Any other that lasts takes the one that has gone unused for longest."""
+    colours = {thread: colour for colour, thread in enumerate(main)}
+    last_used = dict.fromkeys(range(COLOURS), date.min)
+    for entry in entries:
+        present = [sentence.thread for sentence in entry.sentences if sentence.thread in lasting]
+        for thread in sorted(present, key=lambda id: id not in colours):
+            last_used[colours.setdefault(thread, min(last_used, key=last_used.__getitem__))] = entry.day
+    return colours

@@ -1,0 +1,1 @@
+"""English: everything that knows the language, with its word lists and the model trained on it."""

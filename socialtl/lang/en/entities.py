@@ -1,0 +1,142 @@
+"""The people, places and things in a parsed sentence, and when two names mean the same one."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+from socialtl.text.parsing import Parse
+
+_NAME_KINDS: dict[str, "EntityKind"] = {"PERSON": "person", "GPE": "place", "LOC": "place"}
+_NAME_KINDS |= dict.fromkeys(("ORG", "FAC", "EVENT", "PRODUCT", "LAW"), "name")
+_QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "CARDINAL", "ORDINAL"})
+_NOUNS = ("NOUN", "PROPN")
+# Nouns that say nothing of what a story is about.
+_VAGUE = frozenset(
+    """part thing way people person man woman one number time day week month year hour minute percent lot kind sort
+    official authority source statement report spokesman spokeswoman spokesperson reporter news interview comment
+    group member other place area point case fact end side world country nation state city use need sign result
+    mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today detail plan list head talk
+    idea question answer problem issue story update look lesson step change level amount total effort system""".split()
+)
+_MESSENGERS = frozenset("bbc cnn reuters ap afp gmt utc bst est edt".split())  # in the story, but never part of it
+_HONORIFICS = frozenset("mr mrs ms dr sir gen gov sen president".split())
+# Words that add nothing to the name before them, and those that are no name without it.
+_TAILS = frozenset("outbreak epidemic pandemic crisis administration government 19".split())
+_BODIES = frozenset("Association Union Society Federation Council Committee Club Party Hospital Office".split())
+_SAME_NAMES = {
+    tuple(other.split()): tuple(names[0].split())
+    for names in (
+        ("united states", "us", "usa", "america", "united states of america"),
+        ("united kingdom", "uk", "britain", "great britain"),
+        ("new york", "new york city", "new york state", "nyc", "ny"),
+        ("netherlands", "holland"),
+        ("myanmar", "burma"),
+        ("kyiv", "kiev"),
+        ("coronavirus", "covid", "sars cov 2"),
+    )
+    for other in names[1:]
+}
+_WORD = re.compile(r"[^\W_]+")
+_LONGEST_NAME = 6
+
+EntityKind = Literal["person", "place", "name", "thing"]
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    name: str  # as written
+    words: tuple[str, ...]  # in lower case, and in the singular unless it is a name
+    kind: EntityKind
+
+    @property
+    def initials(self) -> str | None:
+        letters = "".join(word[0] for word in self.name.split() if word[0].isupper()).lower()
+        return letters if self.kind in ("name", "place") and len(letters) > 1 else None
+
+    @property
+    def grams(self) -> tuple[str, ...]:
+        """Its runs of one to three words. Initials count as one, which links "W.H.O." to the name in full."""
+        words = self.words
+        runs = [" ".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words) - size + 1)]
+        return (*runs, self.initials) if self.initials else tuple(runs)
+
+    def is_alias(self, other: "Entity") -> bool:
+        """True of a name and its initials, a person and their surname, or "oil spill" and "spill"."""
+        short, long = (self, other) if len(self.words) <= len(other.words) else (other, self)
+        if short.words == long.words or short.name.isupper():
+            return short.words in (long.words, (long.initials,))
+        if short.kind == "thing" and long.kind != "thing" and not short.name.lower().endswith(short.words[-1]):
+            return False  # "colleges" are not Dartmouth College
+        can_shorten = "person" in (short.kind, long.kind) or short.kind == "thing" or len(short.words) > 1
+        return can_shorten and long.words[-len(short.words) :] == short.words
+
+
+def entities_in(tokens: Parse) -> dict[int, Entity]:
+    """Names and noun phrases in the order of the text, each under the place of every token in it."""
+    found: dict[int, Entity] = {}
+    for start, token in enumerate(tokens):
+        if token.opens_entity and token.entity in _NAME_KINDS:
+            end = start + 1
+            while end < len(tokens) and tokens[end].entity and not tokens[end].opens_entity:
+                end += 1
+            _add(found, tokens, start, end, _NAME_KINDS[token.entity])
+    for head in reversed(range(len(tokens))):
+        token = tokens[head]
+        if head in found or token.pos not in _NOUNS or token.entity in _QUANTITIES:
+            continue
+        start = head
+        while start and head - start < 2 and start - 1 not in found and _modifies(tokens, start - 1, head):
+            start -= 1
+        if start < head or token.lemma not in _VAGUE:
+            proper = token.pos == "PROPN" and token.text[0].isupper() and token.relation != "compound"
+            _add(found, tokens, start, head + 1, "name" if proper and token.entity != "NORP" else "thing")
+    return dict(sorted(found.items()))
+
+
+def _modifies(tokens: Parse, place: int, head: int) -> bool:
+    token = tokens[place]
+    return token.relation == "compound" and token.pos in _NOUNS and place < token.head <= head
+
+
+def _is_joining_hyphen(tokens: Parse, place: int) -> bool:
+    left, hyphen, right = tokens[place - 1 : place + 2]
+    return hyphen.text == "-" and left.start + len(left.text) + 1 == right.start
+
+
+def _add(found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: EntityKind) -> None:
+    while start > 1 and _is_joining_hyphen(tokens, start - 1):
+        start -= 2
+    while end < len(tokens) - 1 and _is_joining_hyphen(tokens, end) and tokens[end + 1].pos not in ("VERB", "ADJ"):
+        end += 2
+    if start > 1 and tokens[start - 1].text in ("'s", "’s", "'", "’") and tokens[start].text in _BODIES:
+        start -= 1
+        while start and tokens[start - 1].text.istitle() and tokens[start - 1].pos in _NOUNS:
+            start -= 1
+    if start and tokens[start - 1].lemma.rstrip(".") in _HONORIFICS:
+        kind = "person"
+    elif end - start > 1 and tokens[start].lemma.rstrip(".") in _HONORIFICS:
+        start, kind = start + 1, "person"
+    places = list(range(start, end))
+    while places and tokens[places[0]].pos in ("DET", "PUNCT", "SPACE", "ADP"):
+        del places[0]
+    while places and tokens[places[-1]].pos in ("PART", "PUNCT", "SPACE", "ADP", "CCONJ"):
+        del places[-1]
+    name = ""
+    for place in places:
+        spaced = name and tokens[place].start > tokens[place - 1].start + len(tokens[place - 1].text)
+        name += " " * bool(spaced) + tokens[place].text
+    name = " ".join(name.split())
+    spelling = " ".join(tokens[place].lemma for place in places) if kind == "thing" else name.lower()
+    words = _plain_form(tuple(_WORD.findall(spelling.replace(".", ""))), kind)
+    is_name = len(name) > 1 and any(letter.isalpha() for letter in name)
+    if is_name and 0 < len(words) <= _LONGEST_NAME and _MESSENGERS.isdisjoint(words):
+        found.update(dict.fromkeys(range(start, end), Entity(name, words, kind)))
+
+
+def _plain_form(words: tuple[str, ...], kind: EntityKind) -> tuple[str, ...]:
+    """One spelling for "Covid-19" and "the coronavirus outbreak", and a person without a middle initial."""
+    while len(words) > 1 and words[-1] in _TAILS:
+        words = words[:-1]
+    if kind == "person" and len(words) > 2:
+        words = (words[0], *(word for word in words[1:-1] if len(word) > 1), words[-1])
+    return _SAME_NAMES.get(words, words)

@@ -1,0 +1,134 @@
+"""Text that belongs to the page and not to the report: datelines, bylines, credits, prompts and notices."""
+
+import re
+from itertools import pairwise
+
+from socialtl.lang.en.dating import has_tense
+from socialtl.lang.en.headlines import has_finite_verb
+from socialtl.lang.en.terms import terms_of
+from socialtl.text.phrases import Terms
+
+_DASH = r"(?:--?|[–—―]|_)"
+_PLACE = (
+    r"[A-Z][A-ZÀ-Þ.'’/-]{1,30}(?: [A-Z][A-ZÀ-Þ.'’/-]{0,30}){0,5}"
+    r"(?:, [A-Z][\w.'’-]{1,20}(?: [A-Za-z\d][\w.]{0,20}){0,3}){0,2}"
+)
+_OUTLET = r"\((?:Reuters|AP|AFP|UPI|Xinhua|Bloomberg|dpa|CNN[\w. ]{0,12})\)"
+_NAME = r"[A-Z][\w.'’-]{1,20}(?: [A-Z][\w.'’-]{0,20}){1,3}"
+_HALF, _ZONE = r"(?:AM|PM|am|pm)", r"(?:GMT|BST|UTC|[ECMP][SD]?T)"
+_TEXT_FOLLOWS = r"(?=[\"“'‘]?[A-Z\d]|$)"
+_OPENING = re.compile(
+    rf"(?:{_PLACE}(?: \([A-Z][\w ./-]{{1,30}}\))?(?: {_DASH}(?: |$)| ?(?:--|[—―]) ?)"
+    rf"|By {_NAME}(?: and {_NAME})?(?: {_DASH} |, (?:CNN|Reuters|Associated Press) )"
+    rf"|\d\d?[:.]?\d\d ?(?:[ap]\.?m\.?)?(?: ?{_ZONE})?(?<![\d ]\d{{3}})(?:: | {_DASH} )"
+    r"|(?:0\d|1[0-7]|2[1-3])[0-5]\d:? (?=(?:An?|The) )"
+    rf"|\(By {_NAME} -- [\w .]{{2,40}}\) |{_OUTLET} ?|[-*•·▪►] ){_TEXT_FOLLOWS}"
+)
+# Badly extracted pages run the headline, the byline and a time stamp into the first sentence.
+_CREDIT_LINE = re.compile(rf"{_OUTLET} ?(?:{_DASH} ?|(?<=\(CNN\))|(?<=\(CNN\) )){_TEXT_FOLLOWS}")
+_TIME_STAMP = re.compile(
+    rf"(?:19|20)\d\d[,;:]? (?:Last updated at |- |at )?\d\d?[:.]\d\d ?(?:{_HALF}(?: {_ZONE})?|{_ZONE})(?: Help)?(?: |$)"
+    r"|pdated at \d\d:\d\d \w{2,3},? \w{6,9}, \d\d? \w{3,9} \d{4}(?: |$)"
+)
+_HEAD_CHARACTERS, _HEADLINE_CHARACTERS = 400, 60
+
+_LABELS = """Photo|Photos|Photograph|Photographs|Picture|Image|Images|Illustration|Video|Audio|Graphic|Caption|Credit|
+Credits|Source|Sources|Related|Read|Read more|Read also|Also read|See also|More|Watch|Listen|Gallery|Slideshow|Tags|
+Topics|Posted|Published|Updated|Last updated|Last modified|First published|Editor's note|Editor’s note|Note|Correction|
+Disclosure|Disclaimer|Contact|Email|E-mail|Twitter|Follow|Share|File|File photo|Pictured|Above|Below|Left|Right|
+Recommended|Trending|Next|Previous|Opinion|Analysis|Explainer|Timeline|In pictures|Q|A|iReport|
+Latest updates|Live updates|Please note""".replace("\n", "")
+_PAGE_OPENING = re.compile(
+    rf"[(\[]?(?:(?i:{_LABELS})(?: ?[:|]|\.\.\.| -+ )"
+    rf"|By {_NAME}(?:$|\.$|,? (?:and [A-Z]|BBC|CNN|Associated|Reuters|Staff|for [A-Z])|, [A-Z][\w ]{{2,40}}\.?$)"
+    r"|(?:Photo|Photograph|Image|Illustration|Video|Reporting|Additional reporting|Writing|Editing|Edited"
+    r") by [A-Z]|(?:Supported|Sponsored|Presented|Produced) by [A-Z][^,]{1,40}$"
+    r"|(?:Photo c|Image c|C)ourtesy of [A-Z]"
+    r"|Posted by |Photograph no |THIS IS A RUSH|[A-Z][A-Z.'-]{2,20}(?: [A-Z.'-]{2,20}){0,3}, [A-Z ,.'-]{5,60}: "
+    r"|(?:Image|Media|Photo|Video) (?:caption|copyright|source|credit|playback)|Copyright (?:\(c\) )?\d{4}"
+    r"|(?:Advertisement|ADVERTISEMENT|Sponsored|Supported by|Comments|Share|Print|Subscribe|Loading)\W{0,3}$"
+    r"|(?:Click|Tap|Subscribe|Sign (?:up|in)|Log in|Scroll|Skip|Listen|Write) (?:to|for|on|with|down)\b"
+    r"|(?:Click|Tap|Subscribe|Sign (?:up|in)|Log in|Register|Download|Follow|Share|Gift|Read|Watch|Listen|View|See"
+    r"|Visit|Join|Support|Send|Tell|Email|E-mail|Contact|Get|Learn|Find out|Check out|Continue)"
+    r" (?:here|us|our|this(?! week| month| year)|more|the|how|why|what|your|reading|full|live|me)\b"
+    r"|(?:AP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: (?=This (?:image|photo)|An? )|Full story"
+    rf"|(?:[\w ]{{2,20}}['’]s )?{_NAME} reports(?:\.$| from [A-Z]| for [A-Z])"
+    r"|Please |Here(?:'s|’s| is| are) |This (?:article|story|report|post|video|content|material|page|site|website) "
+    r"|An? (?:earlier |previous )?version of this|Thanks? (?:you )?for (?:reading|subscribing))"
+)
+_PHRASES = """click here|all rights reserved|getty images|ap photo|file photo|photo courtesy|contributed reporting|
+contributed to this report|contributed to this article|contributed to this story|contributed research|our newsletter|
+daily newsletter|
+your inbox|your browser|your subscription|your account|subscribers only|enable javascript|
+we use cookies|uses cookies|accept cookies|our privacy policy|our terms of|can be reached at|follow us on|
+follow him on|follow her on|like us on|e-mail to a friend|this article was|story continues|article continues|
+continue reading|to read the full|may not be published|affiliate links|this is a developing story|check back for|
+download the app|download our|refresh this page|refresh the page|comments are closed|story highlights|hide caption|
+enlarge this image|what you need to know|views expressed|opinions expressed|page last updated""".replace("\n", "")
+# A phrase is looked for only in a sentence that has its last term.
+_PHRASES_BY_TERM: dict[str, list[str]] = {}
+for _phrase in _PHRASES.split("|"):
+    _PHRASES_BY_TERM.setdefault(terms_of(_phrase)[-1], []).append(_phrase)
+_CUES = frozenset(_PHRASES_BY_TERM)
+_PAGE_MARKS = ("©", "»", " | ", "{", "(ID:", "REUTERS/", "Credit...", "Photograph: ", "(Photo", "(Published ")
+_PICTURE = re.compile(
+    r"[,(] ?(?:(?:far |second |third |top |bottom )?(?:from )?(?:left|right)|cent(?:er|re)|pictured|above|[LRClr])[,)]"
+    r"|\b(?:is|are) (?:pictured|seen (?:here|in this))|\b(?:seen|shown|pictured) (?:here|above|below)"
+    r"|\bThis (?:\w{1,12} ){0,3}(?:photo|image|picture)\b.{0,100} shows"
+    r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b"
+    r"|\bposes? for (?:a )?(?:photo|portrait|picture)"
+)
+_ENDS_IN_DATE = re.compile(r"(?:(?:,|day,?| on) [A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?| [A-Z][a-z]{2,5}day)\.$")
+_BARE_DATE_AT_END = re.compile(r"(?<! on| of| by| to)(?<! since| until) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$")
+_STARTS_WITH_DATE = re.compile(r"(?:AP |AFP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: ")
+_PICTURE_CUES = frozenset(terms_of("left right center centre pictured seen shown photo photograph image poses l r c"))
+_CREDITS = ("Photo", "(Photo", "Credit", "(AP Photo", "AP Photo", "REUTERS/", "Image", "Picture", "Getty", "(Published")
+
+
+def without_dateline(paragraph: str) -> str:
+    """The paragraph from where its first sentence starts."""
+    head = paragraph[:_HEAD_CHARACTERS]
+    if ("(" in head and (found := _CREDIT_LINE.search(head))) or (found := _TIME_STAMP.search(head)):
+        rest = paragraph[found.end() :]
+        paragraph = paragraph if rest[:1].islower() else rest
+    for _ in range(2):  # a byline, then a dateline
+        if not (found := _OPENING.match(paragraph)):
+            break
+        paragraph = paragraph[found.end() :]
+    return paragraph
+
+
+def is_furniture(text: str, terms: Terms) -> bool:
+    if _PAGE_OPENING.match(text) or any(map(text.__contains__, _PAGE_MARKS)):
+        return True
+    if _CUES.isdisjoint(terms):
+        return False
+    folded = text.lower()
+    return any(phrase in folded for cue in _CUES.intersection(terms) for phrase in _PHRASES_BY_TERM[cue])
+
+
+def is_caption(text: str, terms: Terms, following: str) -> bool:
+    """Whether the sentence describes a picture. `following` is the next one in its paragraph."""
+    if following.startswith(_CREDITS) and is_furniture(following, terms_of(following)):
+        return True
+    return not _PICTURE_CUES.isdisjoint(terms) and bool(_PICTURE.search(text))
+
+
+def reads_like_caption(text: str) -> bool:
+    """A date with the simple present, as in "A man walks past a shop on February 5."."""
+    if _STARTS_WITH_DATE.match(text):
+        return True
+    if text[-2:-1] not in "y0123456789":
+        return False
+    return bool(_BARE_DATE_AT_END.search(text[-30:]) or (_ENDS_IN_DATE.search(text[-30:]) and not has_tense(text)))
+
+
+def holds_headline(text: str, terms: Terms) -> bool:
+    """Whether the headline ran into the first sentence, which then says the same twice with no comma between."""
+    pairs = list(pairwise(terms))
+    return len(set(pairs)) < len(pairs) and "," not in text[:_HEADLINE_CHARACTERS] and _is_headline_like(text)
+
+
+def _is_headline_like(text: str) -> bool:
+    opening = text[:_HEADLINE_CHARACTERS].split()[:-1]
+    return has_finite_verb(opening) and not has_tense(" ".join(opening[:6]))

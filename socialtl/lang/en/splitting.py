@@ -1,0 +1,188 @@
+"""Splits news prose into paragraphs and sentences."""
+
+import re
+from itertools import pairwise
+
+from socialtl.lang.en.headlines import has_finite_verb
+from socialtl.lang.en.terms import STOP_WORDS
+
+_NARROWEST_WRAP, _WIDEST_WRAP = 30, 132
+_FINISHED = re.compile(r"[.!?…:][\"'”’)\]]*$")
+_LINKS = frozenset("a an the of to in on at by for from with and or that as said".split())
+_SHORT_MONTHS = tuple(f" {month}." for month in "Jan Feb Aug Sept Oct Nov Dec".split())
+_LIST_ITEM = re.compile(r"[-*•·▪] |\d\d?[.)] ")
+
+
+# A name or a number follows these, so a capital after them starts no sentence.
+_TITLES = frozenset(
+    """mr mrs ms mx messrs dr drs prof rev fr msgr gov govs sen sens rep reps pres supt gen lt col maj capt cmdr cdr adm
+    brig sgt cpl pvt pfc spc det insp cllr hon amb atty asst sec st ste mt ft v vs e.g i.e cf approx""".split()
+)
+_BEFORE_NUMBERS = frozenset("jan feb mar apr jun jul aug sep sept oct nov dec no nos art vol fig p pp rs ch".split())
+# These can end a sentence, and are taken to when a word follows that usually opens one.
+_ABBREVIATIONS = frozenset(
+    """inc corp co cos ltd plc bros jr sr dept univ assn ave blvd rd hwy etc ph.d ala ariz ark calif colo conn del fla
+    ga kan kans ky md mich minn mo mont neb nev okla ore pa tenn tex va vt wis wyo w.va jan feb aug sep sept oct nov
+    dec""".split()
+)
+_CAPITALISED_ABBREVIATIONS = frozenset("Ill Ind La Mass Miss Wash Mon Tue Tues Wed Thu Thur Thurs Fri".split())
+_OPENERS = frozenset(
+    """A An The This That These Those There It Its He She They We I You His Her Their Our But And Yet So However
+    Meanwhile In On At As By For From With If When While After Before Although Though Since Because Some Many Most Other
+    Others One Two Three No Not Now Then What Why How Who Officials Police Authorities Mr Mrs Ms Dr According Last
+    Earlier Despite Both All More Still Nobody Residents""".split()
+)
+_TIMES = frozenset({"a.m", "p.m"})
+_AFTER_TIMES = re.compile(
+    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}\b|Eastern|Central|Pacific|Mountain|\(|\d|\w+ time|"
+    r"Jan|Feb|March|April|May\b|June|July|Aug|Sep|Oct|Nov|Dec"
+)
+_SPEECH_TAG = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ){1,3}(?:asked|said|shouted|yelled|wrote|replied|added)[.,]")
+_CANDIDATE = re.compile(r"[.!?…][\"'”’)\]]{0,3} (?=[\"'“‘(\[]{0,3}(?:[^\W_a-z]|[$£€#@]|[a-z][A-Z]))")
+_LOST_SPACE = re.compile(r"\.(?<=[a-z]{3}\.)”?(?=[\"“]?([A-Z][a-z]{0,12})[ ,'’])")
+_DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|[A-Z]")
+_LAST_WORD = re.compile(r"(?:[^\W_]|[.'’&])*")
+_NEXT_WORD = re.compile(r"[\"'“‘(\[]*([^\W_]{0,20})(\.?)")
+# A headline or caption that ran into the next sentence when the page was reduced to text.
+_RUN_ON = re.compile(
+    r" (?=(?:The|An?|He|She|There|This|These|But|It|In|On|As|After|At) (?:[a-z]{2}|U\.?[SNK]\b)|(?:The|In|On) [A-Z])"
+)
+_NAMED_BY_LETTER = re.compile(
+    r"(?i:plan|type|class|group|grade|vitamin|hepatitis|influenza|an|the|of|and|or|to)|\w*['’]s"
+)
+_BEFORE_NAMES = frozenset(
+    """told tells newspaper paper daily weekly tabloid magazine journal site website film movie album book novel show
+    series song single band play musical drama comedy sequel hit city town group firm charity hotel ship pub""".split()
+)
+_LONGEST_HEADLINE = 200  # characters
+_REACH = 24
+
+
+def split_paragraphs(text: str) -> list[str]:
+    """A line break ends a paragraph unless the text is hard-wrapped. White space becomes single spaces."""
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    width = _wrap_width(lines)
+    paragraphs: list[list[str]] = []
+    for before, line in pairwise(["", *lines]):
+        if before and line and _runs_on(before, line, width):
+            paragraphs[-1].append(line)
+        elif line:
+            paragraphs.append([line])
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def _is_finished(line: str) -> bool:
+    return bool(_FINISHED.search(line[-6:]))
+
+
+def _is_full(line: str, following: str, width: int) -> bool:
+    """Whether the next word would not have fitted, give or take a ragged margin."""
+    return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width
+
+
+def _wrap_width(lines: list[str]) -> int | None:
+    """The margin, if the text is wrapped: its lines break off at about one length, often in mid-sentence."""
+    width = max((len(line) for line in lines if " " in line), default=0)
+    if not _NARROWEST_WRAP <= width <= _WIDEST_WRAP:
+        return None
+    breaks = [(line, following) for line, following in pairwise(lines) if line and following]
+    broken = [(line, following) for line, following in breaks if not _is_finished(line)]
+    full = [(line, following) for line, following in broken if _is_full(line, following, width)]
+    # A list of headlines has unfinished lines of one length too, but no sentence in it ever ends.
+    is_prose = any(map(_is_finished, lines)) or any(following[0].islower() for _, following in full)
+    mid_sentence = any(following[0].islower() or line.rpartition(" ")[2] in _LINKS for line, following in full)
+    return width if is_prose and (mid_sentence or len(full) >= 2) and 3 * len(full) >= len(breaks) else None
+
+
+def _runs_on(line: str, following: str, width: int | None) -> bool:
+    if _LIST_ITEM.match(following) and (not width or following[0] != "-" or _is_finished(line)):
+        return False
+    if width and _is_full(line, following, width):
+        return True
+    if following[0].isdigit():
+        return line.endswith(_SHORT_MONTHS)
+    starts_low = following[0].islower() and following.partition(" ")[0].islower()
+    return starts_low and (line.endswith(".)") or not _is_finished(line))
+
+
+def split_sentences(paragraph: str) -> list[str]:
+    """The sentences of a paragraph whose white space is single spaces."""
+    sentences, start = [], 0
+    for found in _CANDIDATE.finditer(paragraph):
+        if _is_boundary(paragraph, start, found.start(), found.end()):
+            sentences.append(paragraph[start : found.end() - 1])
+            start = found.end()
+    sentences.append(paragraph[start:])
+    return [part for sentence in sentences for whole in _split_lost_spaces(sentence) for part in _split_run_ons(whole)]
+
+
+def _split_lost_spaces(sentence: str) -> list[str]:
+    if sentence.count(".") < 2:
+        return [sentence]
+    cuts = [found.end() for found in _LOST_SPACE.finditer(sentence) if found[1] in _OPENERS]
+    return [sentence[start:end] for start, end in pairwise([0, *cuts, len(sentence)])]
+
+
+def _split_run_ons(sentence: str) -> list[str]:
+    parts, start = [], 0
+    for found in _RUN_ON.finditer(sentence):
+        before = sentence[max(start, found.start() - _REACH) : found.start()].rpartition(" ")[2]
+        opener, _, following = sentence[found.end() : found.end() + 8].partition(" ")
+        # "Plan A was" and "the weekly The Ledger" are names.
+        is_name = (opener == "A" and not before.islower()) or (
+            following[:1].isupper()
+            and not (start == 0 and found.start() < _LONGEST_HEADLINE and _is_headline(sentence[: found.start()]))
+        )
+        if (
+            before[-1:].isalnum()
+            and found.start() - start > _REACH
+            and not (is_name or _NAMED_BY_LETTER.fullmatch(before))
+        ):
+            parts.append(sentence[start : found.start()])
+            start = found.end()
+    return [*parts, sentence[start:]]
+
+
+def _is_headline(text: str) -> bool:
+    """A whole clause in sentence case, which ends in nothing that could introduce a name."""
+    words = text.split()
+    if not words or words[-1].lower() in _BEFORE_NAMES or words[-1].endswith(("ed", "ing")):
+        return False
+    return words[-1].lower() not in STOP_WORDS and "," not in text and has_finite_verb(words) and not text.istitle()
+
+
+def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:
+    backwards = _LAST_WORD.match(text[max(start, mark - _REACH) : mark][::-1])
+    ahead = _NEXT_WORD.match(text, following)
+    assert backwards and ahead
+    word = backwards[0][::-1].lstrip("'’")
+    is_closed = following - mark > 2
+    opens = (ahead[1] in _OPENERS and not (len(ahead[1]) == 1 and ahead[2])) or text[following] in '"“'
+    if ahead[1][:1].islower() and ahead[1].islower():
+        return False
+    if text[mark] in "!?":
+        return not (is_closed and _SPEECH_TAG.match(text, following)) and (word != "Yahoo" or opens)
+    if text[mark] == "…" or word.endswith(".") or text[mark - 2 : mark] == ". ":
+        return opens and ahead[1] != "I"
+    if is_closed:
+        return opens or text[mark + 1] not in ")]" or not _is_abbreviation(word)
+    if word.isdigit() and len(word) <= 2 and mark - len(word) == start:
+        return False  # the number of a list item
+    return _ends_after(word, text[following : following + _REACH], opens)
+
+
+def _ends_after(word: str, ahead: str, opens: bool) -> bool:
+    folded = word.lower()
+    if folded in _TITLES and word != "V" and (word[0].isupper() or folded in ("v", "vs", "e.g", "i.e", "cf", "approx")):
+        return opens and folded in ("st", "dr")
+    if folded in _BEFORE_NUMBERS and ahead[0].isdigit():
+        return False
+    if folded in _TIMES:
+        return not _AFTER_TIMES.match(ahead)
+    return opens or not _is_abbreviation(word)
+
+
+def _is_abbreviation(word: str) -> bool:
+    if word in _CAPITALISED_ABBREVIATIONS or _DOTTED.fullmatch(word):
+        return True
+    return word.lower() in _ABBREVIATIONS and (word[0].isupper() or word == "etc")

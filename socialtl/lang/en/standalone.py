@@ -1,0 +1,133 @@
+"""Decides whether a sentence can be read with nothing around it."""
+
+import re
+from enum import IntEnum
+
+from socialtl.lang.en.dating import has_tense
+from socialtl.lang.en.furniture import reads_like_caption
+from socialtl.lang.en.headlines import has_finite_verb
+
+_REFERRING = """accusation agency agreement allegation announcement appeal association bank bill board campaign case
+    change charge charity claim closure comment commission committee company council deal decision department
+    development device discovery document effort event figure filing finding firm fund group idea incident initiative
+    inquiry interview investigation issue law lawsuit legislation letter log man measure meeting memo men message
+    method mission move number offer operation order organisation organization package pair panel paper party plan
+    pledge policy poll problem procedure process program programme project proposal record remark report request
+    resolution result review rule ruling scheme speech statement step study suit survey system talk team technique test
+    trip union utility video visit vote warning woman""".split()
+REFERENCE = re.compile(
+    rf"\b(?:[Tt]he|[Tt]his|[Tt]hese|[Tt]hose) (?:new |latest |two )?({'|'.join(_REFERRING)})s?\b"
+    r"(?! (?:of|for|on|in|into|by|from|between|that|to|with|against) |-)"
+)
+
+
+class Fitness(IntEnum):
+    """An article offers the sentences of the best grade that it has."""
+
+    UNFIT = 0
+    DOUBTFUL = 1  # no full stop, capital or verb, no news in it, or perhaps a caption
+    QUOTATION = 2  # someone's words, without their name
+    FIT = 3
+
+
+_POINTS_BACK = re.compile(
+    r"(?:He|She|It|They|His|Her|Hers|Its|Their|Them|Him|That|These|Such|Here|But|And|Or|Nor|Yet|However|Also|Instead"
+    r"|This(?! (?:week|month|year|morning|afternoon|evening|weekend|summer|winter|spring|autumn|fall)\b)"
+    r"|Those(?! who\b)|So(?! far\b)|Then|Thus|Hence|Therefore|Meanwhile|Meantime|Moreover|Furthermore|Nevertheless"
+    r"|Nonetheless|Besides|Likewise|Similarly|Otherwise|Indeed|Additionally|Consequently|Separately|Elsewhere|Plus|Which"
+    r"|Now(?! that)"
+    r"|Let|(?:An? few|An?|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten|Several|Days|Hours|Weeks)"
+    r"(?: [a-z]{3,8})? (?:later|earlier|after that)(?=,)"
+    r"|Others|Neither(?= (?:was|is|has|had|did|would|of them))|Both(?= (?:were|are|have|had|said|men|women|of them))"
+    r"|(?:Still|Again|Later|Earlier|Afterwards?|Finally|Second|Third|Further|Rather|Well|Yes|No|First|Too)(?=,)"
+    r"|In (?:addition(?=,)|fact|other words|contrast(?=,)|turn|response(?=,)|short|any case|the meantime|that|this|it)"
+    r"|For (?:example|instance|that|this|(?:his|her|its|their) part)|As a result(?=,)|As such|By (?:contrast|then)"
+    r"|On the (?:other hand|contrary)|Even (?:so|then)|At (?:the same time(?=,)|that)|Since then|If so|Of course"
+    r"|(?:After|Before|Despite|With|Because of|Beyond|Among|Of|All|All of|None of|Some of|One of|Many of|Most of)"
+    r" (?:that|this|these|those|them|all,)(?! (?:who|week|month|year))"
+    r"|The (?:latter|former(?= (?:is|was|has|had)\b)|same|other|two(?= (?:were|are|have|had)\b)))(?![\w-])"
+)
+_QUOTATION = re.compile(r'"[^"]{0,2000}"|“[^”]{0,2000}”|(?<!\w)[‘\'](?=\w).{0,600}?[,.!?][’\']')
+# The writer or the reader, outside a quotation. "I" after a capitalised word is a numeral.
+_PERSONAL = frozenset(
+    form
+    for word in "we our ours my me you your yours we're we've we'll we'd you're you've you'll you'd let's".split()
+    for mark in "'’"
+    for form in (word.replace("'", mark), word.capitalize().replace("'", mark))
+) | {"us", "I", "I'm", "I’m", "I've", "I’ve", "I'd", "I’d", "I'll", "I’ll"}
+_NAMED_PERSONAL = re.compile(r"\b(?:[A-Z]\w{1,20} I\b|\w{1,20} (?:We|Our|My|Me|You|Your)\b)")
+_THIRD_PERSON = frozenset("he she they He She They his her him their".split())
+_SPEECH = r"(?:said|says|added|adds|told|wrote|writes|continued|explained|noted|asked|warned|argued|recalled|replied)"
+_UNNAMED_SPEAKER = re.compile(rf"(?:^|[,\"] ?)(?:he|she|they) (?:also |later )?{_SPEECH}(?! (?:that|it|he|she|they)\b)")
+_INTRODUCTION = re.compile(
+    r"(?:In|On|At|By|For|From|With|After|Before|When|While|As|If|Although|Though|Since|During|Despite|Asked|Last|Now"
+    r"|Earlier|Later|Yesterday|Today|Once|Under|Like|Among|To|Because|[A-Z][a-z]{1,15}(?:ing|ly)|[A-Z][a-z]{2,6}day)\b"
+)
+_CALENDAR = re.compile(
+    r"[A-Z][a-z]{2,6}day|(?:Jan|Febr)uary|March|April|May|June|July|August|\w{4,6}ber|[A-Z][a-z]{2}\."
+)
+_MID_CONNECTIVES = (", however,", ", however.", ", meanwhile,", ", though,", ", though.", ", too.", ", for example,")
+_ADDRESSES = ("http://", "https://", "www.", "@", " #")
+_NO_NEWS = re.compile(r"declined to comment|(?:not|n['’]t) (?:be (?:immediately )?reached|immediately|respond to)")
+# Of a transcript: a name, then perhaps a role and a stage direction.
+_SPEAKER = re.compile(
+    r"[A-Z][A-Z'’-]{2,20}(?: [A-Z.'’-]{2,20}){0,2}(?:, [A-Z][A-Z\d ,.&/'’-]{1,80})?"
+    r"(?: \([^()]{1,40}\))?: "
+)
+_OPENERS = "\"“'‘$£€"
+_CLOSERS = "\"'”’)]"
+_SHOUTED_CHARACTERS = 25
+
+
+def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
+    ending = text.rstrip(_CLOSERS)[-3:]
+    if text[0] in "([" or ending.endswith((":", ";", ",", "…", "...", ":.")) or any(map(text.__contains__, _ADDRESSES)):
+        return Fitness.UNFIT
+    if quoted:
+        return Fitness.QUOTATION if ending.endswith((".", "!")) else Fitness.UNFIT
+    own_words = text
+    if '"' in text or "“" in text or text[0] in "'‘":
+        own_words = _QUOTATION.sub('"', text)
+        if not own_words.strip('". '):
+            return Fitness.QUOTATION
+        tokens = own_words.split()
+    if ending.endswith("?") or not (text[0].isalnum() or text[0] in _OPENERS) or _leans_on_context(own_words, tokens):
+        return Fitness.UNFIT
+    if text.count("(") != text.count(")") or _SPEAKER.match(text):
+        return Fitness.UNFIT
+    if not ending.endswith((".", "!")):
+        return Fitness.DOUBTFUL if has_finite_verb(tokens) else Fitness.UNFIT
+    return Fitness.DOUBTFUL if _is_doubtful(text, tokens) else Fitness.FIT
+
+
+def _is_doubtful(text: str, tokens: list[str]) -> bool:
+    starts_low = text[0].islower() and text.partition(" ")[0].islower()
+    is_shouted = len(text) > _SHOUTED_CHARACTERS and text.isupper()
+    says_nothing = ("comment" in text or "immediately" in text) and bool(_NO_NEWS.search(text))
+    has_verb = has_tense(text) or has_finite_verb(tokens)
+    return starts_low or is_shouted or says_nothing or not has_verb or reads_like_caption(text)
+
+
+def _leans_on_context(text: str, tokens: list[str]) -> bool:
+    if _POINTS_BACK.match(text) or any(map(text.__contains__, _MID_CONNECTIVES)):
+        return True
+    if not _PERSONAL.isdisjoint(tokens) and not _PERSONAL.isdisjoint(_NAMED_PERSONAL.sub("", text).split()):
+        return True
+    return not _THIRD_PERSON.isdisjoint(tokens) and _has_orphan_pronoun(text, tokens)
+
+
+def _has_orphan_pronoun(text: str, tokens: list[str]) -> bool:
+    """A "he" with nobody before it: the speaker of a quotation, or the subject after an opening phrase."""
+    place = next(n for n, token in enumerate(tokens) if token in _THIRD_PERSON)
+    before = tokens[:place]
+    if found := _UNNAMED_SPEAKER.search(text):
+        return found.end() > len(text) - 40 or '"' in text[: found.start() + 1] or len(text[: found.start()]) < 60
+    if any(token[0].isupper() and not _CALENDAR.match(token) for token in before[1:]):
+        return False
+    if not _INTRODUCTION.match(text):
+        return place == 2 and tokens[place] == "him"
+    if tokens[place] in ("he", "she", "they"):
+        is_subject = place <= 3 or before[-1].endswith(",")
+        # "After he lost the vote, Ortiz resigned" names him later.
+        return is_subject and not (place == 1 and re.search(r", (?:[A-Z]|the )", text))
+    return place > 1 and before[-1].endswith(",")

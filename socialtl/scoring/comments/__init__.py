@@ -1,0 +1,1 @@
+"""Features of comments, and their scores."""

@@ -1,0 +1,1 @@
+"""Features of sentences, and their scores."""

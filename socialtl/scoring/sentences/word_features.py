@@ -1,0 +1,196 @@
+"""Estimates how likely each word and word pair of a day is to be in an editor's summary, from where else it is used."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain, repeat
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from socialtl.analysis import AnalysedArticle, Sentence
+from socialtl.lang.en.dating import Mention
+from socialtl.lang.en.terms import terms_of
+from socialtl.model import Linear
+from socialtl.scoring.days import KeywordTerms, day_of_report
+from socialtl.scoring.sentences.article_features import word_list
+from socialtl.text.phrases import Terms
+from socialtl.text.vectors import Floats, Idf, idf_array, vocabulary_of
+
+Integers = NDArray[np.int64]
+
+
+CONTEXT_DAYS = 3
+WORD_SCORER, PAIR_SCORER = "word", "word_pair"
+
+# The places where a word can turn up. A text may lie in several.
+PLACES = (
+    *("pool", "pool_keyed", "mentions", "mentions_as_news", "mentions_late", "mentions_keyed", "mentions_in_lead"),
+    *("leads", "leads_next_day", "openings", "openings_next_day", "reports", "reports_focused", "titles", "before"),
+    *("mentions_recalled", "articles", "articles_next_day"),
+)
+Places = dict[str, float]
+_COLUMNS = {place: column for column, place in enumerate(PLACES)}
+_USES = tuple(f"{kind}_{place}" for kind in ("count", "share", "size") for place in PLACES)
+WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month", "hard_news", "commentary")
+PAIR_FEATURES = (*_USES, "rarer_word", "likelier_word")
+_WEEKDAYS = frozenset(
+    terms_of("monday tuesday wednesday thursday friday saturday sunday yesterday today tonight tomorrow")
+)
+_MONTHS = frozenset(
+    terms_of(
+        "january february march april june july august september october november december jan feb aug sept oct nov dec"
+    )
+)
+_OPENING, _LEAD = 5, 3  # sentences
+_OPENING_TERMS = 60
+
+
+@dataclass(frozen=True)
+class NgramIndex:
+    """The terms, and the pairs of adjacent terms, of some sentences. Each has a column."""
+
+    vocabulary: dict[str, int]
+    pair_codes: Integers  # sorted; first term's column x the size of the vocabulary + second term's column
+
+    @classmethod
+    def of(cls, documents: Sequence[Terms]) -> "NgramIndex":
+        vocabulary = vocabulary_of(documents)
+        return cls(vocabulary, np.unique(_pairs(*_flatten(documents, vocabulary), len(vocabulary))[1]))
+
+    @property
+    def halves(self) -> tuple[Integers, Integers]:
+        """The columns of each pair's two terms."""
+        return np.divmod(self.pair_codes, max(len(self.vocabulary), 1))
+
+    def find(self, documents: Sequence[Terms]) -> tuple[csr_array, csr_array]:
+        """A row for each document, with a 1 for each term that it holds; and the same for pairs."""
+        rows, columns = _flatten(documents, self.vocabulary)
+        pair_rows, codes = _pairs(rows, columns, len(self.vocabulary))
+        places = np.searchsorted(self.pair_codes, codes)
+        places[np.append(self.pair_codes, -1)[places] != codes] = -1
+        return (
+            _marks(rows, columns, len(documents), len(self.vocabulary)),
+            _marks(pair_rows, places, len(documents), len(self.pair_codes)),
+        )
+
+
+def _flatten(documents: Sequence[Terms], vocabulary: dict[str, int]) -> tuple[Integers, Integers]:
+    rows = np.repeat(np.arange(len(documents)), list(map(len, documents)))
+    return rows, np.fromiter(map(vocabulary.get, chain.from_iterable(documents), repeat(-1)), np.int64, len(rows))
+
+
+def _pairs(rows: Integers, columns: Integers, size: int) -> tuple[Integers, Integers]:
+    adjacent = (rows[:-1] == rows[1:]) & (columns[:-1] >= 0) & (columns[1:] >= 0)
+    return rows[1:][adjacent], (columns[:-1] * size + columns[1:])[adjacent]
+
+
+def _marks(rows: Integers, columns: Integers, height: int, width: int) -> csr_array:
+    known = columns >= 0
+    ends = np.searchsorted(rows[known], np.arange(height + 1))
+    marks = csr_array((np.ones(ends[-1]), columns[known], ends), shape=(height, width))
+    marks.sum_duplicates()
+    marks.data[:] = 1
+    return marks
+
+
+@dataclass(frozen=True)
+class WordUsage:
+    phrases: NgramIndex
+    words: csr_array  # sentences x words
+    pairs: csr_array  # sentences x pairs
+    word_uses: Floats  # words x places
+    pair_uses: Floats
+    sizes: Floats  # how many texts lie in each place
+    traits: Floats  # of each word by itself
+
+    @classmethod
+    def gather(
+        cls,
+        day: date,
+        sentences: Sequence[Sentence],
+        articles: Sequence[AnalysedArticle],
+        keyword_terms: KeywordTerms,
+        idf: Idf,
+    ) -> "WordUsage":
+        own = [sentence.terms for sentence in sentences]
+        phrases = NgramIndex.of(own)
+        others = list(_texts_around(day, articles, keyword_terms))
+        places = np.zeros((len(own) + len(others), len(PLACES)))
+        places[: len(own), :2] = [
+            (one.standalone, one.standalone and keyword_terms.found_in(one.terms)) for one in sentences
+        ]
+        for row, (_, weights) in enumerate(others, len(own)):
+            for place, weight in weights.items():
+                places[row, _COLUMNS[place]] = weight
+        words, pairs = phrases.find([*own, *(terms for terms, _ in others)])
+        vocabulary = phrases.vocabulary
+        figures = {term for term in vocabulary if term[0].isdigit()}
+        lists = (keyword_terms.terms, figures, _WEEKDAYS, _MONTHS, word_list("hard_news"), word_list("commentary"))
+        traits = np.zeros((len(vocabulary), 1 + len(lists)))
+        traits[:, 0] = idf_array(vocabulary, idf)
+        for column, listed in enumerate(lists, 1):
+            traits[[vocabulary[term] for term in listed if term in vocabulary], column] = 1
+        uses = words.T @ places, pairs.T @ places
+        return cls(phrases, words[: len(own)], pairs[: len(own)], *uses, places.sum(axis=0), traits)
+
+    def word_features(self, rows: Integers | slice = slice(None)) -> Floats:
+        return np.column_stack([self._describe(self.word_uses[rows]), self.traits[rows]])
+
+    def pair_features(self, word_scores: Floats, rows: Integers | slice = slice(None)) -> Floats:
+        first, second = (word_scores[half[rows]] for half in self.phrases.halves)
+        return np.column_stack(
+            [self._describe(self.pair_uses[rows]), np.minimum(first, second), np.maximum(first, second)]
+        )
+
+    def chances(self, words: Linear, pairs: Linear) -> tuple[Floats, Floats]:
+        word_scores = words.score(WORD_FEATURES, self.word_features())
+        pair_scores = pairs.score(PAIR_FEATURES, self.pair_features(word_scores))
+        return (1 + np.tanh(word_scores / 2)) / 2, (1 + np.tanh(pair_scores / 2)) / 2
+
+    def _describe(self, uses: Floats) -> Floats:
+        sizes = np.broadcast_to(np.log1p(self.sizes), uses.shape)
+        return np.column_stack([np.log1p(uses), np.sqrt(uses / (self.sizes + 1)), sizes])
+
+
+def _texts_around(
+    day: date, articles: Sequence[AnalysedArticle], keyword_terms: KeywordTerms
+) -> Iterator[tuple[Terms, Places]]:
+    """Texts that bear on the day, each with its weight in the places where it lies."""
+    seen: set[Terms] = set()
+    for article in articles:
+        delay = (article.day - day).days
+        for sentence in [sentence for sentence in article.sentences if sentence.mentions]:
+            own = [mention for mention in sentence.mentions if mention.day == day]
+            if own and sentence.terms not in seen:
+                seen.add(sentence.terms)
+                yield sentence.terms, _as_mention(sentence, own, delay, keyword_terms)
+        if -CONTEXT_DAYS <= delay < 0:
+            yield from ((sentence.terms, {"before": 1.0}) for sentence in article.sentences[:2])
+        elif 0 <= delay <= 1:
+            yield from _as_report(article, day, keyword_terms)
+
+
+def _as_mention(sentence: Sentence, mentions: Sequence[Mention], delay: int, keyword_terms: KeywordTerms) -> Places:
+    return {
+        "mentions": 1,
+        "mentions_as_news": not all(mention.background for mention in mentions),
+        "mentions_late": delay > 1,
+        "mentions_recalled": delay > 0 and any(mention.kind == "explicit" for mention in mentions),
+        "mentions_keyed": keyword_terms.found_in(sentence.terms),
+        "mentions_in_lead": sentence.index < _LEAD,
+    }
+
+
+def _as_report(article: AnalysedArticle, day: date, keyword_terms: KeywordTerms) -> Iterator[tuple[Terms, Places]]:
+    reports, focused = day_of_report(article) == day, keyword_terms.open(article)
+    when = "" if article.day == day else "_next_day"
+    for index, sentence in enumerate(article.sentences[:_OPENING]):
+        weight = reports / (1 + index)
+        places = {f"leads{when}": not index, f"openings{when}": 1, "reports": weight}
+        yield sentence.terms, places | {"reports_focused": weight * focused}
+    # Here a long article counts no more than a headline.
+    yield article.terms[:_OPENING_TERMS], {f"articles{when}": 1}
+    if article.article.title:
+        yield terms_of(article.article.title), {"titles": 1}

@@ -1,0 +1,169 @@
+"""Why a sentence or comment is, or is not, in a day's entry."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+from socialtl.analysis import Sentence
+from socialtl.editorial.sentence_ids import sentence_id
+from socialtl.model import Model
+from socialtl.records import Comment
+from socialtl.scoring.comments.scorer import comment_contributions
+from socialtl.settings import Settings
+from socialtl.text.vectors import Floats
+from socialtl.timeline.compose import choose, compose_day
+from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.notes import clashes, why_not_comment, why_not_sentence
+from socialtl.timeline.objective.problem import pose_problem
+from socialtl.timeline.prepare import prepare_day
+from socialtl.timeline.select.comments import CommentSelector
+from socialtl.timeline.select.ranking import rank_sentences
+from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict, select_sentences
+from socialtl.timeline.select.shortlist import shortlist_day
+
+VETOED = "vetoed or erased by an editor"
+_MAIN_FEATURES = 5
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """`features` are the largest shares of its score, and `terms` what it adds, or would add, to the objective."""
+
+    type: Literal["sentence", "comment", "article"]
+    event: str
+    day: date | None = None
+    id: str
+    text: str | None = None  # never of what is removed, vetoed or not to be quoted
+    shown: bool = False
+    reason: str
+    importance: float | None = None
+    features: Mapping[str, float] = field(default_factory=dict)
+    terms: Mapping[str, float] = field(default_factory=dict)
+    beaten_by: tuple[str, ...] = ()
+
+
+class DayExplainer:
+    """Computes the day again, and keeps the working that `compose_day` throws away."""
+
+    def __init__(
+        self, pool: DayPool, memory: Memory, settings: Settings, model: Model, sealed: set[str] | None = None
+    ) -> None:
+        """`sealed` has the ids of what the day shows, if a seal decides that."""
+        self._settings, self._model, self._sealed = settings, model, sealed
+        self._judged, self._prepared = shortlist_day(pool, settings, model), prepare_day(pool, settings, model)
+        self._pool = self._judged.pool
+        self._problem = pose_problem(self._prepared, memory, settings, model)
+        self._choice = choose(self._prepared, self._problem)
+        entry = compose_day(self._prepared, memory, settings, model).entry
+        self._shown_sentences = {one.id for one in entry.sentences} if entry else set()
+        self._shown_comments = {one.id for one in entry.comments} if entry else set()
+
+    def sentence(self, sentence: Sentence) -> Explanation:
+        name = sentence_id(sentence)
+        about = Explanation(type="sentence", event=self._pool.event.id, day=self._pool.day, id=name, reason=VETOED)
+        if self._pool.rules.forbids_sentence(sentence):
+            return about
+        if overruled := self._overruled(about, sentence.text, name in self._shown_sentences):
+            return overruled
+        if not (verdict := self._verdicts.get((sentence.article.id, sentence.index))):
+            return about  # a copy of vetoed text
+        if verdict.obstacle == UNQUOTED:
+            return replace(about, reason=UNQUOTED)
+        features = self._sentence_features.get((sentence.article.id, sentence.index), {})
+        about = replace(about, text=sentence.text, importance=round(verdict.importance, 3), features=features)
+        candidates = [candidate.shown.id for candidate in self._prepared.sentences]
+        if verdict.obstacle or name not in candidates:
+            reason = verdict.obstacle or f"not among the day's {len(candidates)} most important"
+            return replace(about, reason=reason, beaten_by=(sentence_id(verdict.rival),) if verdict.rival else ())
+        row, (chosen, comments) = candidates.index(name), (self._choice.sentences, self._choice.comments)
+        others = [other for other in chosen if other != row]
+        about = replace(about, terms=self._added([*others, row], comments, others, comments))
+        if row in chosen:
+            return replace(about, shown=True, reason=_chosen(verdict.pinned))
+        rivals = [] if row in self._problem.obstacles else clashes(row, self._problem, self._choice) or chosen
+        reason = why_not_sentence(row, self._problem, self._choice)
+        return replace(about, reason=reason, beaten_by=tuple(candidates[rival] for rival in rivals))
+
+    def comment(self, comment: Comment) -> Explanation:
+        about = Explanation(type="comment", event=self._pool.event.id, day=self._pool.day, id=comment.id, reason=VETOED)
+        row = self._comment_rows.get(comment.id)
+        if row is None or self._pool.rules.forbids_text(comment.text):
+            return about
+        if overruled := self._overruled(about, comment.text, comment.id in self._shown_comments):
+            return overruled
+        names, shares = self._comment_shares
+        importance = round(float(self._comment_judge.importances[row]), 3)
+        about = replace(about, text=comment.text, importance=importance, features=_largest(names, shares[row].tolist()))
+        candidates = [candidate.shown.id for candidate in self._prepared.comments]
+        if comment.id not in candidates:
+            return replace(about, reason=self._why_no_candidate(row))
+        place, (sentences, chosen) = candidates.index(comment.id), (self._choice.sentences, self._choice.comments)
+        others = [other for other in chosen if other != place]
+        about = replace(about, terms=self._added(sentences, [*others, place], sentences, others))
+        if place in chosen:
+            return replace(about, shown=True, reason=_chosen(self._prepared.comments[place].pinned))
+        reason = why_not_comment(place, self._prepared, self._choice)
+        return replace(about, reason=reason, beaten_by=tuple(candidates[rival] for rival in chosen))
+
+    def _overruled(self, about: Explanation, text: str, shown: bool) -> Explanation | None:
+        if self._pool.rules.hides_day(self._pool.day):
+            return replace(about, reason="an editor has vetoed the day or the event, or frozen the event without it")
+        if self._sealed is not None:
+            shown = about.id in self._sealed
+            return replace(about, text=text if shown else None, shown=shown, reason="the day is sealed")
+        if self._judged.kept:
+            return replace(about, text=text if shown else None, shown=shown, reason="an editor has frozen the day")
+        return None
+
+    def _why_no_candidate(self, row: int) -> str:
+        mode, analysed = self._pool.event.comments, self._pool.comments[row]
+        if mode == "off" or not self._settings.featured:
+            return "the event features no comments"
+        if mode == "picked" and not analysed.comment.editors_pick:
+            return "the event features only editors' picks"
+        judged = next((verdict for verdict in self._judged.comments if verdict.comment is analysed), None)
+        obstacle = judged.obstacle if judged else self._comment_judge.obstacle(analysed)
+        rank = self._comment_judge.order.index(row) + 1
+        return (
+            obstacle or f"number {rank:,} of {len(self._pool.comments):,} by importance, and no sentence's best match"
+        )
+
+    def _added(self, *picks: Sequence[int]) -> dict[str, float]:
+        """The sentences and comments with the item, then those without it."""
+        full, bare = self._problem.objective.terms(*picks[:2]), self._problem.objective.terms(*picks[2:])
+        return {term: gain for term in full if (gain := round(full[term] - bare[term], 3))}
+
+    @cached_property
+    def _verdicts(self) -> dict[tuple[str, int], SentenceVerdict]:
+        everything = self._settings.model_copy(update={"shortlist": 0})
+        verdicts = select_sentences(self._pool, self._judged.ranking, everything, None)
+        return {(one.sentence.article.id, one.sentence.index): one for one in verdicts}
+
+    @cached_property
+    def _sentence_features(self) -> dict[tuple[str, int], dict[str, float]]:
+        ranking, scores = rank_sentences(self._pool, self._settings, self._model)
+        rows = zip(ranking.sentences, scores.contributions.tolist(), strict=True)
+        return {(one.article.id, one.index): _largest(scores.names, shares) for one, shares in rows}
+
+    @cached_property
+    def _comment_rows(self) -> dict[str, int]:
+        return {one.comment.id: row for row, one in enumerate(self._pool.comments)}
+
+    @cached_property
+    def _comment_judge(self) -> CommentSelector:
+        return CommentSelector(self._pool, self._judged.leading, self._judged.link_idf, self._model)
+
+    @cached_property
+    def _comment_shares(self) -> tuple[Sequence[str], Floats]:
+        return comment_contributions(self._pool.comments, self._pool.own_articles, self._model)
+
+
+def _chosen(pinned: bool) -> str:
+    return "pinned by an editor" if pinned else "chosen by the optimiser"
+
+
+def _largest(names: Sequence[str], shares: Sequence[float]) -> dict[str, float]:
+    ordered = sorted(zip(names, shares, strict=True), key=lambda item: -abs(item[1]))
+    return {name: round(share, 3) for name, share in ordered[:_MAIN_FEATURES] if round(share, 3)}

@@ -1,0 +1,219 @@
+"""The commands that send and list editors' decisions."""
+
+import sys
+from dataclasses import replace
+from datetime import UTC, datetime
+from difflib import get_close_matches
+from getpass import getuser
+from textwrap import shorten
+from typing import Annotated, Any, Literal
+
+import orjson
+from typer import Argument, Option, confirm
+
+from socialtl.engine.impact import Impact, audit, effect_of_clear, impact_of
+from socialtl.engine.store.decisions import without_name
+from socialtl.errors import SocialtlError, UsageError
+from socialtl.records import Article, Comment, Decision, Kept, dump_record
+from socialtl.records.items import author_key
+from stream.cli.options import Broker, ModelOptions, read_control
+from stream.console import printable, progress, say, write_json_lines
+from stream.kafka.config import KafkaConfig
+from stream.kafka.history import RecordHistory
+from stream.kafka.inputs import definitions, newest, read_input, read_input_versions
+from stream.kafka.publisher import Publisher
+from stream.kafka.replay import Replay
+
+_LINES_SHOWN = 10
+
+
+def _typed(*names: str, help: str) -> Any:
+    """An option with no variable: one that was exported for another command must not narrow a veto or say yes."""
+    return Option(*names, help=help, allow_from_autoenv=False)
+
+
+def decide(
+    action: Annotated[Literal["pin", "veto", "clear", "freeze", "erase"], Argument(metavar="ACTION")],
+    broker: Broker,
+    event: Annotated[str | None, _typed(help="Where it applies (all events). Alone, it is the target.")] = None,
+    sentence: Annotated[str | None, _typed(help="A sentence's id, or its text.")] = None,
+    comment: Annotated[str | None, _typed(help="A comment's id.")] = None,
+    article: Annotated[str | None, _typed(help="An article's id.")] = None,
+    author: Annotated[str | None, _typed(help="An `author_id`, or the name of an author who has none.")] = None,
+    author_of: Annotated[str | None, _typed(help="The id of a comment whose author is the target.")] = None,
+    phrase: Annotated[str | None, _typed(help="Any text that holds these words.")] = None,
+    day: Annotated[str | None, _typed(help="A day, as YYYY-MM-DD.")] = None,
+    ends: Annotated[Literal["pin", "veto", "freeze"] | None, _typed(help="What a clear ends (all three).")] = None,
+    by: Annotated[str | None, Option(help="Who decides (your user name).")] = None,
+    reason: Annotated[str | None, Option(help="Why.")] = None,
+    yes: Annotated[bool, _typed("--yes", "-y", help="Erase without asking.")] = False,
+) -> None:
+
+    config = broker.config()
+    history = RecordHistory(config)
+    if author and author_of:
+        raise UsageError("give --author or --author-of, not both")
+    if ends and action != "clear":
+        raise UsageError("--ends goes with clear")
+    author = _author_of(history, author_of) if author_of is not None else author
+    fields = {
+        "action": action,
+        "event": event,
+        "by": by or getuser(),
+        "reason": reason or None,
+        "updated": datetime.now(UTC),
+    }
+    fields |= {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
+    given: dict[str, Any] = fields | {"day": day, "ends": ends, "keeps": {} if action == "freeze" and day else None}
+    decision = read_control(Decision, {name: value for name, value in given.items() if value is not None}, "decision")
+    _require_event(config, history, decision)
+    decisions, reach = [decision], None
+    if action == "freeze":
+        decisions = _freezes(history, decision)
+    elif action == "clear" and decision.target[0] == "event" and ends in (None, "freeze"):
+        decisions += _unfreezes(config, decision)
+    elif action == "erase":
+        reach = _confirm_erasure(history, decision, yes)
+        decisions = [without_name(decision)]
+    with Publisher(config) as publisher:
+        publisher.send(decisions)
+    write_json_lines(map(dump_record, decisions))
+    if action == "clear":
+        _report_clear(config, decision)
+    elif action != "freeze":
+        _report(
+            decision, reach or _impact(history, decision)
+        )  # only now, as reading every record must not delay a veto
+
+
+def _require_event(config: KafkaConfig, history: RecordHistory, decision: Decision) -> None:
+    """A decision in a mistyped event would do nothing. A clear may name one, to end such a decision."""
+
+    if not decision.event or decision.action == "clear":
+        return
+    known = {*definitions(config), *(change.event for change in history.documents)}
+    if decision.event not in known:
+        known.update(tag for record, _ in history.versions() for tag in getattr(record, "events", ()))
+    if decision.event not in known:
+        hint = "".join(f" Is it `{name}`?" for name in get_close_matches(decision.event, known, 1))
+        raise UsageError(f"there is no event `{decision.event}`, so nothing was sent.{hint}")
+
+
+def _author_of(history: RecordHistory, comment_id: str) -> str:
+
+    found = newest(history.versions(), Comment, lambda comment: comment.id == comment_id).get(comment_id)
+    names = (one.author for entry in history.entries for one in entry.comments if one.id == comment_id)
+    if not (writer := found.writer if found else (next(names, None) or "").strip()):
+        raise SocialtlError(f"there is no comment {comment_id} with an author")
+    return author_key(writer)
+
+
+def _freezes(history: RecordHistory, decision: Decision) -> list[Decision]:
+    """A freeze of an event is one of each of its days, and then one that stops new days."""
+
+    entries = (
+        entry for entry in history.entries if entry.event == decision.event and decision.day in (None, entry.day)
+    )
+    frozen = [replace(decision, day=entry.day, keeps=Kept.of(entry)) for entry in entries]
+    if not frozen:
+        raise SocialtlError(f"{decision.event} has no entry{f' on {decision.day}' if decision.day else ''} to freeze")
+    return frozen if decision.day else [*frozen, decision]
+
+
+def _unfreezes(config: KafkaConfig, clearing: Decision) -> list[Decision]:
+    """Clears the days that were frozen together with their event."""
+
+    records = read_input(config, ["control"])
+    freezes = [
+        one for one in records if isinstance(one, Decision) and (one.action, one.event) == ("freeze", clearing.event)
+    ]
+    times = {one.updated for one in freezes if not one.day}
+    latest = {one.day: one.updated for one in freezes if one.day}
+    return [replace(clearing, day=day, ends="freeze") for day, time in latest.items() if time in times]
+
+
+def _impact(history: RecordHistory, decision: Decision) -> Impact:
+
+    return impact_of(decision, history.versions(), history.entries, datetime.now(UTC))
+
+
+def _confirm_erasure(history: RecordHistory, decision: Decision, yes: bool) -> Impact:
+
+    if decision.target[0] not in ("comment", "author", "article"):
+        raise UsageError("erase takes --comment, --author or --article. Veto anything else")
+    reach = _impact(history, decision)
+    say(f"This matches {len(reach.items):,} so far, and whatever comes later.")
+    _say_some(
+        [
+            f"article {one.id}: {one.title or one.text}"
+            if isinstance(one, Article)
+            else f"comment {one.id} by {one.author or 'no name'}: {one.text}"
+            for one in reach.items
+        ]
+    )
+    if not yes:
+        confirm("Erase for good? It cannot be undone", abort=True, err=True)
+    return reach
+
+
+def _report(decision: Decision, reach: Impact) -> None:
+    counts = [(sum(one.type == kind for one in reach.items), kind) for kind in ("article", "comment")]
+    matched = " and ".join(f"{count:,} {kind}{'s' * (count > 1)}" for count, kind in counts if count)
+    if matched:
+        say(f"The {decision.action} matches {matched}.")
+    elif not reach.taken_down:
+        say(f"The {decision.action} matches nothing so far. It is stored, and applies to whatever comes later.")
+    if decision.action != "pin":
+        say(f"It takes down {len(reach.taken_down):,} of the published texts.")
+        _say_some([f"{key}: {text}" for key, text in reach.taken_down])
+    for event_id in reach.seeded:
+        say(f"A seed of {event_id} repeats the article. Replace it with `socialtl follow {event_id} --seeds`.")
+
+
+def _report_clear(config: KafkaConfig, clearing: Decision) -> None:
+
+    ended, left = effect_of_clear(clearing, read_input_versions(config, ["control"]))
+    for words, decisions in (("It ends", ended), ("It does not end", left)):
+        for one in decisions:
+            say(f"{words} the {one.action} in {one.event or 'all events'}.")
+    if not ended:
+        say("The clear matches nothing that it can end.")
+
+
+def _say_some(lines: list[str]) -> None:
+    for line in lines[:_LINES_SHOWN]:
+        say(f"  {shorten(line, 160)}")
+    if len(lines) > _LINES_SHOWN:
+        say(f"  and {len(lines) - _LINES_SHOWN:,} more")
+
+
+def decisions(
+    broker: Broker,
+    model_options: ModelOptions,
+    event: Annotated[str | None, Option(help="Only those that apply to this event.")] = None,
+    unmatched: Annotated[
+        bool, Option("--unmatched", help="Only those in force that no longer match anything.")
+    ] = False,
+) -> None:
+
+    config = broker.config()
+    made = [one for one in read_input(config, ["control"]) if isinstance(one, Decision)]
+    with progress("Reading the input topics"):
+        engine = Replay(config, model_options.settings(), model_options.model(), event).engine
+        engine.set_clock(datetime.now(UTC))
+    for one in audit(
+        [one for one in made if event is None or one.event in (None, event)], engine.states(), engine.decisions
+    ):
+        decision, is_stale = one.decision, one.in_force and one.matches == 0
+        if unmatched and not is_stale:
+            continue
+        if not sys.stdout.isatty():
+            write_json_lines([orjson.loads(dump_record(decision)) | {"in_force": one.in_force, "matches": one.matches}])
+            continue
+        state = " [matches nothing]" if is_stale else "" if one.in_force or decision.action == "clear" else " [lifted]"
+        print(printable(f"{decision.action} {' '.join(decision.target)} in {decision.event or 'all events'}{state}"))
+        print(
+            printable(
+                f"  {decision.by or 'unsigned'}, {str(decision.updated or 'undated')[:16]}: {decision.reason or ''}"
+            )
+        )

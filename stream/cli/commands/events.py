@@ -1,0 +1,169 @@
+"""The commands that find and define events."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from socialtl.analysis import analyse_in_utc
+from socialtl.engine import Engine
+from socialtl.engine.policy.showable import Showable
+from socialtl.errors import UsageError
+from socialtl.model import load_model
+from socialtl.records import Article, Event, Record, dump_record
+from socialtl.records.times import instant_of
+from socialtl.tracking.discovery import Discovery, discover_stories
+from socialtl.tracking.vectors import text_of
+from stream.cli.inputs import Inputs
+from stream.cli.options import Broker, ModelOptions, read_control
+from stream.console import say, write_json_lines
+from stream.kafka.config import KafkaConfig
+from stream.kafka.history import RecordHistory
+from stream.kafka.inputs import changed, definitions
+from stream.kafka.publisher import Publisher
+
+
+def follow(
+    event_id: Annotated[str, Argument(metavar="ID")],
+    broker: Broker,
+    title: str | None = None,
+    keywords: Annotated[str | None, Option(help="Parted by commas. An empty string removes them.")] = None,
+    seeds: Annotated[
+        list[Path] | None, Option("--seeds", "--seed", help="A file of example articles. Repeatable.")
+    ] = None,
+    seed_id: Annotated[list[str] | None, Option(help="A published article to use as an example. Repeatable.")] = None,
+    timezone: Annotated[str | None, Option(help="The zone of its days, such as Europe/London.")] = None,
+    start: Annotated[str | None, Option(help="Its first day.")] = None,
+    end: Annotated[str | None, Option(help="Its last day.")] = None,
+    comments: Annotated[str | None, Option(help="auto, picked (editors' picks only) or off.")] = None,
+    archive: Annotated[bool | None, Option("--archive/--reopen", help="Keep its timeline and free its memory.")] = None,
+    events: Annotated[Path | None, Option(help="Start from its definition in this file, as from `discover`.")] = None,
+) -> None:
+
+    config = broker.config()
+    stored = definitions(config).get(event_id)
+    showable = cache(lambda: _showable(config))
+    new_seeds = [*_seeds_in_files(seeds or []), *_published_seeds(showable, seed_id or [])]
+    if new_seeds and showable().allowed_seeds(new_seeds) != new_seeds:
+        raise UsageError("a seed holds text that is vetoed, taken down or embargoed")
+    changes = {
+        "id": event_id,
+        "title": title,
+        "keywords": keywords and [word for word in keywords.split(",") if word.strip()],
+        "seeds": new_seeds or None,
+        "timezone": timezone,
+        "start": start,
+        "end": end,
+        "comments": comments,
+        "archived": archive,
+    }
+    base = changed(stored, _defined_in(events, event_id), must_win=True) if events else stored
+    event = changed(base, read_control(Event, changes, "definition"), must_win=True)
+    with Publisher(config) as publisher:
+        publisher.send([event])
+    shown = tuple(showable().allowed_seeds(event.seeds)) if event.seeds else ()
+    write_json_lines([dump_record(replace(event, seeds=shown))])
+    if shown != event.seeds:
+        say(f"{len(event.seeds) - len(shown)} of its seeds are not printed: they hold text that may not be shown.")
+    if not event.keywords and not event.seeds:
+        say(f"{event.id} has no keywords or seeds, so it holds only what is tagged with it.")
+
+
+def _showable(config: KafkaConfig) -> Showable:
+
+    return Showable(RecordHistory(config).records(("control", "article")), datetime.now(UTC), load_model(None))
+
+
+def _defined_in(path: Path, event_id: str) -> Event:
+
+    for record in Inputs(events=[path]).records(for_publish=True):
+        if isinstance(record, Event) and record.id == event_id:
+            return record
+    raise UsageError(f"{path} does not define {event_id}")
+
+
+def _seeds_in_files(paths: list[Path]) -> list[str]:
+    """A .txt or .md file is one article. Any other is read as `publish` would read it."""
+
+    texts = []
+    for path in paths:
+        if path.suffix.lower() in (".txt", ".md"):
+            try:
+                texts.append(path.read_text("utf-8-sig"))
+            except (OSError, ValueError) as error:
+                raise UsageError(f"cannot read {path} as UTF-8 text: {error}") from None
+            continue
+        inputs = Inputs(files=[path])
+        texts += [text_of(one) for one in inputs.records(implied_event=False) if isinstance(one, Article)]
+        inputs.finish()
+    if paths and not any(text.strip() for text in texts):
+        raise UsageError("the seed files hold no article")
+    return texts
+
+
+def _published_seeds(showable: Callable[[], "Showable"], ids: list[str]) -> list[str]:
+
+    found = {article.id: article for article in showable().articles()} if ids else {}
+    if missing := [one for one in ids if one not in found]:
+        raise UsageError(f"there is no article {', '.join(missing)} that may be shown")
+    return [text_of(found[one]) for one in ids]
+
+
+def discover(
+    inputs: Inputs,
+    model_options: ModelOptions,
+    broker: Broker,
+    least: Annotated[int, Option(min=2, help="The fewest articles that make a story.")] = 4,
+    days: Annotated[int | None, Option(min=1, help="Only stories with an article in so many last days.")] = None,
+) -> None:
+
+    engine, now, records = (
+        Engine(model_options.settings(), model_options.model()),
+        inputs.clock(),
+        list(_records(inputs, broker)),
+    )
+    engine.add(records)
+    engine.set_clock(now)
+    states = {discovery.event.id: discovery for discovery in engine.states()}
+    allowed = Showable(records, now, engine.model).whole_articles()  # a seed repeats its article
+    articles = list(
+        filter(None, map(analyse_in_utc, sorted(allowed, key=lambda one: (instant_of(one.published, UTC), one.id))))
+    )
+    followed = {one.article.id for discovery in states.values() for one in discovery.articles()}
+    found = discover_stories(articles, followed, states, engine.model.idf, least)
+    running = [one for one in found if not days or now.date() - one.articles[-1].day <= timedelta(days)]
+    write_json_lines(map(_definition, running))
+    for one in running:
+        span = f"{one.articles[0].day} to {one.articles[-1].day}"
+        say(f"{one.event.id}: {one.event.title} ({len(one.articles):,} articles, {span})")
+    if not running:
+        say(f"Among {len(articles):,} articles, no story of {least} or more is left to follow.")
+    inputs.finish()
+
+
+def _records(inputs: Inputs, broker: Broker) -> Iterable[Record]:
+    if inputs.files:
+        return inputs.records(implied_event=False)
+
+    if inputs.events or inputs.event or inputs.keywords or inputs.comments:
+        raise UsageError("with no FILE the events come from the control topic: name a file, or `-` for standard input")
+    return RecordHistory(broker.config()).records(("control", "article"))
+
+
+def _definition(discovery: Discovery) -> dict[str, Any]:
+    event = discovery.event
+    return {
+        "type": event.type,
+        "id": event.id,
+        "title": event.title,
+        "keywords": event.keywords,
+        "start": event.start,
+        "articles": len(discovery.articles),
+        "last_day": discovery.articles[-1].day,
+        "seed_ids": discovery.seed_ids,
+        "seeds": event.seeds,
+    }

@@ -1,0 +1,65 @@
+"""Fills the engine from a command's files, and computes its days on every core."""
+
+import gc
+import multiprocessing
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from datetime import date, datetime
+from functools import partial
+from typing import Any
+
+from socialtl.engine import Engine
+from socialtl.settings import Settings
+from socialtl.text.parsing import ensure_pipeline, load_pipeline
+from stream.cli.inputs import Inputs
+from stream.cli.options import ModelOptions
+from stream.console import progress, say
+
+_DAYS_A_PROCESS = 8  # with fewer, forking costs more than it saves
+_MOST_PROCESSES = 8
+_inherited: list[Callable[[date], Any]] = []
+
+
+def load_engine(inputs: Inputs, model_options: ModelOptions) -> Engine:
+    """All the input is added and the clock is set. No entry is computed yet."""
+
+    engine = Engine(model_options.settings(), model_options.model())
+    engine.add(inputs.records())
+    engine.set_clock(inputs.clock())
+    return engine
+
+
+def compute_entries(engine: Engine, now: datetime) -> None:
+    """Advance with a progress bar, then say what was left out."""
+
+    with progress("Choosing each day's entry") as bar:
+        engine.advance(now, bar, partial(over_cores, engine.settings))
+    for state in engine.states():
+        for article_id, reason in state.day_index.set_aside().items():
+            say(f"{state.event.id}: article {article_id} is {reason}")
+        if not state.published.entries:
+            say(f"{state.event.id}: no entries. Nothing that may be shown belongs to it yet.")
+    if waiting := engine.waiting():
+        say(f"{waiting:,} of the comments are on articles that are canceled or not in the input.")
+
+
+def over_cores(settings: Settings, prepare: Callable[[date], Any], days: Sequence[date]) -> Iterator[Any]:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1  # elsewhere forking is not safe
+    processes = min(cores, len(days) // _DAYS_A_PROCESS, _MOST_PROCESSES)
+    if processes < 2:
+        yield from map(prepare, days)
+        return
+    load_pipeline(ensure_pipeline(settings))  # once, for all of them to share
+    gc.freeze()  # a collection would write to every inherited page
+    _inherited[:] = [prepare]
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"))
+    try:
+        yield from pool.map(_prepare, days)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare(day: date) -> Any:
+    return _inherited[0](day)

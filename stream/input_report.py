@@ -1,0 +1,58 @@
+"""Tells the user what in the input could not be used."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from socialtl.errors import BadRecordError
+from socialtl.formats.read.reader import Result
+from socialtl.formats.read.results import Alias, Place, Remark, Skipped
+from socialtl.records import Record
+from stream.console import say
+
+_MESSAGES = (BadRecordError, Remark)
+_MOST_LISTED = 1_000  # faults, and as many remarks
+
+
+class InputReport:
+    def __init__(self) -> None:
+        self.bad = 0
+        self.first_fault = ""
+        self._remarks = 0
+
+    def fault(self, message: str) -> None:
+        self.bad += 1
+        self.first_fault = self.first_fault or message
+        _say_listed(message, self.bad, "faults")
+
+    def remark(self, message: str) -> None:
+        self._remarks += 1
+        _say_listed(message, self._remarks, "remarks")
+
+    def sift(self, name: str, results: Iterable[tuple[Place, Result]]) -> Iterator[Record | Alias]:
+        """What is usable. Each bad record is reported at once, and skipped items by reason at the end."""
+        skipped: Counter[str] = Counter()
+        firsts: dict[str, Place] = {}
+        for place, result in results:
+            if not isinstance(result, _MESSAGES):
+                yield result
+            elif isinstance(result, Skipped):
+                skipped[str(result)] += 1
+                firsts.setdefault(str(result), place)
+            elif isinstance(result, Remark):
+                self.remark(f"{_where(name, place)}: {result.text}")
+            else:
+                self.fault(f"{_where(name, place)}: {result}")
+        for reason, count in skipped.items():
+            others = f", and {count - 1:,} more like it" if count > 1 else ""
+            self.remark(f"{_where(name, firsts[reason])}: skipped{others}: {reason}")
+
+
+def _say_listed(message: str, number: int, kind: str) -> None:
+    if number <= _MOST_LISTED:
+        say(message)
+    elif number == _MOST_LISTED + 1:
+        say(f"Only the first {_MOST_LISTED:,} {kind} are listed.")
+
+
+def _where(name: str, place: Place) -> str:
+    return f"{name}:{place}" if place else name

@@ -1,0 +1,1 @@
+"""Creates and checks the topics, and records how events are spread over their partitions."""

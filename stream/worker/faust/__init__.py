@@ -1,0 +1,1 @@
+"""The guards around Faust, without which it loses records."""

@@ -1,0 +1,1 @@
+"""The three stages, in order: intake, routing and publishing."""
