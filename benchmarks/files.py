@@ -8,11 +8,11 @@ import orjson
 
 from benchmarks.corpus import START, UKRAINE, story, story_files, write
 from benchmarks.measuring import command_cost, cpu_time, report
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.lang.en.splitting import split_sentences
+from socialtl.model_file import load_model
 from socialtl.records import parse_record
 from socialtl.settings import Settings
-from socialtl.text import parsing
 
 _PARSED_SAMPLE = 400
 
@@ -38,11 +38,11 @@ def large_story(data, folder):
 def _parsing_everything(articles, comments):
     texts = [[orjson.loads(line)["text"] for line in path.open("rb")] for path in (articles, comments)]
     sentences = [sentence for text in texts[0] for line in text.splitlines() for sentence in split_sentences(line)]
-    settings, seconds = Settings(), 0
-    parsing.parse("The pipeline loads once.", settings)
+    parser, seconds = load_model().parser(Settings()), 0
+    parser.load()
     for kind in (sentences, texts[1]):
         sample = random.Random(0).sample(kind, _PARSED_SAMPLE)
-        seconds += cpu_time(lambda: [parsing.parse(text, settings) for text in sample]) * len(kind) / len(sample)  # noqa: B023
+        seconds += cpu_time(lambda: [parser.parse(text) for text in sample]) * len(kind) / len(sample)  # noqa: B023
     return seconds
 
 

@@ -8,7 +8,7 @@ from aiohttp.test_utils import TestClient, TestServer
 
 from benchmarks.corpus import story
 from benchmarks.measuring import report
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.records import parse_record
 from stream.web.app import make_app
 from stream.web.site import Site

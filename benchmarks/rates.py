@@ -13,9 +13,8 @@ from benchmarks.corpus import START, read, story, story_files
 from benchmarks.deploying import PATIENCE, deployed, seconds_into_tables, send_raw
 from benchmarks.measuring import command_cost, report
 from socialtl.records import Event
-from stream.kafka.clients import open_consumer
+from stream.kafka.clients import open_consumer, whole_spans
 from stream.kafka.publisher import Publisher
-from stream.kafka.reading import partitions_of
 
 
 def throughput(data, folder):
@@ -74,7 +73,7 @@ def latency(data, folder):
     with deployed(folder) as deployment, open_consumer(deployment.config) as scores:
         send_raw(deployment, "article", story(data, articles=6_000, comments=0, days=600)[0], 10)
         seconds_into_tables(deployment)
-        scores.assign(partitions_of(scores, [deployment.config.output("scores")]))
+        scores.assign(list(whole_spans(scores, [deployment.config.output("scores")])))
         scores.seek_to_end()
         scores.poll(200)
         sender = threading.Thread(target=_send_steadily, args=(deployment.config, live, sent))

@@ -13,11 +13,12 @@ from sumy.utils import get_stop_words
 
 from benchmarks.corpus import read
 from benchmarks.measuring import cpu_time, report
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
+from socialtl.engine.queries import recap_event
+from socialtl.model_file import load_model
 from socialtl.records import Event, parse_record
 from socialtl.settings import Settings
-from socialtl.text.parsing import parse
-from socialtl.timeline.recap import ArticleIndex, Recapper, RecapRequest
+from socialtl.timeline.recap import RecapRequest
 
 _LEXRANK_EVERY = 10  # it is timed on every tenth day
 
@@ -42,9 +43,7 @@ def our_recap(articles, keywords, request):
     engine.add([Event(id="e", keywords=tuple(keywords)), *(parse_record(one | {"events": ["e"]}) for one in articles)])
     engine.set_clock(datetime.now(UTC))
     [story] = engine.states()
-    assert Recapper(
-        ArticleIndex(story.articles()), story.event, engine.settings, engine.model, story.rules, story.pool
-    ).recap(request)
+    assert recap_event(story, request, engine.model)
 
 
 def time_event(folder):
@@ -63,7 +62,7 @@ def time_event(folder):
 
 
 def recap(data, folder):
-    parse("The pipeline loads once.", Settings())
+    load_model().parser(Settings()).load()
     ours, theirs = zip(*map(time_event, sorted(data.glob("timelines/t17/*/"))), strict=True)
     ratios = sorted(slow / quick for quick, slow in zip(ours, theirs, strict=True))
     result = (

@@ -7,8 +7,8 @@ from itertools import islice
 from statistics import mean, median
 
 from socialtl.analysis import analyse_article
-from socialtl.engine import Engine
-from socialtl.model import load_model
+from socialtl.engine.engine import Engine
+from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Event
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
@@ -59,7 +59,7 @@ def report_story(folder, settings, days):
     engine.advance(datetime.now(UTC))
     (story,), entries = engine.states(), engine.entries()
     sample = [entry.day for entry in entries[:: max(len(entries) // days, 1)]][:days]
-    results = [compare(story.pool(day), story.memory_before(day), settings) for day in sample]
+    results = [compare(story.pool(day), story.days.fold.before(day), settings) for day in sample]
     shares, quick, slow = zip(*results, strict=True)
     print(
         f"{folder.name}, {len(sample)} days: objective {mean(shares):.2%} (worst {min(shares):.1%}), "

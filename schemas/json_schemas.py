@@ -5,23 +5,11 @@ from typing import get_args
 from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
-from socialtl.records import (
-    Article,
-    Comment,
-    DayNotes,
-    Decision,
-    Entry,
-    Event,
-    Fingerprint,
-    Notice,
-    Overview,
-    Seal,
-    limits,
-)
-from socialtl.records.control import TARGETS
+from socialtl.records import limits
+from socialtl.records.control import TARGETS, Decision, Event, Fingerprint, Seal
 from socialtl.records.fields import LISTED
-from socialtl.records.items import ArticleStatus, CommentStatus
-from socialtl.records.outputs import CommentScore, DeadLetter, SentenceScore
+from socialtl.records.items import Article, ArticleStatus, Comment, CommentStatus, Notice
+from socialtl.records.outputs import CommentScore, DayNotes, DeadLetter, Entry, Overview, SentenceScore
 from stream.kafka.documents import BuildInfo
 from stream.kafka.topics.layout import Layout
 

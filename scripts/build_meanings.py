@@ -1,6 +1,6 @@
-"""Rebuild socialtl/lexicons/meanings.txt from spaCy's word vectors and some comments. No label is read.
+"""Write a model whose word meanings are rebuilt from spaCy's word vectors and some comments. No label is read.
 
-python scripts/build_meanings.py FOLDER... > socialtl/lexicons/meanings.txt
+python scripts/build_meanings.py FOLDER... > model.json
 
 The axes change with the comments, so train the model again afterwards.
 """
@@ -9,16 +9,17 @@ import argparse
 import re
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from socialtl.lang.en.lists import MEANING_AXES
 from socialtl.lang.en.terms import terms_of
+from socialtl.model_file import dump_model, load_model
+from socialtl.scoring.comments.day_features import MEANING_AXES
 from socialtl.settings import Settings
-from socialtl.text.parsing import ensure_pipeline, load_pipeline
 from socialtl.text.vectors import count_matrix
 from socialtl.training.corpus import load_collections
 
@@ -28,7 +29,7 @@ STEPS_IN_A_DEVIATION = 2.5  # so that a hexadecimal digit spans three deviations
 
 def term_vectors(texts):
     """For the commonest terms, the mean vector of the words that they stem from."""
-    vocabulary = load_pipeline(ensure_pipeline(Settings())).vocab
+    vocabulary = load_model().parser(Settings()).load().vocab
     words = Counter(word for text in texts for word in re.findall(r"[a-z]{3,}", text.lower()))
     uses, sums = Counter(), {}
     for word, count in sorted(words.items()):
@@ -51,8 +52,9 @@ def main():
     axes = PCA(MEANING_AXES, svd_solver="covariance_eigh").fit(counts @ vectors / (counts.sum(axis=1)[:, None] + 10))
     places = vectors @ axes.components_.T
     digits = np.clip(np.round(8 + STEPS_IN_A_DEVIATION * places / places.std(axis=0)), 0, 15).astype(int)
-    for term, row in zip(terms, digits, strict=True):
-        print(term, "".join(f"{digit:x}" for digit in row))
+    meanings = {term: "".join(f"{digit:x}" for digit in row) for term, row in zip(terms, digits, strict=True)}
+    model = load_model()
+    sys.stdout.buffer.write(dump_model(replace(model, lists=replace(model.lists, meanings=meanings))))
 
 
 if __name__ == "__main__":

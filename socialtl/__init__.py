@@ -8,13 +8,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from socialtl.api import export, read_files
-    from socialtl.engine import Change, Engine
+    from socialtl.api import ensure_pipeline, export, read_files
+    from socialtl.engine.engine import Engine
     from socialtl.errors import BadRecordError, SocialtlError, UsageError
-    from socialtl.model import load_model
-    from socialtl.records import Article, Comment, Decision, Entry, Event, Notice, Record, parse_record
+    from socialtl.model_file import load_model
+    from socialtl.records import Article, Change, Comment, Decision, Entry, Event, Notice, Record, parse_record
     from socialtl.settings import Settings
-    from socialtl.text.parsing import ensure_pipeline
 
 __all__ = [
     "Article",
@@ -38,7 +37,7 @@ __all__ = [
 ]
 
 if not TYPE_CHECKING:  # or type checkers would accept any name
-    _LIGHTEST_FIRST = ("errors", "settings", "records", "text.parsing", "model", "engine", "api")
+    _LIGHTEST_FIRST = ("errors", "settings", "records", "model_file", "engine", "api")
 
     def __getattr__(name: str) -> object:
         if name not in __all__:

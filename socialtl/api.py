@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.formats.read.linking import linked
-from socialtl.formats.read.reader import read_records
-from socialtl.formats.read.results import Alias, DateOrder, ReadOptions, Remark, Skipped
-from socialtl.formats.write.registry import EXPORTS
-from socialtl.formats.write.timeline import gather
+from socialtl.formats.read import Alias, DateOrder, ReadOptions, Remark, Skipped, linked, read_records
+from socialtl.formats.write import EXPORTS, ExportName, gather
+from socialtl.model import Model
+from socialtl.model_file import load_model
 from socialtl.records import Kind, Record
+from socialtl.settings import Settings
 
 File = str | PathLike[str]
 OnError = Callable[[BadRecordError], object]
@@ -27,7 +26,7 @@ def read_files(
     encoding: str | None = None,
     on_error: OnError | None = None,
 ) -> Iterator[Record]:
-    """The records in files of any supported format, with comments linked to their articles.
+    """Yield the records in files of any supported format, with comments linked to their articles.
 
     A bad record raises `BadRecordError` with its file, line and cause. Given `on_error`, that is called instead and
     the reading goes on.
@@ -55,8 +54,13 @@ def _read_file(path: Path, options: ReadOptions, on_error: OnError | None) -> It
             on_error(error)
 
 
-def export(engine: Engine, format: Literal["html", "markdown", "atom", "timelinejs", "jsonld"]) -> str:
-    """The engine's timelines, as of its last `advance`, as one document."""
+def export(engine: Engine, format: ExportName) -> str:
+    """Return the engine's timelines, as of its last `advance`, as one document."""
     if format not in EXPORTS:
         raise UsageError(f"unknown format `{format}`: use {', '.join(EXPORTS)}")
     return EXPORTS[format].write(gather(engine.entries(), engine.titles(), engine.overviews()))
+
+
+def ensure_pipeline(settings: Settings, model: Model | None = None) -> str:
+    """Fetch the model's spaCy pipeline, unless the settings name a local one. Return its name or folder."""
+    return (model or load_model()).parser(settings).fetch()

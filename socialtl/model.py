@@ -1,40 +1,34 @@
-"""The model file: word statistics and every learned weight, as versioned JSON."""
+"""The model: every weight, word list, threshold and pipeline that an entry depends on. `model_file.py` stores it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
-from typing import Annotated, Literal
 
 import numpy as np
 import orjson
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+from pydantic import FiniteFloat
 
-from socialtl.errors import UsageError
-from socialtl.lang.en.lists import DATA
-from socialtl.records.codec import describe
+from socialtl.lang import lists_digest
+from socialtl.settings import Settings
+from socialtl.similarity import Similarity
+from socialtl.text.parsing import Parser, PipelinePin
 from socialtl.text.vectors import Floats, Idf
-from socialtl.tracking.features import FEATURES
 
-SHIPPED = DATA / "model.json"
 RECAP_PREFIX = "recap_"
-
-
-SHIPPED_NETWORK = DATA / "judge.json"
 
 
 @dataclass(frozen=True)
 class Linear:
-    """A linear scorer over named features. A feature that it does not know counts for nothing."""
+    """A linear scorer, with a weight and a training mean for each of its features."""
 
-    weights: dict[str, FiniteFloat] = field(default_factory=dict)
-    means: dict[str, FiniteFloat] = field(default_factory=dict)
+    weights: dict[str, FiniteFloat]
+    means: dict[str, FiniteFloat]
     bias: FiniteFloat = 0.0
 
     @classmethod
     def of(cls, names: Sequence[str], weights: Floats, means: Floats, bias: float = 0.0) -> "Linear":
-        """Rounded, so that the last bits of one machine's arithmetic do not reach the file."""
+        """Make a scorer with rounded values, so that the last bits of a machine's arithmetic do not reach the file."""
 
         def named(values: Floats) -> dict[str, float]:
             return {name: float(f"{value:.5g}") for name, value in zip(names, values, strict=True)}
@@ -42,15 +36,15 @@ class Linear:
         return cls(named(weights), named(means), float(f"{bias:.5g}"))
 
     def contributions(self, names: Sequence[str], features: Floats) -> Floats:
-        """Each feature's share of each row's score. NaN marks a missing value, which counts as the training mean."""
-        weights = np.array([self.weights.get(name, 0.0) for name in names])
-        means = np.array([self.means.get(name, 0.0) for name in names])
+        """Return each feature's share of each row's score. NaN marks a missing value, which counts as the mean."""
+        weights = np.array([self.weights[name] for name in names])
+        means = np.array([self.means[name] for name in names])
         shares: Floats = np.ascontiguousarray((features - means) * weights)
         shares[np.isnan(shares)] = 0.0
         return shares
 
     def score(self, names: Sequence[str], features: Floats) -> Floats:
-        """Row by row and without BLAS, so that a score does not depend on the rows beside it."""
+        """Score row by row and without BLAS, so that a score does not depend on the rows beside it."""
         scores: Floats = self.contributions(names, features).sum(axis=-1) + self.bias
         return scores
 
@@ -74,82 +68,65 @@ class ObjectiveWeights:
 
 
 @dataclass(frozen=True)
-class Model:
-    idf: Idf = field(default_factory=Idf)
-    objective: ObjectiveWeights = ObjectiveWeights()
-    scorers: Mapping[str, Linear] = field(default_factory=dict)
-
-    def scorer(self, name: str) -> Linear:
-        return self.scorers.get(name) or Linear()
-
-    def for_recaps(self) -> "Model":
-        """Each scorer that was learned for hindsight takes the place of its namesake."""
-        own = {
-            name.removeprefix(RECAP_PREFIX): one for name, one in self.scorers.items() if name.startswith(RECAP_PREFIX)
-        }
-        return replace(self, scorers={**self.scorers, **own})
-
-    def to_json(self) -> bytes:
-        by_value: dict[str, list[str]] = {}
-        for term, value in sorted(self.idf.items(), key=lambda item: item[::-1]):
-            by_value.setdefault(str(value), []).append(term)
-        stored = {
-            "format": 1,
-            "objective": asdict(self.objective),
-            "scorers": {name: asdict(scorer) for name, scorer in self.scorers.items()},
-            "unseen_idf": self.idf.unseen,
-            "idf": {value: " ".join(terms) for value, terms in by_value.items()},
-        }
-        return orjson.dumps(stored, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
-
-    @cached_property
-    def fingerprint(self) -> str:
-        return sha256(self.to_json()).hexdigest()[:16]
-
-
-_Positive = Annotated[FiniteFloat, Field(gt=0)]
-
-
-class _Stored(BaseModel):
-    model_config = ConfigDict(defer_build=True)
-
-    format: Literal[1]
-    objective: ObjectiveWeights
-    scorers: dict[str, Linear]
-    unseen_idf: _Positive
-    idf: dict[_Positive, str]
-
-
-@cache
-def load_model(path: Path | None = None) -> Model:
-    """The model in a file from `socialtl train`, or the one that ships with the package."""
-    try:
-        stored = _Stored.model_validate_json((path or SHIPPED).read_bytes())
-    except OSError as error:
-        raise UsageError(f"cannot read the model {path or SHIPPED}: {error.strerror}") from None
-    except ValidationError as error:
-        raise UsageError(f"{path} is not a model that this version can read: {describe(error)}") from None
-    listed = {term: value for value, terms in stored.idf.items() for term in terms.split()}
-    return Model(Idf(listed, stored.unseen_idf), stored.objective, stored.scorers)
-
-
-@dataclass(frozen=True)
 class Network:
     """A network with one small hidden layer."""
 
-    hidden: Floats  # a row for each feature, and a last one of biases
-    output: Floats  # a weight for each hidden unit, and then a bias
+    hidden: dict[str, list[FiniteFloat]]  # for each feature, its weight in each hidden unit
+    hidden_bias: list[FiniteFloat]
+    output: list[FiniteFloat]  # a weight for each hidden unit
+    bias: FiniteFloat
 
-    def log_odds(self, features: list[float]) -> float:
-        return float(np.tanh(np.array([*features, 1.0]) @ self.hidden) @ self.output[:-1] + self.output[-1])
+    def log_odds(self, features: Mapping[str, float]) -> float:
+        inputs = np.array([*map(features.__getitem__, self.hidden), 1.0])
+        return float(np.tanh(inputs @ self._matrix) @ self.output + self.bias)
 
-    def to_json(self) -> bytes:
-        rows = zip([*FEATURES, "bias", "output"], [*self.hidden, self.output], strict=True)
-        lines = (b'  "%b": %b' % (name.encode(), orjson.dumps(row.round(4).tolist())) for name, row in rows)
-        return b"{\n" + b",\n".join(lines) + b"\n}\n"
+    @cached_property
+    def _matrix(self) -> Floats:
+        return np.array([*self.hidden.values(), self.hidden_bias])
 
 
-@cache
-def shipped_network() -> Network:
-    stored = orjson.loads(SHIPPED_NETWORK.read_bytes())
-    return Network(np.array([stored[name] for name in [*FEATURES, "bias"]]), np.array(stored["output"]))
+@dataclass(frozen=True)
+class TrackerModel:
+    """The tracker's network, with the IDF table that it was fitted on. `train` changes neither."""
+
+    network: Network
+    idf: Idf
+
+
+@dataclass(frozen=True, eq=False)
+class WordLists:
+    """The lists that features count, as they were when the scorers were trained."""
+
+    terms: dict[str, list[str]]  # stems, for sentences
+    words: dict[str, list[str]]  # words as they are written, for comments
+    meanings: dict[str, str]  # where a term lies among word vectors: a hexadecimal digit for each axis, 8 in the middle
+
+    @cached_property
+    def term_sets(self) -> dict[str, frozenset[str]]:
+        return {name: frozenset(terms) for name, terms in self.terms.items()}
+
+
+@dataclass(frozen=True)
+class Model:
+    pipeline: PipelinePin
+    objective: ObjectiveWeights
+    similarity: Similarity
+    scorers: dict[str, Linear]
+    tracker: TrackerModel
+    lists: WordLists
+    idf: Idf
+
+    def parser(self, settings: Settings) -> Parser:
+        return Parser(self.pipeline, settings.spacy_model)
+
+    def for_recaps(self) -> "Model":
+        """Return the model in which each scorer that was learned for hindsight takes the place of its namesake."""
+        own = {name: self.scorers.get(RECAP_PREFIX + name, scorer) for name, scorer in self.scorers.items()}
+        return replace(self, scorers=own)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the whole model, and of the language's own lists."""
+        parts = [getattr(self, field.name) for field in fields(self) if field.name != "lists"]
+        parts += [self.lists.terms, self.lists.words, self.lists.meanings, self.idf.unseen, self.tracker.idf.unseen]
+        return sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS) + lists_digest()).hexdigest()[:16]

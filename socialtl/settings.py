@@ -13,24 +13,16 @@ class Settings(BaseModel):
     words: int = Field(default=100, ge=10, le=1000, description="Most words in a day's summary.")
     featured: int = Field(default=5, ge=0, le=50, description="Most comments in an entry.")
     variant: Variant = Field(default="opt-tfidf", description="Which system of Wang et al. to run.")
-    settle_days: int = Field(
-        default=7, ge=0, le=60, description="How long later articles and comments can improve a day."
-    )
+    settle_days: int = Field(default=7, ge=0, le=60, description="How long later items can improve a day.")
     shortlist: int = Field(default=8, ge=0, description="Sentences parsed for each day. 0 parses everything.")
     source_priority: tuple[str, ...] = Field(default=(), description="Sources to prefer among duplicates, best first.")
-    unquoted_sources: tuple[str, ...] = Field(
-        default=(), description="Sources that inform the ranking but are never quoted."
-    )
-    novelty: Literal["figures", "paper"] = Field(
-        default="figures", description="`paper` drops a repeat with a new figure too."
-    )
-    cohesion: Literal["recent", "paper"] = Field(
-        default="recent", description="`paper` compares with every day of a thread."
-    )
-    window: Literal["margin", "paper"] = Field(
-        default="margin", description="`paper` tracks by the leave-one-out bound alone."
-    )
-    spacy_model: str | None = Field(
-        default=None, description="A spaCy pipeline's name or folder, to use with no download."
-    )
+    unquoted_sources: tuple[str, ...] = Field(default=(), description="Sources that count, but are never quoted.")
+    novelty: Literal["figures", "paper"] = Field(default="figures", description="`paper` drops new figures too.")
+    cohesion: Literal["recent", "paper"] = Field(default="recent", description="`paper` uses all of a thread's days.")
+    window: Literal["margin", "paper"] = Field(default="margin", description="`paper` tracks by the SVM alone.")
+    spacy_model: str | None = Field(default=None, description="A local spaCy pipeline, by name or folder.")
     wordnet: str | None = Field(default=None, description="WordNet's folder, for the `opt-wordnet` variant.")
+
+    @property
+    def parses_comments(self) -> bool:
+        return self.variant in ("opt-wordnet", "opt-wordvec")

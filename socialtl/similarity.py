@@ -1,42 +1,99 @@
-"""Measures how alike two texts are, and decides when they say the same thing."""
+"""The one place that measures how alike two texts are, and that decides when they say the same thing."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from dataclasses import dataclass
+from math import sqrt
+from typing import Annotated, Protocol
 
 import numpy as np
+from pydantic import Field
+from scipy.sparse import csr_array
 
-from socialtl.lang.en.claims import DEATH, Claim, wording_of
+from socialtl.lang import Claim, wording_of
 from socialtl.text.phrases import Terms
-from socialtl.text.vectors import count_matrix, vocabulary_of
+from socialtl.text.vectors import Floats, Idf, count_matrix, tfidf_matrix, vocabulary_of
 
-_PARAPHRASE_TERMS = 7
-COPIED_SHARE = 0.6  # an article with this share of another's sentences is a copy of it
-
-
-def are_near(first: frozenset[str], second: frozenset[str]) -> bool:
-    """Mostly the same terms, or one text inside the other."""
-    shared, shorter = len(first & second), min(len(first), len(second))
-    if shorter >= 5 and shared >= 0.85 * shorter:
-        return True
-    return shared > 0 and shared >= 0.7 * (len(first) + len(second) - shared)
+Share = Annotated[float, Field(ge=0, le=1)]
+_LEAST_CONTAINED_TERMS, _LEAST_PARAPHRASED_TERMS = 5, 7
+_SHORT_TERMS = 25
+_LEAST_LINKING_WORDS = 1.5  # the effective number of shared words, which one dominant word brings near 1
 
 
-def tells_same_news(one: Claim, other: Claim) -> bool:
-    """True of near-duplicates, and of two counts of one thing, such as a morning's toll and the evening's."""
-    if not one.figures or not other.figures or one.figures == other.figures:
-        return are_near(one.wording, other.wording)
-    if one.names - other.wording and other.names - one.wording:
-        return False  # Italy's count and Spain's
-    shared = one.wording & other.wording
-    same_count = bool(one.counted & other.counted) and (DEATH in one.wording) == (DEATH in other.wording)
-    overlapping = len(shared) >= max(2, min(len(one.wording), len(other.wording)) / 2)
-    return (same_count and overlapping) or are_near(one.wording, other.wording)
+class Text(Protocol):
+    """A sentence or a comment."""
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def terms(self) -> Terms: ...
 
 
-def paraphrases(one: Claim, other: Claim) -> bool:
-    """Another outlet's sentence on the same act. It is no copy, but a summary needs only one of them."""
-    shared, shorter = len(one.wording & other.wording), min(len(one.wording), len(other.wording))
-    agree = one.figures <= other.figures or other.figures <= one.figures
-    return agree and one.negated == other.negated and shared >= max(_PARAPHRASE_TERMS, 2 * shorter / 3)
+@dataclass(frozen=True)
+class Similarity:
+    """The measures, with their thresholds, which are part of the model."""
+
+    near: Share = 0.7  # near-duplicates have this share of all their terms in common
+    contained: Share = 0.85  # or the longer has this share of the shorter's terms
+    paraphrase: Share = 2 / 3  # a paraphrase has this share of the shorter's terms
+    wire_copy: Share = 0.6  # an article is a copy if this share of its sentences are another's
+    covered: Share = 0.8  # a text says nothing new if this share of its terms has been said
+    related: Share = 0.5  # a sentence can update an earlier one that has this `overlap` with it
+    same_news: Share = 0.5  # two sentences with this cosine are never shown together
+    on_topic: Share = 0.035  # the least cosine of a comment with its article
+    least_link: Share = 0.08  # below this cosine, what a sentence and a comment share is chance
+    evident_link: Share = 0.15  # above this cosine, a reader sees the link even across articles
+
+    def vectors(self, first: Sequence[Text], second: Sequence[Text], idf: Idf) -> tuple[csr_array, csr_array]:
+        """Return a row of unit length for each text of two lists, with the same columns."""
+        matrix = tfidf_matrix([one.terms for one in (*first, *second)], idf)
+        return matrix[: len(first)], matrix[len(first) :]
+
+    def cosines(self, first: Sequence[Text], second: Sequence[Text], idf: Idf) -> Floats:
+        rows, columns = self.vectors(first, second, idf)
+        return np.asarray((rows @ columns.T).toarray())
+
+    def links(self, sentences: Sequence[Text], comments: Sequence[Text], idf: Idf) -> Floats:
+        """Return the cosines of sentences with comments, or 0 for chance. A long comment must share several words."""
+        rows, columns = self.vectors(sentences, comments, idf)
+        cosines, squares = (rows @ columns.T).toarray(), (rows.power(2) @ columns.T.power(2)).toarray()
+        is_short = np.array([len(comment.terms) <= _SHORT_TERMS for comment in comments], bool)
+        is_broad = cosines**2 >= _LEAST_LINKING_WORDS * squares
+        return np.where((cosines >= self.least_link) & (is_short | is_broad), cosines, 0.0)
+
+    def overlap(self, first: Claim, second: Claim) -> float:
+        """Return the cosine of two claims' wordings, with every term weighing the same."""
+        return len(first.wording & second.wording) / (sqrt(len(first.wording) * len(second.wording)) or 1)
+
+    def are_near(self, first: Set[str], second: Set[str]) -> bool:
+        """Return whether two texts have mostly the same terms, or one lies inside the other."""
+        shared, shorter = len(first & second), min(len(first), len(second))
+        if shorter >= _LEAST_CONTAINED_TERMS and shared >= self.contained * shorter:
+            return True
+        return shared > 0 and shared >= self.near * (len(first) + len(second) - shared)
+
+    def is_covered(self, terms: Set[str], said: Set[str]) -> bool:
+        return len(terms & said) > self.covered * len(terms)
+
+    def is_wire_copy(self, repeated_sentences: int, all_sentences: int) -> bool:
+        return repeated_sentences > 0 and repeated_sentences >= self.wire_copy * all_sentences
+
+    def say_the_same(self, first: Claim, second: Claim) -> bool:
+        """Return whether a summary needs only one of two sentences: duplicates, paraphrases or counts of one thing."""
+        shared, shorter = len(first.wording & second.wording), min(len(first.wording), len(second.wording))
+        agree = first.negated == second.negated and (first.figures <= second.figures or second.figures <= first.figures)
+        if agree and shared >= max(_LEAST_PARAPHRASED_TERMS, self.paraphrase * shorter):
+            return True
+        if first.figures and second.figures and first.figures != second.figures:
+            if first.names - second.wording and second.names - first.wording:
+                return False  # Italy's count and Spain's
+            if first.counted & second.counted and first.deaths == second.deaths and shared >= max(2, shorter / 2):
+                return True  # the morning's toll and the evening's
+        return self.are_near(first.wording, second.wording)
+
+
+# What a ban covers must not move with the model, so bans keep to these thresholds.
+FOR_BANS = Similarity(near=0.7, contained=0.85, wire_copy=0.6)
 
 
 class Overlaps:
@@ -49,10 +106,9 @@ class Overlaps:
         self._sizes = np.diff(self._terms.indptr)
 
     def around(self, row: int) -> list[int]:
-        """The texts, itself among them, that share with it half the terms of the shorter."""
+        """Return the texts, itself among them, that share with it half the terms of the shorter."""
         terms, holders = self._terms, self._holders
         columns = terms.indices[terms.indptr[row] : terms.indptr[row + 1]]
         rows = [holders.indices[holders.indptr[column] : holders.indptr[column + 1]] for column in columns]
         shared = np.bincount(np.concatenate([[row], *rows]), minlength=len(self._sizes))
-        found: list[int] = np.flatnonzero(2 * shared >= np.clip(self._sizes, 1, max(len(columns), 1))).tolist()
-        return found
+        return np.flatnonzero(2 * shared >= np.clip(self._sizes, 1, max(len(columns), 1))).tolist()

@@ -11,7 +11,7 @@ _CONTROL_CHARACTERS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u206
 
 
 def printable(text: str) -> str:
-    """The text without characters that a terminal would obey."""
+    """Return the text without characters that a terminal would obey."""
     return _CONTROL_CHARACTERS.sub("", text)
 
 
@@ -20,7 +20,7 @@ def say(message: str) -> None:
 
 
 def write_json_lines(values: Iterable[object]) -> None:
-    """Bytes are taken to be JSON already."""
+    """Print each value as a line of JSON. Bytes are taken to be JSON already."""
     escape = sys.stdout.isatty()
     for value in values:
         line = value if isinstance(value, bytes) else orjson.dumps(value, option=orjson.OPT_UTC_Z)
@@ -32,7 +32,7 @@ def write_json_lines(values: Iterable[object]) -> None:
 
 @contextmanager
 def progress(title: str) -> Iterator[Callable[[int, int | None], None]]:
-    """A bar on a terminal, moved by calling the result with the work done and the total."""
+    """Show a bar on a terminal, moved by calling the result with the work done and the total."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from typer import Exit
+
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.reader import Result
-from socialtl.formats.read.results import Alias, Place, Remark, Skipped
+from socialtl.formats.read import Alias, Place, Remark, Result, Skipped
 from socialtl.records import Record
 from stream.console import say
 
@@ -16,20 +17,27 @@ _MOST_LISTED = 1_000  # faults, and as many remarks
 class InputReport:
     def __init__(self) -> None:
         self.bad = 0
-        self.first_fault = ""
+        self._first_fault = ""
         self._remarks = 0
 
     def fault(self, message: str) -> None:
         self.bad += 1
-        self.first_fault = self.first_fault or message
+        self._first_fault = self._first_fault or message
         _say_listed(message, self.bad, "faults")
 
     def remark(self, message: str) -> None:
         self._remarks += 1
         _say_listed(message, self._remarks, "remarks")
 
+    def finish(self) -> None:
+        """Exit with 1 if there was any fault."""
+        if self.bad > 1:
+            say(f"socialtl: {self.bad:,} faults in the input, and the rest was used. The first: {self._first_fault}")
+        if self.bad:
+            raise Exit(1)
+
     def sift(self, name: str, results: Iterable[tuple[Place, Result]]) -> Iterator[Record | Alias]:
-        """What is usable. Each bad record is reported at once, and skipped items by reason at the end."""
+        """Yield what is usable. Each bad record is reported at once, and skipped items by reason at the end."""
         skipped: Counter[str] = Counter()
         firsts: dict[str, Place] = {}
         for place, result in results:

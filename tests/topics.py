@@ -4,6 +4,8 @@ import shlex
 
 from kafka.admin import ConfigResource, ConfigResourceType
 
+from stream.kafka.config import KINDS
+from stream.kafka.inputs import read_input_versions
 from stream.kafka.topics.admin import partition_counts, settings_of
 from tests.workers import eventually
 
@@ -39,3 +41,8 @@ def obey(admin, message):
                 raise AssertionError(f"no command in: {message}")
         topics.append(topic)
     return topics
+
+
+def read_input(config, kinds=KINDS):
+    """The records in the input topics, in order of arrival."""
+    return [record for record, _ in sorted(read_input_versions(config, kinds), key=lambda version: version.arrival)]

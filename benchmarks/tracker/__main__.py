@@ -1,6 +1,6 @@
 """Tracking, subject shifts and discovery beside their baselines. See docs/tracking.md for the protocol.
 
-python benchmarks/tracking.py DATA [PART...] [--write-judge]
+python -m benchmarks.tracker DATA [PART...] [--write-network]
 """
 
 import argparse
@@ -20,7 +20,9 @@ from benchmarks.tracker.training import incident_tasks, running_tasks, train_net
 from socialtl.analysis import AnalysedArticle
 from socialtl.evaluation.measures import Rouge, f1_of_means, score_timeline
 from socialtl.evaluation.timelines import predict_recaps
-from socialtl.model import SHIPPED_NETWORK, load_model, shipped_network
+from socialtl.lang.en.lists import SHIPPED_MODEL
+from socialtl.model import TrackerModel
+from socialtl.model_file import dump_model, load_model
 from socialtl.scoring.sentences.day_features import SentencePool
 from socialtl.scoring.sentences.scorer import score_pool
 from socialtl.settings import Settings
@@ -29,7 +31,7 @@ from socialtl.tracking.discovery import discover_stories
 from socialtl.training.corpus import load_collections
 
 MODEL = load_model(None)
-IDF = MODEL.idf
+IDF = MODEL.tracker.idf
 FOLDS = 3
 PARTS = ("long", "recap", "incidents", "baselines", "shifts", "paragraphs", "discover", "speed")
 
@@ -113,7 +115,7 @@ class Benchmark:
             report(f"{name}: keywords", tasks, list(map(measures.by_keywords, keyed)))
             show(f"{name}: centroid", measures.best_centroid(tasks, IDF))
             report(f"{name}: full-memory SVM", tasks, [measures.by_full_memory(task, IDF) for task in tasks])
-            paper = [measures.by_tracker(task, IDF, shipped_network(), Settings(window="paper")) for task in tasks]
+            paper = [measures.by_tracker(task, IDF, MODEL.tracker.network, Settings(window="paper")) for task in tasks]
             report(f"{name}: the paper's rule", tasks, paper)
 
     def recap(self):
@@ -133,14 +135,14 @@ class Benchmark:
         for name, streams in sets.items():
             streams = list(streams)
             for a_day in (1, 3, 8):
-                recall, precision = measure_shifts(streams, a_day, IDF)
+                recall, precision = measure_shifts(streams, a_day, MODEL.tracker)
                 print(f"Spliced {name}, {a_day} a day: recall {recall:.2f}, precision {precision:.2f}")
 
     def paragraphs(self):
         """On reference days: how well key sentences match the reference, and what that adds to the scorer."""
         rouge, rows = Rouge.from_folder(self.data / "rouge"), []
         for story in self.collections:
-            keys, article_index = key_paragraphs(story.articles, IDF), ArticleIndex(story.articles)
+            keys, article_index = key_paragraphs(story.articles, MODEL.tracker), ArticleIndex(story.articles)
             for day, texts in story.references[0].days.items():
                 articles, wanted = article_index.around(day), rouge.unigrams(texts)
                 if len(sentences := article_index.candidates(day, articles)) > 1:
@@ -172,7 +174,7 @@ class Benchmark:
         covid = load_collections([self.data / "comments/nyt_covid_2020/articles.jsonl.gz"], print)
         for name, story in (("full texts", self.collections[0]), ("headlines", covid[0])):
             articles, start = story.articles, time.process_time()
-            shifts = [one.shift for one in tagged_verdicts(articles, IDF)]
+            shifts = [one.shift for one in tagged_verdicts(articles, MODEL.tracker)]
             each = (time.process_time() - start) / len(articles)
             print(f"Tagged {name}: {each * 1000:.2f} ms an article, a shift in {1 / fmean(shifts):.0f} articles")
 
@@ -182,11 +184,13 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
     parser.add_argument(
-        "--write-judge", action="store_true", help=f"train the judge and replace {SHIPPED_NETWORK.name}"
+        "--write-network", action="store_true", help="fit the network to the shipped IDF table, and store it"
     )
     options = parser.parse_args()
+    if options.write_network:
+        IDF = MODEL.idf
     benchmark = Benchmark(options.data)
     if options.write_network:
-        SHIPPED_NETWORK.write_bytes(benchmark.networks[0].to_json())
+        SHIPPED_MODEL.write_bytes(dump_model(replace(MODEL, tracker=TrackerModel(benchmark.networks[0], IDF))))
     for part in options.parts:
         getattr(benchmark, part)()

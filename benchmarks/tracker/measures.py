@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 
 from benchmarks.tracker.tasks import Task, by_day
+from socialtl.analysis import text_of
 from socialtl.lang.en.terms import terms_of
-from socialtl.model import Network
+from socialtl.model import Network, TrackerModel
 from socialtl.records import Article
 from socialtl.settings import Settings
 from socialtl.text.phrases import KeywordIndex
-from socialtl.text.vectors import Idf, centroid, cosine, tfidf
-from socialtl.tracking.classifier import Classifier, ClassifierInput, Prediction, learn
+from socialtl.text.vectors import Idf, tfidf_matrix, unit_rows
+from socialtl.tracking.classifier import ClassifierInput, Prediction, learn
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.matcher import SeedIndex, vectorise_seeds
 from socialtl.tracking.state import sample_evenly
 from socialtl.tracking.svm import hardest_negatives, train_svm
-from socialtl.tracking.tracker import start_tracking
-from socialtl.tracking.vectors import ArticleVector, VectorSpace, signature_of, text_of, vectorise_article
+from socialtl.tracking.tracker import classifier_for, start_tracking
+from socialtl.tracking.vectors import ArticleVector, VectorSpace, signature_of, vectorise_article
 
 System = Callable[[Task], set[str]]
 CENTROID_THRESHOLDS = (0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
@@ -49,15 +50,12 @@ def routed(task: Task, idf: Idf) -> list[Article]:
 
 def predictions(task: Task, idf: Idf, network: Network, settings: Settings) -> Iterator[tuple[Article, Prediction]]:
     """The tracker's fold without subjects, which have no bearing on what is accepted."""
-    classifier, state, holders = (
-        Classifier(task.event, settings, idf, network),
-        start_tracking(task.event, idf),
-        by_keywords(task),
-    )
+    classifier, model = classifier_for(settings), TrackerModel(network, idf)
+    state, holders = start_tracking(task.event, idf), by_keywords(task)
     for day, articles in by_day(routed(task, idf)):
         state = state.on(day)
         cases = [ClassifierInput(vectorise_article(article, idf), article.id in holders) for article in articles]
-        ruled = classifier.decide(state, day, cases)
+        ruled = classifier.predict_day(state, day, cases, task.event.keywords, model)
         state = learn(state, day, list(zip(cases, ruled, strict=True)))
         yield from zip(articles, ruled, strict=True)
 
@@ -83,11 +81,14 @@ def by_keywords(task: Task) -> set[str]:
 def best_centroid(tasks: Sequence[Task], idf: Idf) -> Figures:
     """Cosine with the seeds' TF-IDF centroid, at the threshold that suits these very tasks best."""
     articles = {article.id: article for task in tasks for article in task.feed}
-    vectors = {name: tfidf(terms_of(text_of(article)), idf) for name, article in articles.items()}
-    scores = []
+    texts = [terms_of(text_of(article)) for article in articles.values()]
+    matrix = tfidf_matrix([*texts, *(terms_of(seed) for task in tasks for seed in task.event.seeds)], idf)
+    vectors, seeds = matrix[: len(texts)], matrix[len(texts) :]
+    scores, end = [], 0
     for task in tasks:
-        centre = centroid([tfidf(terms_of(seed), idf) for seed in task.event.seeds])
-        scores.append({article.id: cosine(centre, vectors[article.id]) for article in task.feed})
+        start, end = end, end + len(task.event.seeds)
+        cosines = dict(zip(articles, vectors @ unit_rows(seeds[start:end].sum(axis=0)), strict=True))
+        scores.append({article.id: cosines[article.id] for article in task.feed})
     trials = ([{name for name, value in one.items() if value >= bar} for one in scores] for bar in CENTROID_THRESHOLDS)
     return max((measure(tasks, found) for found in trials), key=lambda figures: figures.f1)
 

@@ -8,9 +8,9 @@ from random import Random
 
 from benchmarks.tracker.tasks import COMMON_START, Story
 from socialtl.analysis import AnalysedArticle, analyse_article
+from socialtl.model import TrackerModel
 from socialtl.records import Article, Event
 from socialtl.settings import Settings
-from socialtl.text.vectors import Idf
 from socialtl.tracking.tracker import TrackerCandidate, TrackerVerdict, start_tracking, track_day
 
 TOLERANCE = 2  # articles after a splice in which its shift must come
@@ -36,28 +36,28 @@ def splices(stories: Sequence[Story], streams: int, shortest: int, longest: int,
         yield Splice(tuple(articles), tuple(joins[1:]))
 
 
-def tagged_verdicts(articles: Iterable[AnalysedArticle], idf: Idf) -> Iterator[TrackerVerdict]:
+def tagged_verdicts(articles: Iterable[AnalysedArticle], model: TrackerModel) -> Iterator[TrackerVerdict]:
     """On articles in order of time that are all tagged with one event."""
     event = Event(id="story")
-    state = start_tracking(event, idf)
+    state = start_tracking(event, model.idf)
     for day, group in groupby(articles, lambda article: article.day):
         verdicts, state = track_day(
-            state, day, [TrackerCandidate(one, False, True) for one in group], event, Settings(), idf
+            state, day, [TrackerCandidate(one, False, True) for one in group], event, Settings(), model, True
         )
         yield from verdicts
 
 
-def key_paragraphs(articles: Iterable[AnalysedArticle], idf: Idf) -> frozenset[tuple[str, int]]:
-    verdicts = tagged_verdicts(articles, idf)
+def key_paragraphs(articles: Iterable[AnalysedArticle], model: TrackerModel) -> frozenset[tuple[str, int]]:
+    verdicts = tagged_verdicts(articles, model)
     return frozenset((verdict.article_id, number) for verdict in verdicts for number in verdict.key_paragraphs)
 
 
-def measure_shifts(streams: Sequence[Splice], a_day: int, idf: Idf) -> tuple[float, float]:
+def measure_shifts(streams: Sequence[Splice], a_day: int, model: TrackerModel) -> tuple[float, float]:
     """Recall and precision. Any shift inside a part counts as wrong, though a real story has subjects of its own."""
     found = claimed = 0
     for stream in streams:
         days = (COMMON_START + timedelta(place // a_day) for place in count())
-        verdicts = tagged_verdicts(map(analyse_article, stream.articles, days), idf)
+        verdicts = tagged_verdicts(map(analyse_article, stream.articles, days), model)
         shifts = [place for place, verdict in enumerate(verdicts) if verdict.shift and place]
         found += sum(any(0 <= shift - join <= TOLERANCE for shift in shifts) for join in stream.joins)
         claimed += len(shifts)

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import orjson
 
+from socialtl.analysis import text_of
 from socialtl.records import Article, Event
 from socialtl.records.times import day_of
 from socialtl.text.phrases import KeywordIndex
-from socialtl.tracking.vectors import text_of
 from socialtl.training.corpus import Collection
 
 COMMON_START = date(2020, 1, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -13,8 +14,17 @@ from socialtl.model import Network
 from socialtl.records import Article
 from socialtl.settings import Settings
 from socialtl.text.vectors import Floats, Idf
-from socialtl.tracking.features import AGAINST, EITHER, FEATURES, FOR
+from socialtl.tracking.features import FEATURES
 
+FOR, AGAINST, EITHER = 1, -1, 0
+# The way in which each feature may move the odds. Training keeps to it, so the network behaves on feeds unlike its own.
+SIGNS = (
+    dict.fromkeys(FEATURES, FOR)
+    | dict.fromkeys(
+        "on_topic_of_negatives like_nearest_negative like_negatives strange_names quiet_days cohesion".split(), AGAINST
+    )
+    | dict.fromkeys("cohesion_of_seeds rarity_of_story length share_of_names".split(), EITHER)
+)
 NETWORKS, UNITS = 3, 5
 PENALTY = 0.7
 ROUNDS = 2
@@ -44,10 +54,22 @@ def train_networks(tasks: Sequence[Task], fold_of: Mapping[str, int], idf: Idf) 
     return fit_network([example for _, example in examples]), held_out
 
 
+def as_network(hidden: Floats, output: Floats) -> Network:
+    """The last row of `hidden`, and the last value of `output`, are biases."""
+    *rows, hidden_bias = hidden.round(4).tolist()
+    *weights, bias = output.round(4).tolist()
+    return Network(dict(zip(FEATURES, rows, strict=True)), hidden_bias, weights, bias)
+
+
+class Layers(NamedTuple):
+    hidden: Floats
+    output: Floats
+
+
 def first_network() -> Network:
     """A threshold on the cosine with the story's centroid and signature, which rises while the story is quiet."""
     weights = {"like_positives": 1.0, "like_signature": 1.0, "quiet_days": -0.03, "cohesion": -1.0, "bias": -0.4}
-    return Network(np.array([[weights.get(name, 0.0)] for name in [*FEATURES, "bias"]]), np.array([15.0, 0.0]))
+    return as_network(np.array([[weights.get(name, 0.0)] for name in [*FEATURES, "bias"]]), np.array([15.0, 0.0]))
 
 
 def examples_of(task: Task, idf: Idf, network: Network) -> TaskExamples:
@@ -56,7 +78,7 @@ def examples_of(task: Task, idf: Idf, network: Network) -> TaskExamples:
         for one, prediction in predictions(task, idf, network, Settings())
         if prediction.features
     ]
-    features = np.array([features for _, features in heard]).reshape(-1, len(FEATURES))
+    features = np.array([[features[name] for name in FEATURES] for _, features in heard]).reshape(-1, len(FEATURES))
     # The measure is a mean over stories, so a large story must not drown the small ones.
     return TaskExamples(
         features, np.array([one.id in task.wanted for one, _ in heard], float), len(task.wanted) ** -0.6
@@ -80,14 +102,14 @@ def fit_network(examples: Sequence[TaskExamples]) -> Network:
     hidden[:-1] /= spread[:, None]
     hidden[-1] -= mean @ hidden[:-1]
     outputs = np.array([network.output for network in networks]) / NETWORKS
-    return Network(hidden, np.append(outputs[:, :-1], outputs[:, -1].sum()))
+    return as_network(hidden, np.append(outputs[:, :-1], outputs[:, -1].sum()))
 
 
-def _fit_one(inputs: Floats, belongs: Floats, weights: Floats, random: np.random.Generator) -> Network:
-    signs = np.repeat([*FEATURES.values(), EITHER], UNITS)
+def _fit_one(inputs: Floats, belongs: Floats, weights: Floats, random: np.random.Generator) -> Layers:
+    signs = np.repeat([*SIGNS.values(), EITHER], UNITS)
 
-    def unpacked(values: Floats) -> Network:
-        return Network(values[: len(signs)].reshape(-1, UNITS), values[len(signs) :])
+    def unpacked(values: Floats) -> Layers:
+        return Layers(values[: len(signs)].reshape(-1, UNITS), values[len(signs) :])
 
     def loss(values: Floats) -> tuple[float, Floats]:
         network = unpacked(values)

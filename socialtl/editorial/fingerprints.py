@@ -6,10 +6,9 @@ from hashlib import blake2b
 from zlib import crc32
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.lang.en.claims import Claim
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang import stable_terms
 from socialtl.records import Fingerprint
-from socialtl.similarity import are_near
+from socialtl.similarity import FOR_BANS
 from socialtl.text.phrases import Terms
 
 _LEAST_TERMS = 4  # a shorter sentence, such as "Police declined to comment", could be anyone's
@@ -18,12 +17,10 @@ _SENTENCES_A_RECORD = 200  # with the above, this keeps a record within one Kafk
 
 
 def fingerprints_of(article: AnalysedArticle) -> Iterator[Fingerprint]:
-    is_brief = len(article.sentences) <= 2
-    telling = [
-        (one.text, one.terms) for one in article.sentences if len(one.terms) >= (1 if is_brief else _LEAST_TERMS)
-    ]
-    if (title := article.article.title) and len(title_terms := terms_of(title)) >= _LEAST_TERMS:
-        telling.append((title, title_terms))  # a wire copy can be a headline alone
+    least = 1 if len(article.sentences) <= 2 else _LEAST_TERMS
+    texts = [(sentence.text, least) for sentence in article.sentences]
+    texts.append((article.article.title or "", _LEAST_TERMS))  # a wire copy can be a headline alone
+    telling = [(text, terms) for text, fewest in texts if len(terms := stable_terms.terms_of(text)) >= fewest]
     prints = set()
     for text, terms in telling:
         figures, wording = _hashed_claim(text, terms)
@@ -46,19 +43,19 @@ class FingerprintIndex:
         return bool(self._by_run)
 
     def matches(self, text: str) -> bool:
-        """Whether the text has a known sentence's figures, nearly its wording, and three of its terms in a row."""
-        terms = terms_of(text) if self._by_run else ()
+        """Return whether the text has a known sentence's figures, nearly its wording, and three terms in a row."""
+        terms = stable_terms.terms_of(text) if self._by_run else ()
         suspects = [claim for run in _runs(terms) for claim in self._by_run.get(run, ())]
         if not suspects:
             return False
         own_figures, own_wording = _hashed_claim(text, terms)
-        return any(figures == own_figures and are_near(own_wording, wording) for figures, wording in suspects)
+        return any(figures == own_figures and FOR_BANS.are_near(own_wording, wording) for figures, wording in suspects)
 
 
 def _hashed_claim(text: str, terms: Terms) -> tuple[str, frozenset[str]]:
-    claim = Claim.of(text, terms[:_MOST_TERMS])
-    figures = blake2b(" ".join(sorted(claim.figures)).encode(), digest_size=4).hexdigest()
-    return figures, frozenset(map(_hash, claim.wording))
+    figures = blake2b(" ".join(sorted(stable_terms.figures_of(text))).encode(), digest_size=4).hexdigest()
+    wording = stable_terms.wording_of(terms[:_MOST_TERMS]).union(stable_terms.NUMBERED.findall(text))
+    return figures, frozenset(map(_hash, wording))
 
 
 def _runs(terms: Terms) -> set[str]:
@@ -67,7 +64,7 @@ def _runs(terms: Terms) -> set[str]:
 
 
 def _hash(words: str) -> str:
-    """Sixteen bits: enough to compare two sentences, and too few to name a word."""
+    """Hash to sixteen bits: enough to compare two sentences, and too few to name a word."""
     return f"{crc32(words.encode()) & 0xFFFF:04x}"
 
 

@@ -6,10 +6,10 @@ from datetime import date
 
 from socialtl.analysis import AnalysedArticle, Sentence
 from socialtl.editorial.fingerprints import FingerprintIndex
-from socialtl.editorial.sentence_ids import SentenceFingerprint, fingerprint_text, read_fingerprint
+from socialtl.editorial.sentence_ids import SentenceFingerprint, fingerprint_text, overlaps_text, read_fingerprint
 from socialtl.records import Article, Comment, Decision, Fingerprint, Kept
 from socialtl.records.items import author_key
-from socialtl.similarity import COPIED_SHARE
+from socialtl.similarity import FOR_BANS
 from socialtl.text.phrases import folded, holds_phrase
 
 _PIECE = re.compile(r'(?<=[.!?])\s|["“”\n]')
@@ -51,25 +51,22 @@ class Rules:
         return self._freezes.get(day)
 
     def forbids_article(self, article: AnalysedArticle) -> bool:
-        """True of a vetoed article and of its wire copies."""
+        """Return whether the article is vetoed, or is a wire copy of one that is."""
         if ("article", article.article.id) in self._vetoed:
             return True
         copied = sum(self._copies.matches(one.text) for one in article.sentences) if self._copies else 0
-        return copied > 0 and copied >= COPIED_SHARE * len(article.sentences)
+        return FOR_BANS.is_wire_copy(copied, len(article.sentences))
 
     def forbids_sentence(self, sentence: Sentence) -> bool:
         return bool(self._vetoed) and self.forbids_quoting(sentence.text, sentence.article)
 
     def forbids_quoting(self, text: str, article: Article) -> bool:
-        """Whether this sentence of the article is vetoed, as it was or as corrected, or holds vetoed text."""
-        return (
-            self.vetoes("article", article.id)
-            or _is_covered(text, article, self._fingerprints)
-            or self.forbids_text(text)
-        )
+        """Return whether this sentence of the article is vetoed, as it was or as corrected, or holds vetoed text."""
+        is_vetoed = self.vetoes("article", article.id) or _is_covered(text, article, self._fingerprints)
+        return is_vetoed or self.forbids_text(text)
 
     def allowed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Leaves out the forbidden ones and their copies, which after a correction the decision alone may miss."""
+        """Leave out the forbidden sentences and their copies, which after a correction the decision alone may miss."""
         banned = {sentence.terms for sentence in sentences if self.forbids_sentence(sentence)}
         return [sentence for sentence in sentences if sentence.terms not in banned]
 
@@ -83,7 +80,7 @@ class Rules:
         return self._holds_phrase(comment.text) or self._holds_phrase(comment.author or "")
 
     def forbids_text(self, text: str) -> bool:
-        """For a title, label, note or comment: whether it holds a vetoed phrase or repeats a vetoed sentence."""
+        """Return whether a title, label, note or comment holds a vetoed phrase or repeats a vetoed sentence."""
         if self._holds_phrase(text):
             return True
         pieces = pieces_of(text) if self._fingerprints or self._copies else ()
@@ -124,7 +121,7 @@ def pieces_of(text: str) -> list[str]:
 
 
 def follows(fingerprint: SentenceFingerprint, sentence: Sentence) -> float:
-    """How surely this is the sketched sentence itself, perhaps corrected. 0 if it is not."""
+    """Return how surely this is the fingerprinted sentence itself, perhaps corrected, or 0 if it is not."""
     return _follows(fingerprint, fingerprint_text(sentence.text, sentence.article.id), sentence.article)
 
 
@@ -136,8 +133,8 @@ def _follows(fingerprint: SentenceFingerprint, own: SentenceFingerprint, article
     return fingerprint.resemblance(own) if revised or fingerprint.figures == own.figures else 0.0
 
 
-def _is_covered(text: str, article: Article, fingerprints: Sequence[SentenceFingerprint]) -> bool:
-    if not fingerprints:
+def _is_covered(text: str, article: Article, vetoes: Sequence[SentenceFingerprint]) -> bool:
+    if not vetoes:
         return False
-    own = fingerprint_text(text, article.id)
-    return any(_follows(fingerprint, own, article) or fingerprint.is_copied_by(own) for fingerprint in fingerprints)
+    own, body = fingerprint_text(text, article.id), article.text or ""
+    return any(_follows(one, own, article) or one.is_copied_by(own) or overlaps_text(one, text, body) for one in vetoes)

@@ -1,24 +1,22 @@
 """The whole pipeline in one process: records in, entries out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
-from itertools import chain, islice
+from itertools import chain, count, islice
 
 from socialtl.engine.event.days import ParallelMap
 from socialtl.engine.event.events import EventStates
 from socialtl.engine.event.state import EventState
+from socialtl.engine.impact import Audit, audit
 from socialtl.engine.routing.backfill import Backfill, TimeSpan
 from socialtl.engine.routing.router import Deliveries, Router
 from socialtl.engine.routing.tables import EVERYWHERE, locations_of
-from socialtl.engine.store.control import erases, split_control
-from socialtl.engine.store.decisions import Decisions
-from socialtl.engine.store.journal import Journal
-from socialtl.model import Model, load_model
-from socialtl.records import Article, Entry, Overview, Record
-from socialtl.records.changes import Change
-from socialtl.records.items import Item
+from socialtl.engine.store import Journal, erases, split_control
+from socialtl.model import Model
+from socialtl.model_file import load_model
+from socialtl.records import Article, Change, Decision, Entry, Item, Overview, Position, Record, Seal, Version
 from socialtl.records.times import instant_of
-from socialtl.records.versions import Position, Version, time_of
+from socialtl.records.versions import time_of
 from socialtl.settings import Settings
 
 Progress = Callable[[int, int], None]
@@ -48,15 +46,11 @@ class Engine:
         self._reread, self._only = reread, only
         self._log: list[Version[Item]] = []
         self._has_erased_text = False
-        self._count = 0
+        self._count = count(1)
 
     def add(self, records: Iterable[Record]) -> None:
         """Upsert records, in order of arrival."""
-        self.add_versions(Version(record, self._next_arrival()) for record in records)
-
-    def _next_arrival(self) -> int:
-        self._count += 1
-        return Position(self._count).arrival()
+        self.add_versions(Version(record, Position(next(self._count)).arrival()) for record in records)
 
     def add_versions(self, versions: Iterable[Version[Record]]) -> None:
         """Upsert records that carry their arrival, in any order."""
@@ -82,13 +76,13 @@ class Engine:
         return (version for version in self._log if window.since <= time_of(version.arrival)) if window else ()
 
     def set_clock(self, now: datetime) -> None:
-        """Bring the stories up to date with the records and the clock, but compute no entry."""
+        """Bring the events up to date with the records and the clock, but compute no entry."""
         if self._router.requests.open:
             backfill = Backfill(self._router)
             backfill.survey(self._read_again(backfill.survey_window()))
             backfill.collect(self._read_again(backfill.collect_window()))
             self._deliver(backfill.deliveries())
-            backfill.settle()
+            backfill.complete()
         if self._has_erased_text:
             self._log, self._has_erased_text = list(filter(None, map(self._what_remains, self._log))), False
         for state in self.states():
@@ -111,13 +105,15 @@ class Engine:
     def states(self) -> list[EventState]:
         return [state for state in self._states if self._only in (None, state.event.id)]
 
-    @property
-    def decisions(self) -> Decisions:
-        return self._states.control.decisions
+    def audit(self, decisions: Sequence[Decision]) -> Iterator[Audit]:
+        return audit(decisions, self.states(), self._states.control.decisions)
+
+    def seals(self) -> list[Seal]:
+        return [seal for state in self.states() for seal in state.seals]
 
     def entries(self) -> list[Entry]:
-        """The entries as of the last `advance`, by event and day."""
-        return [entry for state in self.states() for _, entry in sorted(state.published.entries.items())]
+        """Return the entries as of the last `advance`, by event and day."""
+        return [entry for state in self.states() for entry in state.entries()]
 
     def overviews(self) -> Iterator[Overview]:
         return (state.overview() for state in self.states())
@@ -126,12 +122,12 @@ class Engine:
         return {state.event.id: state.title() for state in self.states()}
 
     def waiting(self) -> int:
-        """How many comments are on articles that have not come."""
-        return len(self._router.waiting)
+        """Return how many comments are on articles that have not come."""
+        return self._router.waiting_comments()
 
 
 def _settle(state: EventState, progress: Progress | None, spread: ParallelMap) -> Iterator[Change]:
-    """Days are composed in date order, so that none is computed twice."""
+    """Compute the event's stale days in date order, so that none is computed twice."""
     state.track()
     fold, total = state.days.fold, len(state.days.fold.stale)
     for ready in chain(state.days.prepare_ahead(spread), [date.max]):

@@ -6,21 +6,19 @@ from datetime import date
 from functools import cache
 
 from socialtl.analysis import Sentence
-from socialtl.editorial.rules import Rules
-from socialtl.editorial.sentence_ids import sentence_id
+from socialtl.editorial import Rules, sentence_id
 from socialtl.engine.event.state import EventState
 from socialtl.model import Model
-from socialtl.records import Comment, Decision, Subject
+from socialtl.records import Comment, Decision
 from socialtl.records.times import day_of
 from socialtl.settings import Settings
 from socialtl.text.phrases import folded, holds_phrase
 from socialtl.timeline.explain import VETOED, DayExplainer, Explanation
-from socialtl.timeline.select.ranking import allowed_subjects, without_vetoed
 
 
 @dataclass(frozen=True)
 class Question:
-    """Any of the targets may match. With none, it asks about what the entries show. `day` narrows either."""
+    """What an editor asks about: any of the targets or, with none, all that the entries show. `day` narrows it."""
 
     sentence: str | None = None
     comment: str | None = None
@@ -42,7 +40,7 @@ class Question:
 
 
 def explain_event(state: EventState, question: Question, settings: Settings, model: Model) -> Iterator[Explanation]:
-    """The story's entries must be up to date."""
+    """Yield an explanation of each item that the question names. The event's entries must be up to date."""
     event, entries = state.event.id, state.published.entries.values()
     shown = {one.id for entry in entries for one in entry.sentences} if question.is_open else set()
     featured = {one.id for entry in entries for one in entry.comments} if question.is_open else set()
@@ -52,7 +50,7 @@ def explain_event(state: EventState, question: Question, settings: Settings, mod
         pool = state.pool(day)
         entry = state.published.entries.get(day)
         sealed = {one.id for one in (entry.items if entry else ())} if state.seals.get(day) else None
-        return DayExplainer(pool, state.memory_before(day), settings, model, sealed) if pool else None
+        return DayExplainer(pool, state.days.fold.before(day), settings, model, sealed) if pool else None
 
     if question.article:
         yield from _article(state, question.article)
@@ -65,31 +63,24 @@ def explain_event(state: EventState, question: Question, settings: Settings, mod
         else:
             reason = _OUTSIDE if in_time else _TOO_FAR
             yield Explanation(type="sentence", event=event, day=sentence.day, id=sentence_id(sentence), reason=reason)
+    days = sorted(state.days.volumes) if question.comment or question.phrase or featured else []
+    pools = (pool for when in days if question.day in (None, when) and (pool := state.pool(when)))
     found = False
-    for when in sorted(state.days.volumes) if question.comment or question.phrase or featured else ():
-        for comment in (one.comment for one in (state.comments(when) if question.day in (None, when) else ())):
-            if (question.names_comment(comment) or comment.id in featured) and (day := explainer(when)):
-                found |= comment.id == question.comment
-                yield day.comment(comment)
-    if question.comment and state.item_store.is_down("comment", question.comment):
+    for when, comment in ((pool.day, one.comment) for pool in pools for one in pool.comments):
+        if (question.names_comment(comment) or comment.id in featured) and (day := explainer(when)):
+            found |= comment.id == question.comment
+            yield day.comment(comment)
+    if question.comment and state.store.is_down("comment", question.comment):
         yield Explanation(type="comment", event=event, id=question.comment, reason=_REMOVED)
-    elif question.comment and not found and not question.day and state.item_store.get("comment", question.comment):
+    elif question.comment and not found and not question.day and state.store.get("comment", question.comment):
         yield Explanation(type="comment", event=event, id=question.comment, reason=_NO_HOME)
 
 
-def showable_subjects(state: EventState, settings: Settings) -> set[Subject]:
-    """Those whose labels an entry could show."""
-    openers = {verdict.article_id for verdict in state.verdicts() if verdict.shift}
-    days = {one.day for one in state.articles() if one.article.id in openers}
-    pools = (without_vetoed(pool) for day in days if (pool := state.pool(day)))
-    return {subject for pool in pools for subject in allowed_subjects(pool.subjects, pool, settings)}
-
-
 def _article(state: EventState, name: str) -> Iterator[Explanation]:
-    if state.item_store.is_down("article", name):
+    if state.store.is_down("article", name):
         yield Explanation(type="article", event=state.event.id, id=name, reason=_REMOVED)
         return
-    if not (article := state.item_store.get("article", name)):
+    if not (article := state.store.get("article", name)):
         return
     verdict = next((verdict for verdict in state.verdicts() if verdict.article_id == name), None)
     if state.days.labels.get(name) is False:

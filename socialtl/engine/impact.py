@@ -5,19 +5,14 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from socialtl.analysis import analyse_in_utc
-from socialtl.editorial.rules import Rules
-from socialtl.editorial.sentence_ids import article_hash, read_fingerprint
+from socialtl.editorial import Rules, article_hash, read_fingerprint
 from socialtl.engine.event.state import EventState
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import screen, texts_of
-from socialtl.engine.store.control import ControlState, erases, fingerprint, split_control
-from socialtl.engine.store.decisions import Decisions, target_of, without_name
-from socialtl.engine.store.items import ItemStore
-from socialtl.engine.store.journal import Journal
-from socialtl.records import Article, Comment, Decision, Entry, Event, Record
-from socialtl.records.items import BLANK, Item
+from socialtl.engine.store import Decisions, ItemStore, Journal, erases, split_control, target_of, without_name
+from socialtl.records import Article, Comment, Decision, Entry, Event, Item, Record, Version
+from socialtl.records.items import BLANK
 from socialtl.records.outputs import entry_key
-from socialtl.records.versions import Version
 from socialtl.text.phrases import folded, holds_phrase
 
 
@@ -29,31 +24,23 @@ class Impact:
 
 
 def impact_of(decision: Decision, versions: Iterable[Version[Record]], entries: list[Entry], now: datetime) -> Impact:
-    journal = Journal(kept=False)
-    control = ControlState(journal)
-    item_store = ItemStore("", control, journal)
+    store = ItemStore.temporary()
+    control = store.control
     for version in versions:
         record = version.record
-        if isinstance(record, Article | Comment) and _matches(decision, record):
-            item_store.put(Version(record, version.arrival))
+        if isinstance(record, Item) and _matches(decision, record):
+            store.put(Version(record, version.arrival))
             if isinstance(record, Article) and record.id == decision.article:
-                control.fingerprints.update(found for found, _ in fingerprint(record))
-        elif not isinstance(record, Article | Comment) and record not in (decision, without_name(decision)):
+                control.add_fingerprints_of(record)
+        elif not isinstance(record, Item) and record not in (decision, without_name(decision)):
             control.add(split_control([version])[0][0])
-    items = [one for one, _ in item_store if control.what_remains(None, one) is one and one.text != BLANK]
+    items = [one for one, _ in store if control.what_remains(None, one) is one and one.text != BLANK]
     rules = Rules([decision], control.fingerprints)
     own = [entry for entry in entries if decision.event in (None, entry.event)]
-    taken_down = [
-        (entry_key(entry.event, entry.day), text)
-        for entry in own
-        for text in _lost(
-            entry,
-            Policy(
-                Event(id=entry.event, timezone=control.event(entry.event).timezone), item_store, analyse_in_utc, now
-            ),
-            rules,
-        )
-    ]
+    taken_down = []
+    for entry in own:
+        policy = Policy(Event(id=entry.event, timezone=control.event(entry.event).timezone), store, analyse_in_utc, now)
+        taken_down += [(entry_key(entry.event, entry.day), text) for text in _lost(entry, policy, rules)]
     seeded = [one.id for one in control.events() if erases(decision) and any(map(rules.forbids_text, one.seeds))]
     return Impact(items, taken_down, seeded)
 
@@ -74,21 +61,16 @@ def _matches(decision: Decision, item: Item) -> bool:
     if mark := read_fingerprint(decision.sentence).article:
         is_likely = mark == article_hash(item.id)
     else:
-        is_likely = (
-            max(decision.sentence.split() or [""], key=len).strip(".,;:!?").casefold()
-            in (item.text or item.title or "").casefold()
-        )
+        longest = max(decision.sentence.split() or [""], key=len).strip(".,;:!?")
+        is_likely = longest.casefold() in (item.text or item.title or "").casefold()
     analysed = analyse_in_utc(item) if is_likely else None
     return analysed is not None and any(Rules.matches_sentence(decision, one) for one in analysed.sentences)
 
 
 def effect_of_clear(clear: Decision, control: Iterable[Version[Record]]) -> tuple[list[Decision], list[Decision]]:
     """Return the decisions on its target that a stored clear has ended, and those that still hold where it applies."""
-    before, after, target = (
-        Decisions(Journal(kept=False)),
-        Decisions(Journal(kept=False)),
-        target_of(without_name(clear)),
-    )
+    before, after = Decisions(Journal(kept=False)), Decisions(Journal(kept=False))
+    target = target_of(without_name(clear))
     for record, arrival in control:
         if isinstance(record, Decision) and target_of(stored := without_name(record)) == target:
             for decisions in (after,) if record == clear else (before, after):
@@ -106,7 +88,7 @@ class Audit:
 
 
 def audit(decisions: Sequence[Decision], states: Sequence[EventState], control: Decisions) -> Iterator[Audit]:
-    """A decision in an event that does not exist can be in force, and matches nothing."""
+    """Yield each decision's standing. One in an event that does not exist can be in force, and matches nothing."""
     held = {state.event.id: set(state.policy.rules.decisions) for state in states}
     for decision in decisions:
         concerned = [state for state in states if decision.event in (None, state.event.id)]
@@ -117,16 +99,15 @@ def audit(decisions: Sequence[Decision], states: Sequence[EventState], control: 
 
 
 def _count_matches(decision: Decision, state: EventState) -> int:
-    item_store = state.item_store
+    store = state.store
     kind, value = decision.target
     if kind in ("article", "comment"):
-        return int(item_store.get(kind, value) is not None and not item_store.is_down(kind, value))
+        return int(store.get(kind, value) is not None and not store.is_down(kind, value))
     if decision.day:
         return int(state.pool(decision.day) is not None)
     if kind == "event":
         return len(state.articles())
     sentences = (sentence for article in state.articles() for sentence in article.sentences)
-    comments = (one for one, _ in item_store.comments.scan() if not item_store.is_down("comment", one.id))
-    return sum(Rules.matches_sentence(decision, sentence) for sentence in sentences) + sum(
-        Rules.matches_comment(decision, comment) for comment in comments
-    )
+    comments = (one for one, _ in store.comments.scan() if not store.is_down("comment", one.id))
+    in_sentences = sum(Rules.matches_sentence(decision, sentence) for sentence in sentences)
+    return in_sentences + sum(Rules.matches_comment(decision, comment) for comment in comments)

@@ -6,9 +6,10 @@ from datetime import date
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import xlogy
+from sklearn.ensemble import HistGradientBoostingRegressor
 
 from socialtl.analysis import AnalysedArticle, Sentence
-from socialtl.lang.en.splitting import split_sentences
+from socialtl.lang import split_sentences
 from socialtl.text.vectors import Floats, Idf, tfidf_matrix
 from socialtl.training.corpus import Collection, Reference, TextsByDay, Unit
 from socialtl.training.examples import TrainingExample
@@ -16,7 +17,6 @@ from socialtl.training.examples import TrainingExample
 _OPENING = 30  # sentences of each article
 _WINDOW = 10  # days on each side, as in Chieu & Lee
 _SAME_NEWS = 0.5
-
 
 Predictor = Callable[[Floats], Floats]
 
@@ -35,7 +35,7 @@ class StorySentences:
         self.gaps = abs(self.days[:, None] - self.days)
 
     def likeness(self, reach: Floats, rows: csr_array | None = None) -> Floats:
-        """Each sentence's summed cosine with the others, where `reach` weighs each other day as seen from its own."""
+        """Return each sentence's summed cosine with the others. `reach` weighs each day as seen from each other."""
         sums = csr_array(reach) @ (self.by_day @ self.vectors if rows is None else rows)
         columns = self.vectors.tocoo()
         products = columns.data * sums.toarray()[self.places[columns.row], columns.col]
@@ -47,14 +47,14 @@ def random_scores(story: StorySentences) -> Floats:
 
 
 def lead_scores(story: StorySentences) -> Floats:
-    """The busiest days, and on them the first sentences."""
+    """Score the busiest days highest, and on them the first sentences."""
     volumes: Floats = story.by_day.sum(axis=1)[story.places]
     scores: Floats = volumes + 1 / (2 + np.array([sentence.index for sentence in story.sentences]))
     return scores
 
 
 def chieu_lee_scores(story: StorySentences) -> Floats:
-    """Interest (likeness to sentences of nearby days) times burstiness (a likelihood ratio against all other days)."""
+    """Score by likeness to sentences of nearby days, times burstiness: a likelihood ratio against all other days."""
     near = (story.gaps <= _WINDOW) / (1.0 + story.gaps)
     inside, sizes = story.likeness(near), (near @ story.by_day.sum(axis=1))[story.places]
     everywhere = story.vectors @ story.vectors.sum(axis=0)
@@ -64,7 +64,7 @@ def chieu_lee_scores(story: StorySentences) -> Floats:
 
 
 def yan_scores(story: StorySentences) -> Floats:
-    """Coverage of the day and of the whole story, and coherence with the days around. Choosing adds diversity."""
+    """Score by coverage of the day and of the whole story, and coherence with the days around."""
     counts = story.by_day.sum(axis=1)
     decay = np.exp(-story.gaps / _WINDOW) * (story.gaps > 0)
     reaches = (np.eye(len(counts)), np.ones_like(decay), decay)
@@ -82,7 +82,7 @@ SCORERS: dict[str, Callable[[StorySentences], Floats]] = {
 
 
 def timeline_from(story: StorySentences, scores: Floats, reference: Reference) -> TextsByDay:
-    """The best sentences open days until there are enough, and fill them with sentences unlike those already there."""
+    """Build a timeline: the best sentences open days until there are enough, and fill them without repeats."""
     first, last = min(reference.days), max(reference.days)
     chosen: dict[date, list[int]] = {}
     for row in np.argsort(-scores, kind="stable").tolist():
@@ -99,14 +99,14 @@ def _repeats(vectors: csr_array, row: int, others: list[int]) -> bool:
 
 
 def lead_sentences(articles: Sequence[AnalysedArticle]) -> list[str]:
-    """Every article's first sentence that may be shown, then every second one, and so on."""
+    """Return every article's first sentence that may be shown, then every second one, and so on."""
     showable: list[list[Sentence]] = [[one for one in article.sentences if one.standalone] for article in articles]
     ranked = sorted((rank, number, one.text) for number, own in enumerate(showable) for rank, one in enumerate(own))
     return list(dict.fromkeys(text for *_, text in ranked))
 
 
 def abstract_sentences(articles: Sequence[AnalysedArticle]) -> list[str]:
-    """The paper's Abstract baseline. An article with no abstract gives its title, or else its first sentence."""
+    """Return the paper's Abstract baseline. An article with no abstract gives its title, or else its first sentence."""
     texts = (one.article.abstract or one.article.title or "" for one in articles)
     firsts = ([sentence.text for sentence in one.sentences[:1]] for one in articles)
     return [
@@ -131,9 +131,7 @@ def boost_comments(examples: Sequence[TrainingExample], held_out: Container[Unit
 
 
 def _boost(groups: Sequence[tuple[Floats, Floats]]) -> Predictor:
-    """Labels are centred in each group, as only the order within it matters."""
-    from sklearn.ensemble import HistGradientBoostingRegressor
-
+    """Fit boosted trees. Labels are centred in each group, as only the order within it matters."""
     if not groups:
         return lambda rows: np.zeros(len(rows))
     features = np.vstack([rows for rows, _ in groups])

@@ -5,33 +5,13 @@ from dataclasses import dataclass
 from functools import cache, partial
 from typing import TypeVar, get_args
 
+from socialtl.evaluation import rankings, timelines
 from socialtl.evaluation.baselines import boost_comments, boost_sentences
 from socialtl.evaluation.measures import Figure, Rouge, figures
-from socialtl.evaluation.rankings import (
-    CommentRanker,
-    SentenceRanker,
-    arrival_ranker,
-    comment_ranker,
-    gate_refusals,
-    pick_figures,
-    sentence_figures,
-    sentence_ranker,
-    with_abstracts,
-    with_picks,
-    without_replies,
-)
-from socialtl.evaluation.summaries import summary_figures, with_comments
-from socialtl.evaluation.timelines import (
-    OURS,
-    ModelFor,
-    PredictedTimeline,
-    daily_figures,
-    predict_baselines,
-    predict_days,
-    predict_recaps,
-    recap_figures,
-)
+from socialtl.evaluation.rankings import CommentRanker, ModelFor, SentenceRanker, sentence_ranker
+from socialtl.evaluation.timelines import OURS, PredictedTimeline
 from socialtl.model import Model
+from socialtl.model_file import untrained_model
 from socialtl.scoring.comments.day_features import pool_features
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.scoring.sentences.article_features import article_features
@@ -57,51 +37,53 @@ class Experiments:
 
     def __post_init__(self) -> None:
         self._stories = sorted((one for one in self.collections if one.references), key=lambda one: one.family)
-        self._story_models = cache(lambda: self._models(self._stories, [(one.name, "") for one in self._stories]))
+        models = cache(lambda: self._models(self._stories, [(one.name, "") for one in self._stories]))
+        self._story_model: Callable[[Collection], Model] = lambda story: models()((story.name, ""))
 
     def recap(self) -> Iterator[Figure]:
         predictions: list[PredictedTimeline] = []
         for story in self._stories:
-            predictions += predict_recaps(story, self._story_models(), self.settings, self.thorough)
-            predictions += predict_baselines(story) if self.thorough else ()
+            predictions += timelines.predict_recaps(story, self._story_model(story), self.settings, self.thorough)
+            predictions += timelines.predict_baselines(story) if self.thorough else ()
         for prediction in predictions:
             self.on_recap(prediction)
-        return recap_figures(predictions, self.rouge)
+        return timelines.recap_figures(predictions, self.rouge)
 
     def daily(self) -> Iterator[Figure]:
-        days = (predict_days(story, self._story_models(), self.settings, self.thorough) for story in self._stories)
-        return daily_figures([prediction for predictions in days for prediction in predictions], self.rouge)
+        days = (
+            timelines.predict_days(one, self._story_model(one), self.settings, self.thorough) for one in self._stories
+        )
+        return timelines.daily_figures([prediction for predictions in days for prediction in predictions], self.rouge)
 
     def sentences(self) -> Iterator[Figure]:
         for collection in self.collections:
-            if units := list(with_abstracts(collection)):
-                yield from sentence_figures(collection, self._sentence_rankers(collection, units), self.rouge)
+            if units := list(rankings.with_abstracts(collection)):
+                yield from rankings.sentence_figures(collection, self._sentence_rankers(collection, units), self.rouge)
 
     def picks(self) -> Iterator[Figure]:
         for collection in self.collections:
-            if units := list(with_picks(collection)):
-                yield from pick_figures(collection, self._comment_rankers(collection, units))
+            if units := list(rankings.with_picks(collection)):
+                yield from rankings.pick_figures(collection, self._comment_rankers(collection, units))
 
     def comments(self) -> Iterator[Figure]:
         variants = get_args(Variant) if self.thorough else ()
         for collection in self.collections:
-            if units := list(with_comments(collection)):
+            if units := list(timelines.with_comments(collection)):
                 models = self._models([collection], units)
-                yield from summary_figures(collection, models, self.settings, variants, self.rouge)
+                yield from timelines.summary_figures(collection, models, self.settings, variants, self.rouge)
 
     def gate(self) -> Iterator[Figure]:
         for collection in self.collections:
-            for group, refused in gate_refusals(collection.comments, collection.toxicity).items():
+            for group, refused in rankings.gate_refusals(collection.comments, collection.toxicity).items():
                 yield from figures("gate", collection.name, group, ["share refused"], refused)
 
     def _trainer(self, scored: Sequence[Collection]) -> Trainer:
-        return Trainer(self.collections, Model(), self.settings, unread=scored)
+        return Trainer(self.collections, untrained_model(), self.settings, unread=scored)
 
     def _article_trainer(self, scored: Collection) -> Trainer:
-        """Stories teach nothing about ranking within one article or thread, and would only cost time."""
-        return Trainer(
-            [one for one in self.collections if one is scored or not one.references], Model(), None, [scored]
-        )
+        """Return a trainer without the stories, which teach nothing about ranking within one article or thread."""
+        collections = [one for one in self.collections if one is scored or not one.references]
+        return Trainer(collections, untrained_model(), None, [scored])
 
     def _models(self, scored: Sequence[Collection], units: Sequence[Unit]) -> ModelFor:
         given = self.model
@@ -114,14 +96,12 @@ class Experiments:
         if self.model:
             return {OURS: sentence_ranker(self._models([], []))}
         trainer = self._article_trainer(collection)
-        models = {
-            name: _by_fold(units, partial(trainer.fit_arrival, form=form)) for name, form in self._forms().items()
-        }
-        rankers = {name: sentence_ranker(model_for) for name, model_for in models.items()}
+        fits = {name: partial(trainer.fit_arrival, form=form) for name, form in self._forms().items()}
+        rankers = {name: sentence_ranker(_by_fold(units, fit)) for name, fit in fits.items()}
         if self.thorough:
             trees = _by_fold(units, partial(boost_sentences, trainer.examples))
             rankers["boosted trees"] = lambda unit, one: trees(unit)(
-                article_features(one.sentences, {one.article.id: one}, trainer.idf)
+                article_features(one.sentences, {one.article.id: one}, trainer.base)
             )
         return rankers
 
@@ -130,19 +110,19 @@ class Experiments:
         trainer = None if self.model else self._article_trainer(collection)
         if trainer:
             models = {name: _by_fold(units, partial(trainer.fit, form=form)) for name, form in self._forms().items()}
-        rankers = {name: comment_ranker(model_for) for name, model_for in models.items()}
-        rankers[f"{OURS}, replies unknown"] = without_replies(rankers[OURS])
-        rankers[f"{OURS}, on arrival"] = arrival_ranker(models[OURS])
+        rankers = {name: rankings.comment_ranker(model_for) for name, model_for in models.items()}
+        rankers[f"{OURS}, replies unknown"] = rankings.without_replies(rankers[OURS])
+        rankers[f"{OURS}, on arrival"] = rankings.arrival_ranker(models[OURS])
         if trainer and self.thorough:
-            trees, plain = _by_fold(units, partial(boost_comments, trainer.examples)), Model(trainer.idf)
+            trees, plain = _by_fold(units, partial(boost_comments, trainer.examples)), trainer.base
             rankers["boosted trees"] = lambda unit, thread, articles: trees(unit)(
-                pool_features(analyse_comments(thread, plain), articles, plain.idf)
+                pool_features(analyse_comments(thread, plain), articles, plain)
             )
         return rankers
 
 
 def _by_fold(units: Sequence[Unit], fit: Callable[[set[Unit]], T]) -> Callable[[Unit], T]:
-    """For each unit, what was fitted with its fold held out."""
+    """Fit once for each fold, and return a function that gives each unit the fit that held it out."""
     fitted: dict[Unit, T] = {}
     for fold in even_folds(units, _FOLDS):
         fitted |= dict.fromkeys(fold, fit(fold))
@@ -150,5 +130,5 @@ def _by_fold(units: Sequence[Unit], fit: Callable[[set[Unit]], T]) -> Callable[[
 
 
 def even_folds(units: Sequence[Unit], folds: int) -> list[set[Unit]]:
-    """Folds of even size. Neighbours in the list go to different folds."""
+    """Return folds of even size. Neighbours in the list go to different folds."""
     return [set(units[start::folds]) for start in range(min(folds, len(units)))]

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from nltk.stem import PorterStemmer
 
-from socialtl.errors import UsageError
-from socialtl.lang.en.terms import STOP_WORDS
+from socialtl.lang import STOP_WORDS
+from socialtl.text.decoding import read_text
 from socialtl.text.vectors import Floats
 from socialtl.training.corpus import TextsByDay
 
@@ -22,9 +23,7 @@ _TOKEN = re.compile("[a-z0-9]+")
 _LONGEST_UNSTEMMED = 3
 _LONGEST_SKIP = 4
 
-
 MEASURES = ("AR-1", "AR-2", "Date-F1")
-
 
 _RESAMPLES = 1_000
 
@@ -47,21 +46,14 @@ class Rouge:
     """Figures compare with published ones only with ROUGE-1.5.5's own word lists, which `from_folder` reads."""
 
     def __init__(self, stop_words: Iterable[str] = STOP_WORDS, irregular: Mapping[str, str] | None = None) -> None:
-        from nltk.stem import PorterStemmer
-
         self._stop_words = frozenset(stop_words)
         self._stems = {word: stem for word, stem in (irregular or {}).items() if len(word) > _LONGEST_UNSTEMMED}
         self._porter = PorterStemmer(PorterStemmer.MARTIN_EXTENSIONS)
 
     @classmethod
     def from_folder(cls, folder: Path) -> "Rouge":
-        try:
-            stop_words, irregular = (
-                (folder / name).read_text(encoding="utf-8") for name in ("stopwords.txt", "irregular_forms.tsv")
-            )
-        except OSError as error:
-            raise UsageError(f"cannot read {error.filename}: {error.strerror}") from None
-        return cls(stop_words.split(), dict(line.partition("\t")[::2] for line in irregular.splitlines()))
+        stop_words, forms = (read_text(folder / name, "a list") for name in ("stopwords.txt", "irregular_forms.tsv"))
+        return cls(stop_words.split(), dict(line.partition("\t")[::2] for line in forms.splitlines()))
 
     def stems(self, sentences: Iterable[str]) -> list[str]:
         words = [word for word in _TOKEN.findall(" ".join(sentences).lower()) if word not in self._stop_words]
@@ -76,7 +68,7 @@ class Rouge:
         return Counter(pairwise(self.stems(sentences)))
 
     def skip_bigrams(self, sentences: Iterable[str]) -> Grams:
-        """The units of ROUGE-SU4: single words, and pairs with at most four words between them."""
+        """Return the units of ROUGE-SU4: single words, and pairs with at most four words between them."""
         stems = self.stems(sentences)
         grams: Grams = Counter(zip(stems, strict=True))
         for gap in range(1, _LONGEST_SKIP + 2):
@@ -85,7 +77,7 @@ class Rouge:
 
 
 def score_timeline(predicted: TextsByDay, reference: TextsByDay, rouge: Rouge) -> Floats:
-    """A row for each of `MEASURES`, holding its precision and its recall."""
+    """Return a row for each of `MEASURES`, holding its precision and its recall."""
     if not predicted:
         return np.zeros((len(MEASURES), 2))
     columns = []
@@ -101,7 +93,7 @@ def score_timeline(predicted: TextsByDay, reference: TextsByDay, rouge: Rouge) -
 
 
 def f1_of_means(tasks: Floats) -> Floats:
-    """Precision and recall, the last axis, are averaged over the tasks first, as in Ghalandari & Ifrim 2020."""
+    """Return F1 of the mean precision and recall, which are the last axis, as in Ghalandari & Ifrim 2020."""
     means = tasks.mean(axis=0)
     scores: Floats = 2 * means.prod(axis=-1) / np.maximum(means.sum(axis=-1), 1e-12)
     return scores
@@ -112,7 +104,7 @@ def _distance(day: date, other: date) -> int:
 
 
 def _align(source: TextsByDay, target: TextsByDay) -> Iterator[tuple[date, date]]:
-    """Each source day with the target day that is nearest in time and wording. The earliest wins a tie."""
+    """Yield each source day with the target day that is nearest in time and wording. The earliest wins a tie."""
     source_words, target_words = (
         {day: Counter(re.findall(r"\w+", " ".join(days[day]))) for day in sorted(days)} for days in (source, target)
     )
@@ -127,7 +119,7 @@ def _align(source: TextsByDay, target: TextsByDay) -> Iterator[tuple[date, date]
 
 @dataclass(frozen=True)
 class Figure:
-    """`low` and `high` bound a 95% interval, from resampling the `cases`."""
+    """A measured value. `low` and `high` bound a 95% interval, from resampling the `cases`."""
 
     task: str
     data: str
@@ -152,7 +144,7 @@ def figures(
     cases: Sequence[object] | Floats,
     statistic: Callable[[Floats], Floats] = mean,
 ) -> Iterator[Figure]:
-    """`statistic` turns the cases, stacked along the first axis, into one value for each measure."""
+    """Yield a figure for each measure. `statistic` turns the cases, stacked along the first axis, into their values."""
     if not len(cases):
         return
     stacked = np.array(cases, float)
@@ -165,5 +157,5 @@ def figures(
 
 
 def ratio_of(statistic: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
-    """For cases that each hold two systems' results: the first's statistic over the second's."""
+    """Return a statistic for cases that each hold two systems' results: the first's over the second's."""
     return lambda pairs: statistic(pairs[:, 0]) / np.maximum(statistic(pairs[:, 1]), 1e-12)

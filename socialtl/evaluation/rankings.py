@@ -4,40 +4,31 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from sklearn.metrics import ndcg_score, roc_auc_score
 
 from socialtl.analysis import AnalysedArticle
 from socialtl.evaluation.measures import Figure, Rouge, figures
-from socialtl.evaluation.timelines import ModelFor
+from socialtl.model import Model
 from socialtl.moderation import refusal
 from socialtl.records import Comment
-from socialtl.scoring.comments.scorer import analyse_comments, score_comment_pool
+from socialtl.scoring.comments.scorer import analyse_comments, score_comment_day
 from socialtl.scoring.sentences.scorer import score_article
 from socialtl.text.vectors import Floats
 from socialtl.training.corpus import Collection, Unit
 
+ModelFor = Callable[[Unit], Model]  # gives a model that never saw the unit
 SentenceRanker = Callable[[Unit, AnalysedArticle], Floats]
 CommentRanker = Callable[[Unit, Sequence[Comment], Sequence[AnalysedArticle]], Floats]
 
 _SMALLEST_THREAD = 5
 _BALANCED = 1 / 3
 
-
 _TOXIC = 3  # and above, on a scale from 1 to 4
 
 
 def ndcg(scores: Floats, relevant: Floats, depth: int) -> float:
-    """Items with equal scores share their places, so that a tie earns nothing from the order of the input."""
-    _, groups, sizes = np.unique(-scores, return_inverse=True, return_counts=True)
-    gains = np.repeat(np.bincount(groups, relevant) / sizes, sizes)[:depth]
-    discounts = 1 / np.log2(np.arange(len(gains)) + 2)
-    return float(gains @ discounts / (np.sort(relevant)[::-1][:depth] @ discounts))
-
-
-def auc(scores: Floats, relevant: Floats) -> float:
-    """The chance that a relevant item beats another."""
-    others, own = np.sort(scores[relevant == 0]), scores[relevant > 0]
-    beaten = np.searchsorted(others, own, "left") + np.searchsorted(others, own, "right")
-    return float(beaten.mean() / (2 * len(others)))
+    """Return NDCG. Tied items share their places, so the order of the input earns nothing."""
+    return float(ndcg_score([relevant], [scores], k=depth)) if len(scores) > 1 else 1.0
 
 
 def with_abstracts(collection: Collection) -> dict[Unit, AnalysedArticle]:
@@ -46,7 +37,7 @@ def with_abstracts(collection: Collection) -> dict[Unit, AnalysedArticle]:
 
 
 def with_picks(collection: Collection) -> dict[Unit, list[Comment]]:
-    """The threads that have both picks and other comments. None if the data is a sample that favours picks."""
+    """Return the threads that have both picks and other comments. None if the data is a sample that favours picks."""
     if sum(bool(one.editors_pick) for one in collection.comments) > _BALANCED * len(collection.comments):
         return {}
     return {
@@ -61,7 +52,7 @@ def sentence_ranker(model_for: ModelFor) -> SentenceRanker:
 
 
 def sentence_figures(collection: Collection, rankers: Mapping[str, SentenceRanker], rouge: Rouge) -> Iterator[Figure]:
-    """A sentence is relevant if it shares a pair of content words with the abstract. Articles with none are skipped."""
+    """Yield NDCG for each ranker. A sentence is relevant if it shares a pair of content words with the abstract."""
     chance = np.random.default_rng(0)
     baselines: dict[str, SentenceRanker] = {
         "position": lambda unit, article: -np.arange(len(article.sentences), dtype=float),
@@ -80,7 +71,7 @@ def sentence_figures(collection: Collection, rankers: Mapping[str, SentenceRanke
 
 def comment_ranker(model_for: ModelFor) -> CommentRanker:
     def rank(unit: Unit, thread: Sequence[Comment], articles: Sequence[AnalysedArticle]) -> Floats:
-        return score_comment_pool(analyse_comments(thread, model_for(unit)), articles, model_for(unit))
+        return score_comment_day(analyse_comments(thread, model_for(unit)), articles, model_for(unit))
 
     return rank
 
@@ -90,7 +81,7 @@ def arrival_ranker(model_for: ModelFor) -> CommentRanker:
 
 
 def without_replies(rank: CommentRanker) -> CommentRanker:
-    """Like votes, replies are partly an effect of being picked. Replies stay replies, but to no known comment."""
+    """Return a ranker that cannot count replies, since these, like votes, are partly an effect of being picked."""
     return lambda unit, thread, articles: rank(
         unit, [replace(one, parent_id=one.parent_id and "?") for one in thread], articles
     )
@@ -111,12 +102,12 @@ def pick_figures(collection: Collection, rankers: Mapping[str, CommentRanker]) -
             voted = [replace(one, editors_pick=None) for one in thread]
             fresh = [replace(one, upvotes=None, downvotes=None) for one in voted]
             own = articles.get(unit[1], [])
-            cases.append((auc(rank(unit, fresh, own), picks), ndcg(rank(unit, voted, own), picks, 5)))
+            cases.append((roc_auc_score(picks, rank(unit, fresh, own)), ndcg(rank(unit, voted, own), picks, 5)))
         yield from figures("picks", collection.name, system, ["AUC without votes", "NDCG@5 with votes"], cases)
 
 
 def gate_refusals(comments: Sequence[Comment], toxicity: Mapping[str, int]) -> dict[str, list[float]]:
-    """For each labelled group, a 1 for each comment that is refused and a 0 for each that passes.
+    """Return, for each labelled group, a 1 for each comment that is refused and a 0 for each that passes.
 
     `toxicity` holds ratings by comment id. The gate was developed on every other rated article, starting with the
     first by id, so the comments on the rest are also reported alone.

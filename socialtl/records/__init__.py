@@ -1,8 +1,9 @@
 """What comes in and goes out, validated at the edge."""
 
+from socialtl.records.changes import Change
 from socialtl.records.codec import Kind, Record, dump_record, parse_record
 from socialtl.records.control import Decision, Event, Fingerprint, Kept, Seal
-from socialtl.records.items import Article, Comment, Notice
+from socialtl.records.items import Article, Comment, Item, Notice
 from socialtl.records.outputs import (
     DayNotes,
     Entry,
@@ -14,27 +15,4 @@ from socialtl.records.outputs import (
     Thread,
     Volume,
 )
-
-__all__ = [
-    "Article",
-    "Comment",
-    "DayNotes",
-    "Decision",
-    "Entry",
-    "Event",
-    "Fingerprint",
-    "Kept",
-    "Kind",
-    "Notice",
-    "Overview",
-    "Record",
-    "RunnerUp",
-    "Seal",
-    "ShownComment",
-    "ShownSentence",
-    "Subject",
-    "Thread",
-    "Volume",
-    "dump_record",
-    "parse_record",
-]
+from socialtl.records.versions import Position, Version

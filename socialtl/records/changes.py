@@ -13,7 +13,7 @@ Document = Entry | DayNotes | Overview | Seal
 
 
 class Change(NamedTuple):
-    """The key is EVENT/DAY, or EVENT for what is about the whole event."""
+    """A document, or None for its withdrawal. The key is EVENT/DAY, or EVENT for what is about the whole event."""
 
     kind: DocumentKind
     key: str
@@ -27,7 +27,7 @@ class Change(NamedTuple):
 
 @dataclass(frozen=True)
 class Difference:
-    """`lost` and `gained` are the texts of sentences and comments. Both are empty if only threads or credits differ."""
+    """How two entries differ, in the texts `lost` and `gained`. Both are empty if only threads or credits differ."""
 
     event: str
     day: date

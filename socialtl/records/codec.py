@@ -1,17 +1,19 @@
 """Records to and from JSON. Everything that comes in is validated here."""
 
+import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Literal, get_args
 
 import orjson
 from pydantic import TypeAdapter, ValidationError
 
 from socialtl.errors import BadRecordError
+from socialtl.lang import html_to_text
 from socialtl.records import limits
 from socialtl.records.control import TARGETS, Decision, Event, Fingerprint, Seal
 from socialtl.records.fields import EVENT_ID_PATTERN, lower_case
-from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice
-from socialtl.text.html import html_to_text
+from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice, author_key
 
 Record = Article | Comment | Notice | Event | Decision | Seal | Fingerprint
 Kind = Literal["article", "comment", "control"]
@@ -19,6 +21,8 @@ Kind = Literal["article", "comment", "control"]
 _VALIDATORS = {shape: TypeAdapter(shape).validator for shape in get_args(Record)}
 _SHAPES = {shape.__name__.lower(): shape for shape in (Article, Comment, Event, Decision, Seal, Fingerprint)}
 _STATUSES = {"article": get_args(ArticleStatus), "comment": get_args(CommentStatus)}
+_CONTACT = re.compile(r"\S@[\w-]+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:[\da-fA-F]{0,4}:){3,7}[\da-fA-F]{0,4}$")
+_IDS = ("id", "article_id", "parent_id", "author_id")
 _SEAL_BYTES = limits.MESSAGE_BYTES + 100_000  # the largest entry, and its basis
 _DEFINING = frozenset(Event.__slots__) - {"type", "id", "title", "updated", "given"}
 _OF_OTHER_RECORDS = frozenset({"status", "embargoed", "text", "html", "article_id", *TARGETS})
@@ -33,11 +37,12 @@ def parse_json(payload: bytes | str) -> Any:
 
 def parse_record(value: Any, kind: Kind = "article") -> Record:
     """Validate a JSON value. `kind` is what its topic or option implies, for a record with no `type`."""
-    if isinstance(value, BadRecordError):
-        raise value
     if not isinstance(value, Mapping):
         raise BadRecordError("a record must be a JSON object")
     fields = {name: item for name, item in value.items() if item is not None and item != ""}
+    for name in _IDS:
+        if type(number := fields.get(name)) is float and number.is_integer():  # pandas writes 17.0 beside nulls
+            fields[name] = int(number)
     named = fields["type"] = fields.get("type") or (_control_type(fields) if kind == "control" else kind)
     if named == "decision":
         _check_scope(value, fields)
@@ -104,10 +109,17 @@ def _validated(fields: dict[str, Any]) -> Record:
         raise BadRecordError(describe(error)) from None
     if isinstance(record, Notice) and record.status not in (None, *_STATUSES[record.type]):
         raise BadRecordError(f"status: must be one of {', '.join(_STATUSES[record.type])}")
+    if isinstance(record, Comment) and (_is_contact(record.author) or _is_contact(record.author_id)):
+        author = None if _is_contact(record.author) else record.author  # an e-mail or IP address is never kept
+        return replace(record, author=author, author_id=author_key(record.writer or ""))
     most = _SEAL_BYTES if isinstance(record, Seal) else limits.MESSAGE_BYTES
     if not isinstance(record, Comment | Notice) and (size := len(orjson.dumps(record))) > most:
         raise BadRecordError(f"the record is too large: {size:,} bytes, and the limit is {most:,}")
     return record
+
+
+def _is_contact(name: str | None) -> bool:
+    return name is not None and ("@" in name or name.count(".") == 3 or ":" in name) and bool(_CONTACT.search(name))
 
 
 def _shape_of(fields: dict[str, Any]) -> type:
@@ -128,7 +140,7 @@ def _shape_of(fields: dict[str, Any]) -> type:
 
 
 def _is_notice(fields: dict[str, Any], has_content: bool) -> bool:
-    """A removal stands on its id. A status that allows showing is a notice only if it comes with nothing else."""
+    """Return whether the fields make a notice: any removal that lacks content, or a status with nothing else."""
     if "stands_for" in fields and not has_content:
         return True
     if "status" not in fields or (has_content and "published" in fields):
@@ -151,7 +163,7 @@ def _reduce_html(fields: dict[str, Any]) -> None:
 
 
 def describe(error: ValidationError) -> str:
-    """Each wrong field with its cause, and none of the input."""
+    """Return each wrong field with its cause, and none of the input."""
     causes = []
     for problem in error.errors(include_input=False)[:3]:
         place = ".".join(map(str, problem["loc"]))
@@ -170,7 +182,7 @@ def load_record(fields: dict[str, Any]) -> Record:
 
 
 def dump_record(record: Record) -> bytes:
-    """A record as one line of JSON, without its absent fields."""
+    """Return a record as one line of JSON, without its absent fields."""
     fields = ((name, getattr(record, name)) for name in record.__slots__)
     present = {name: item for name, item in fields if item not in (None, ()) and name != "given"}
     return orjson.dumps(present, option=orjson.OPT_UTC_Z)

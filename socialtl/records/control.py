@@ -52,7 +52,7 @@ class Event:
         return replace(stored, **{name: getattr(self, name) for name in names})
 
     def covers(self, day: date) -> bool:
-        """Whether the day lies between `start` and `end`, both included."""
+        """Return whether the day lies between `start` and `end`, both included."""
         if self.start and day < day_of(self.start, self.zone):
             return False
         return not self.end or day <= day_of(self.end, self.zone)

@@ -22,7 +22,7 @@ _AUTHOR_KEY_PREFIX = "blake2b:"
 @lenient
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Article:
-    """One copy of an article. It needs `text`, `html` or `title`."""
+    """One version of an article. It needs `text`, `html` or `title`."""
 
     type: Literal["article"] = "article"
     id: Id
@@ -46,7 +46,7 @@ class Article:
 @lenient
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Comment:
-    """One copy of a reader's comment."""
+    """One version of a reader's comment."""
 
     type: Literal["comment"] = "comment"
     id: Id
@@ -83,11 +83,11 @@ class Notice:
     updated: Time | None = None
     version: VersionLabel | None = None
     keyed: bool | None = None  # a null value under the item's id. It removes only an item that is `keyed` too
-    stands_for: VersionLabel | None = None  # the hash of a superseded copy, by which its redelivery is known
+    stands_for: VersionLabel | None = None  # the hash of a superseded version, by which its redelivery is known
 
 
 def author_key(writer: str) -> str:
-    """A stand-in for an author, so that an erasure can be kept without the name. A key maps to itself."""
+    """Return a stand-in for an author, so that an erasure can be kept without the name. A key maps to itself."""
     if writer.startswith(_AUTHOR_KEY_PREFIX):
         return writer
     return _AUTHOR_KEY_PREFIX + blake2b(writer.encode(), digest_size=12).hexdigest()

@@ -91,7 +91,7 @@ class RunnerUp:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DayNotes:
-    """For editors alone: what a day's entry left out, and which decisions shaped it."""
+    """What a day's entry left out, and which decisions shaped it. It is for editors alone."""
 
     type: Literal["notes"] = "notes"
     event: str

@@ -72,7 +72,7 @@ def day_of(moment: Moment, zone: tzinfo) -> date:
 
 
 def instant_of(moment: Moment, zone: tzinfo) -> datetime:
-    """The moment in UTC. A bare date is the start of that day."""
+    """Return the moment in UTC. A bare date is the start of that day."""
     if not isinstance(moment, datetime):
         moment = datetime.combine(moment, time())
     return moment if moment.tzinfo is UTC else moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC)

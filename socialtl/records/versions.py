@@ -1,12 +1,13 @@
 """A record with its place in the input, and which of two versions of a record is the newer."""
 
 import re
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Generic, NamedTuple, TypeVar
 
 from socialtl.records.codec import Record
 from socialtl.records.control import Event
-from socialtl.records.items import Article, Comment, Notice
+from socialtl.records.items import Article, Comment, Item, Notice
 from socialtl.records.times import Moment, instant_of
 
 R = TypeVar("R", bound=Record, covariant=True)
@@ -33,14 +34,21 @@ class Position(NamedTuple):
     topic: int = 0
 
     def arrival(self) -> int:
-        """The position as one number that sorts as the fields do."""
+        """Return the position as one number that sorts as the fields do."""
         return self.time << _BITS_BELOW_TIME | self.partition << 80 | self.offset << 28 | self.place << 4 | self.topic
 
     @classmethod
     def of(cls, arrival: int) -> "Position":
-        return cls(
-            time_of(arrival), arrival >> 80 & 0xFFFF, arrival >> 28 & 2**52 - 1, arrival >> 4 & 0xFFFFFF, arrival & 0xF
-        )
+        partition, offset = arrival >> 80 & 0xFFFF, arrival >> 28 & 2**52 - 1
+        return cls(time_of(arrival), partition, offset, arrival >> 4 & 0xFFFFFF, arrival & 0xF)
+
+
+def only(versions: Iterable[Version[Record]], shape: type[R]) -> Iterator[Version[R]]:
+    return (Version(record, arrival) for record, arrival in versions if isinstance(record, shape))
+
+
+def items_in(versions: Iterable[Version[Record]]) -> Iterator[Version[Item]]:
+    return (Version(record, arrival) for record, arrival in versions if isinstance(record, Item))
 
 
 def time_of(arrival: int) -> int:
@@ -59,15 +67,12 @@ def version_key(version: str | None) -> VersionKey:
 
 
 def rank(version: Version[Article | Comment | Notice | Event]) -> Rank:
-    """The greatest rank wins. An absent field is lowest."""
+    """Return the key by which the newest version is the greatest. An absent field is lowest."""
     record = version.record
-    return (
-        updated_key(record.updated),
-        version_key(None if isinstance(record, Event) else record.version),
-        version.arrival,
-    )
+    label = None if isinstance(record, Event) else record.version
+    return updated_key(record.updated), version_key(label), version.arrival
 
 
 def is_dated(record: Article | Comment | Notice) -> bool:
-    """Whether the copy says how new it is."""
+    """Return whether the version says how new it is."""
     return record.updated is not None or record.version is not None

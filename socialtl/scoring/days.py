@@ -9,14 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang import terms_of
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats
 
 _OPENING_TERMS = 40
-
-
-DAY_SCORER = "day"
 
 _DELAYS = ("weeks_before", "days_before", "same_day", "next_day", "within_week", "within_month", "later")
 _LONGEST_DELAYS = (-8, -1, 0, 1, 7, 30)
@@ -35,7 +32,7 @@ _FRESH_DAYS = 2
 
 @dataclass(frozen=True)
 class KeywordTerms:
-    """With no keywords, everything is about the event."""
+    """The terms of an event's keywords. With no keywords, everything is about the event."""
 
     terms: frozenset[str]
 
@@ -47,12 +44,12 @@ class KeywordTerms:
         return not self.terms or not self.terms.isdisjoint(terms)
 
     def open(self, article: AnalysedArticle) -> bool:
-        """Whether the title or the lead has one."""
+        """Return whether the title or the lead has one."""
         return self.found_in(article.terms[:_OPENING_TERMS])
 
 
 def day_of_report(article: AnalysedArticle) -> date:
-    """The day whose news the article breaks: a morning paper's lead says "yesterday"."""
+    """Return the day whose news the article breaks: a morning paper's lead says "yesterday"."""
     for sentence in article.sentences[:_LEAD]:
         for mention in sentence.mentions:
             if not mention.background and 0 <= (article.day - mention.day).days <= _FRESH_DAYS:
@@ -70,22 +67,19 @@ class DayMentions(NamedTuple):
 
     @classmethod
     def of(cls, article: AnalysedArticle, keyword_terms: KeywordTerms) -> "DayMentions":
-        rows = tuple(
-            (
-                one.day.toordinal(),
-                sentence.index,
-                keyword_terms.found_in(sentence.terms),
-                one.kind == "explicit",
-                one.kind == "weekday",
-            )
-            for sentence in article.sentences
-            for one in sentence.mentions
+        rows = []
+        for sentence in (one for one in article.sentences if one.mentions):
+            place = sentence.index, keyword_terms.found_in(sentence.terms)
+            rows += [
+                (day.toordinal(), *place, kind == "explicit", kind == "weekday") for day, kind, _ in sentence.mentions
+            ]
+        return cls(
+            article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), tuple(rows)
         )
-        return cls(article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), rows)
 
 
 def day_features(articles: Sequence[DayMentions]) -> tuple[list[date], Floats]:
-    """The days that were written on or about, in order, and their `DAY_FEATURES`, standardised within the story."""
+    """Return the days that were written on or about, in order, and their standardised `DAY_FEATURES`."""
     if not articles:
         return [], np.empty((0, len(DAY_FEATURES)))
     days, counts = _count(articles)
@@ -94,10 +88,8 @@ def day_features(articles: Sequence[DayMentions]) -> tuple[list[date], Floats]:
         own = counts[name]
         running = np.concatenate([[0], np.cumsum(own)])
         for reach in _REACHES:
-            around = (
-                running[np.searchsorted(days, days + reach, "right")] - running[np.searchsorted(days, days - reach)]
-            )
-            shares.append(5 * own / (around + 3))
+            first, end = np.searchsorted(days, days - reach), np.searchsorted(days, days + reach, "right")
+            shares.append(5 * own / (running[end] - running[first] + 3))
     features = np.log1p(np.column_stack([*(counts[name] for name in _COUNTS), *shares]))
     standard = (features - features.mean(axis=0)) / (features.std(axis=0) + 0.05)
     return [date.fromordinal(day) for day in days.tolist()], standard

@@ -19,7 +19,7 @@ def clear_caches() -> None:
 
 
 def cached(size: int) -> Callable[[Function], Function]:
-    """Like `lru_cache`."""
+    """Cache a function as `lru_cache` does, until `clear_caches`."""
 
     def decorate(function: Function) -> Function:
         wrapper = lru_cache(size)(function)

@@ -26,23 +26,11 @@ _FURNITURE_CLASS = re.compile(
 )
 _STATE_CLASS = ("has", "is", "no", "with", "tag", "category")  # "has-ads" marks a body, not an advertisement
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.I)
-_PROMPT = re.compile(
-    r"(?:(?:gift|share|save|print|e-?mail|listen to) (?:this|the|full) (?:full )?(?:article|story|post|page)"
-    r"|share(?: this| on \w+)?|advertisement|skip advertisement|(?:continue|keep) reading(?: the main story)?"
-    r"|read more|story continues below(?: advertisement)?|\W*permalink)\W*"
-    r"|the post .{1,300} (?:appeared first|first appeared) on .{1,100}",
-    re.I,
-)
 _CONTROL_CHARACTERS = re.compile(r"\x1b\[[\d;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f]")
 
 
-def html_to_text(html: str) -> str:
-    """An article's paragraphs, parted by blank lines, without headings, captions, navigation or prompts to share."""
-    return "\n\n".join(text for text in paragraphs_of(html, whole=False) if not _PROMPT.fullmatch(text))
-
-
 def paragraphs_of(html: str, whole: bool = True) -> list[str]:
-    """The visible text, block by block. Unless `whole`, what surrounds an article's body is left out."""
+    """Return the visible text, block by block. Unless `whole`, what surrounds an article's body is left out."""
     from lxml import etree
 
     reader = _TextCollector(whole)
@@ -63,9 +51,8 @@ class _TextCollector:
         if len(self._hidden) > DEEPEST:
             raise BadRecordError(f"the HTML is nested more than {DEEPEST} elements deep")
         self._part(tag)
-        self._hidden.append(
-            self._hidden[-1] or _is_unseen(tag, attrib) or (not self._whole and _is_furniture(tag, attrib))
-        )
+        is_hidden = self._hidden[-1] or _is_unseen(tag, attrib)
+        self._hidden.append(is_hidden or (not self._whole and _is_furniture(tag, attrib)))
 
     def end(self, tag: str) -> None:
         self._hidden.pop()
@@ -76,7 +63,7 @@ class _TextCollector:
             self.blocks[-1].append(data)
 
     def close(self) -> None:
-        """The parser requires it."""
+        """Do nothing. The parser requires the method."""
 
     def _part(self, tag: str) -> None:
         if tag in _BLOCKS and not self._hidden[-1]:
@@ -91,6 +78,5 @@ def _is_unseen(tag: str, attrib: Mapping[str, str]) -> bool:
 
 def _is_furniture(tag: str, attrib: Mapping[str, str]) -> bool:
     classes = attrib.get("class", "").lower().replace("_", "-").split()
-    return tag in _FURNITURE or any(
-        _FURNITURE_CLASS.fullmatch(name) and name.partition("-")[0] not in _STATE_CLASS for name in classes
-    )
+    own = (name for name in classes if name.partition("-")[0] not in _STATE_CLASS)
+    return tag in _FURNITURE or any(map(_FURNITURE_CLASS.fullmatch, own))

@@ -3,31 +3,28 @@
 import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from platformdirs import user_cache_path
+from pydantic import Field
 
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.settings import Settings
 from socialtl.text.caches import cached
-
-PARSED_CHARACTERS = 2_000
-_CACHED_TEXTS = 2_048
-_CAPITALISED = re.compile(r"(?<=.)\b[A-Z][a-z]+\b")
-_LONG_WORD = re.compile(r"\b[A-Za-z]{4,}")
-_one_at_a_time = Lock()
-
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-NAME, VERSION = "en_core_web_md", "3.8.0"
-_SHA256 = "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+PARSED_CHARACTERS = 2_000
 _TIMEOUT_SECONDS = 600
+_CACHED_TEXTS = 2_048
+_CAPITALISED = re.compile(r"(?<=.)\b[A-Z][a-z]+\b")
+_LONG_WORD = re.compile(r"\b[A-Za-z]{4,}")
+_one_at_a_time = Lock()
 
 
 class Token(NamedTuple):
@@ -44,9 +41,41 @@ class Token(NamedTuple):
 Parse = tuple[Token, ...]
 
 
-def parse(text: str, settings: Settings) -> Parse:
-    """The tokens of the text's first `PARSED_CHARACTERS`."""
-    return _parse(text[:PARSED_CHARACTERS], ensure_pipeline(settings))
+@dataclass(frozen=True)
+class PipelinePin:
+    """One build of a spaCy pipeline on conda-forge."""
+
+    name: Annotated[str, Field(pattern=r"^\w+$")]
+    version: Annotated[str, Field(pattern=r"^\d[\d.]*$")]
+    sha256: Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+
+
+@dataclass(frozen=True)
+class Parser:
+    """Parses with the pinned pipeline, or with the user's `local` one, which is a name or a folder."""
+
+    pin: PipelinePin
+    local: str | None = None
+
+    def parse(self, text: str) -> Parse:
+        """Return the tokens of the text's first `PARSED_CHARACTERS`."""
+        return _parse(text[:PARSED_CHARACTERS], self)
+
+    def load(self) -> "Language":
+        return _load(self.fetch())
+
+    def fetch(self) -> str:
+        """Return the pipeline's name or folder. The pinned one is fetched into the user's cache if it is not there."""
+        folder = user_cache_path("socialtl") / f"{self.pin.name}-{self.pin.version}"
+        if not self.local and not folder.is_dir():
+            try:
+                _install(self.pin, folder)
+            except Exception as error:  # rattler's errors have no common base
+                raise SocialtlError(
+                    f"could not fetch spaCy's {folder.name} from conda-forge into {folder.parent}. Connect to the "
+                    f"network once, or name a local pipeline with --spacy-model. Cause: {' '.join(str(error).split())}"
+                ) from error
+        return self.local or str(folder)
 
 
 def _is_title_case(text: str) -> bool:
@@ -55,49 +84,27 @@ def _is_title_case(text: str) -> bool:
 
 
 @cached(_CACHED_TEXTS)
-def _parse(text: str, location: str) -> Parse:
+def _parse(text: str, parser: Parser) -> Parse:
     # In Title Case every word is tagged as a name. Sentence case loses fewer names than that invents.
     plain = _CAPITALISED.sub(lambda word: word[0].lower(), text) if _is_title_case(text) else text
     with _one_at_a_time:
-        pipeline = load_pipeline(location)
+        pipeline = parser.load()
         with pipeline.memory_zone():  # or the vocabulary keeps every word that it ever saw
-            return tuple(
-                Token(
-                    text[token.idx : token.idx + len(token)],
-                    token.idx,
-                    token.lemma_.lower(),
-                    token.pos_,
-                    token.dep_,
-                    token.head.i,
-                    token.ent_type_,
-                    token.ent_iob_ == "B",
-                )
-                for token in pipeline(plain)
-            )
+            return tuple(_token(text, token) for token in pipeline(plain))
 
 
-def ensure_pipeline(settings: Settings) -> str:
-    """The pipeline's name or folder. The pinned one is fetched into the user's cache if it is not there."""
-    if settings.spacy_model:
-        return settings.spacy_model
-    folder = user_cache_path("socialtl") / f"{NAME}-{VERSION}"
-    if not folder.is_dir():
-        try:
-            _install(folder)
-        except Exception as error:  # rattler's errors have no common base
-            raise SocialtlError(
-                f"could not fetch spaCy's {NAME} {VERSION} from conda-forge into {folder.parent}. Connect to the "
-                f"network once, or name a local pipeline with --spacy-model. Cause: {' '.join(str(error).split())}"
-            ) from error
-    return str(folder)
+def _token(text: str, token: Any) -> Token:
+    word, entity = text[token.idx : token.idx + len(token)], (token.ent_type_, token.ent_iob_ == "B")
+    return Token(word, token.idx, token.lemma_.lower(), token.pos_, token.dep_, token.head.i, *entity)
 
 
 @cache
-def load_pipeline(location: str) -> "Language":
+def _load(location: str) -> "Language":
     import spacy
 
     try:
-        pipeline = spacy.load(location, exclude=["senter"])
+        # Vectors are found by hash, and the spelling of their 685,000 words would be most of the time and memory.
+        pipeline = spacy.load(location, exclude=["senter", "strings"])
     except (OSError, ValueError) as error:
         raise UsageError(f"cannot load the spaCy pipeline {location}: {error}") from error
     if missing := [name for name in ("parser", "ner") if name not in pipeline.pipe_names]:
@@ -105,27 +112,26 @@ def load_pipeline(location: str) -> "Language":
     return pipeline
 
 
-def _install(folder: Path) -> None:
-    """The folder appears by one rename, so no process ever sees half a pipeline."""
+def _install(pin: PipelinePin, folder: Path) -> None:
+    """Download and unpack a pipeline. The folder appears by one rename, so no process ever sees half of it."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _download(Path(scratch))).result()  # the caller's thread may be running a loop
+        thread.submit(asyncio.run, _download(pin, Path(scratch))).result()  # the caller's thread may be running a loop
         try:
-            Path(scratch, "package", "site-packages", NAME, folder.name).rename(folder)
+            Path(scratch, "package", "site-packages", pin.name, folder.name).rename(folder)
         except OSError:
             if not folder.is_dir():  # otherwise another process was quicker
                 raise
 
 
-async def _download(scratch: Path) -> None:
+async def _download(pin: PipelinePin, scratch: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
     client = Client(timeout=_TIMEOUT_SECONDS)
-    spec = f"spacy-model-{NAME}[version='=={VERSION}', sha256='{_SHA256}']"
-    (found,) = await Gateway(scratch / "index", client=client).query(
-        ["conda-forge"], ["noarch"], [spec], recursive=False
-    )
+    spec = f"spacy-model-{pin.name}[version='=={pin.version}', sha256='{pin.sha256}']"
+    gateway = Gateway(scratch / "index", client=client)
+    (found,) = await gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False)
     if not found:
         raise LookupError("the channel does not list it")
-    await download_and_extract(client, found[0].url, scratch / "package", bytes.fromhex(_SHA256))
+    await download_and_extract(client, found[0].url, scratch / "package", bytes.fromhex(pin.sha256))

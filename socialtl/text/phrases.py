@@ -11,26 +11,21 @@ from socialtl.text.caches import cached
 
 Terms = tuple[str, ...]
 
-
 # `unicodedata` sorts a run of combining marks in quadratic time. No language needs more than 30 in a row (UAX #15).
 # No mark is a letter or digit, but the two halfwidth voicing signs are letters that decompose into marks.
 _LONG_RUN = re.compile(r"[^\x00-\u02ff](?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){31}")
 
-
 _UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
-_LETTERS = re.compile(r"[^\W_]+")
-
-
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W_]+")
 
 
 def count_words(text: str) -> int:
-    """The measure of the word limit."""
+    """Count words as the word limit does."""
     return len(text.split())
 
 
 def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
-    """As `unicodedata.normalize`, except that a very long run of marks is taken a piece at a time."""
+    """Normalise as `unicodedata` does, except that a very long run of marks is taken a piece at a time."""
     if text.isascii():
         return text
     cuts = [0, *(run.end() for run in _LONG_RUN.finditer(text)), len(text)]
@@ -38,45 +33,46 @@ def normalised(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
 
 
 def folded(text: str) -> str:
-    return _UNSEEN.sub("", normalised("NFKD", text)).casefold()
-
-
-def holds_phrase(folded_text: str, phrase: str) -> bool:
-    """Whole words, and their plural: "Ali" is in "Ali's" and not in "Australia"."""
-    first_word, pattern = _compiled(phrase)
-    return first_word in folded_text and pattern.search(folded_text) is not None
+    """Return the text in lower case, without accents, invisible characters or curly apostrophes."""
+    return text.lower() if text.isascii() else _UNSEEN.sub("", normalised("NFKD", text)).casefold().replace("’", "'")
 
 
 @cached(4_096)
-def _compiled(phrase: str) -> tuple[str, re.Pattern[str]]:
-    plain = folded(phrase)
-    words = _LETTERS.findall(plain)
-    if not words:
-        return plain, re.compile(re.escape(plain or phrase))
+def phrase_pattern(phrase: str, *, loose: bool = False) -> re.Pattern[str]:
+    """Return the pattern for a phrase as whole words: "Ali" is in "Ali's" and not in "Australia".
+
+    A `loose` one, as a veto needs, also matches with any punctuation between the words, and in the plural.
+    """
+    if not loose:
+        return re.compile(r"(?<!\w)" + r"\s+".join(map(re.escape, phrase.split())) + r"(?!\w)")
+    if not (words := _WORD.findall(phrase)):
+        return re.compile(re.escape(phrase) or "(?!)")
     # The edges are Latin only, because some scripts put no space between words.
-    return words[0], re.compile(r"(?<![a-z0-9])" + r"[\W_]*+".join(words) + r"s?(?![a-z0-9])")
+    return re.compile(r"(?<![a-z0-9])" + r"[\W_]*+".join(words) + r"s?(?![a-z0-9])")
 
 
-def _fold(text: str) -> str:
-    return normalised("NFKC", text).casefold().replace("’", "'")
+def holds_phrase(folded_text: str, phrase: str) -> bool:
+    """Return whether the text holds the phrase loosely."""
+    plain = folded(phrase)
+    return _first_word(plain) in folded_text and phrase_pattern(plain, loose=True).search(folded_text) is not None
+
+
+def _first_word(phrase: str) -> str:
+    return found[0] if (found := _WORD.search(phrase)) else ""
 
 
 class KeywordIndex:
-    """One pass over a text, however many events there are."""
+    """Finds the events whose keywords a text holds, in one pass however many events there are."""
 
     def __init__(self, keywords: Mapping[str, Iterable[str]]) -> None:
         self._by_first_word: defaultdict[str, list[tuple[str, re.Pattern[str]]]] = defaultdict(list)
         for event, phrases in keywords.items():
-            for phrase in map(_fold, phrases):
-                first = _WORD.search(phrase)
-                pattern = r"\s+".join(map(re.escape, phrase.split()))
-                self._by_first_word[first[0] if first else ""].append((event, re.compile(rf"(?<!\w){pattern}(?!\w)")))
+            for phrase in filter(str.strip, map(folded, phrases)):
+                self._by_first_word[_first_word(phrase)].append((event, phrase_pattern(phrase)))
 
     def match(self, text: str) -> set[str]:
-        found: set[str] = set()
         if not self._by_first_word:
-            return found
-        text = _fold(text)
-        for word in self._by_first_word.keys() & ["", *_WORD.findall(text)]:
-            found.update(event for event, phrase in self._by_first_word[word] if phrase.search(text))
-        return found
+            return set()
+        text = folded(text)
+        words = self._by_first_word.keys() & ["", *_WORD.findall(text)]
+        return {event for word in words for event, pattern in self._by_first_word[word] if pattern.search(text)}

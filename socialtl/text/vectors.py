@@ -3,16 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
-from math import log, sqrt
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-Vector = dict[str, float]
-
-
 Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
 
 
 class Idf(dict[str, float]):
@@ -37,39 +35,13 @@ class Idf(dict[str, float]):
         return cls(listed, round(1 + log((total + 1) / max(least - 1, 1)), 2))
 
 
-def unit(vector: Mapping[str, float]) -> Vector:
-    length = sqrt(sum(weight * weight for weight in vector.values()))
-    return {term: weight / length for term, weight in vector.items()} if length else {}
-
-
-def tfidf(terms: Iterable[str], idf: Idf) -> Vector:
-    """A vector of unit length, with damped term counts."""
-    return unit({term: (1 + log(count)) * idf[term] for term, count in Counter(terms).items()})
-
-
-def cosine(first: Mapping[str, float], second: Mapping[str, float]) -> float:
-    """The cosine of two unit vectors."""
-    if len(first) > len(second):
-        first, second = second, first
-    return sum([weight * second[term] for term, weight in first.items() if term in second], 0.0)
-
-
-def centroid(vectors: Sequence[Mapping[str, float]]) -> Vector:
-    """The unit vector along the sum."""
-    total: Vector = {}
-    for vector in vectors:
-        for term, weight in vector.items():
-            total[term] = total.get(term, 0.0) + weight
-    return unit(total)
-
-
 def vocabulary_of(documents: Sequence[Sequence[str]]) -> dict[str, int]:
-    """A column for each term, in order of first use."""
+    """Return a column for each term, in order of first use."""
     return {term: column for column, term in enumerate(dict.fromkeys(chain.from_iterable(documents)))}
 
 
 def count_matrix(documents: Sequence[Sequence[str]], vocabulary: dict[str, int]) -> csr_array:
-    """Term counts, a row for each document. Terms outside the vocabulary are dropped."""
+    """Return a row of term counts for each document. Terms outside the vocabulary are dropped."""
     ends = np.cumsum([0, *map(len, documents)])
     columns = np.fromiter(map(vocabulary.get, chain.from_iterable(documents), repeat(-1)), np.int64, ends[-1])
     known = columns >= 0
@@ -83,9 +55,9 @@ def idf_array(vocabulary: dict[str, int], idf: Idf) -> Floats:
     return np.fromiter(map(idf.__getitem__, vocabulary), np.float64, len(vocabulary))
 
 
-def tfidf_matrix(documents: Sequence[Sequence[str]], idf: Idf, vocabulary: dict[str, int] | None = None) -> csr_array:
-    """Rows as `terms.tfidf` gives them. The vocabulary defaults to that of the documents."""
-    vocabulary = vocabulary_of(documents) if vocabulary is None else vocabulary
+def tfidf_matrix(documents: Sequence[Sequence[str]], idf: Idf) -> csr_array:
+    """Return a row of unit length for each document, with damped term counts."""
+    vocabulary = vocabulary_of(documents)
     matrix = count_matrix(documents, vocabulary)
     matrix.data = (1 + np.log(matrix.data)) * idf_array(vocabulary, idf)[matrix.indices]
     rows = np.repeat(np.arange(len(documents)), np.diff(matrix.indptr))
@@ -93,7 +65,14 @@ def tfidf_matrix(documents: Sequence[Sequence[str]], idf: Idf, vocabulary: dict[
     return matrix
 
 
+def centroid_cosines(counts: csr_array, centroids: Floats, weights: Floats) -> Floats:
+    """Return the cosine of each row of `counts` with each row of `centroids`, after both are weighted by term."""
+    products = counts @ (unit_rows(centroids * weights) * weights).T
+    cosines: Floats = products / np.maximum(np.sqrt(counts.power(2) @ weights**2), 1e-9)[:, None]
+    return cosines
+
+
 def unit_rows(vectors: Floats) -> Floats:
-    """The vector, or each row, at unit length. Zero stays zero."""
+    """Return the vector, or each row, at unit length. Zero stays zero."""
     result: Floats = vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12)
     return result

@@ -9,18 +9,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from socialtl.analysis import AnalysedArticle, Sentence
-from socialtl.editorial.rules import Rules
-from socialtl.editorial.sentence_ids import sentence_id
-from socialtl.lang.en.claims import Claim
-from socialtl.lang.en.entities import Entity
+from socialtl.editorial import Rules, sentence_id
+from socialtl.lang import Claim, Entity
 from socialtl.records import Comment, Event, Kept, RunnerUp, ShownComment, ShownSentence, Subject, Thread
 from socialtl.records.times import format_moment
-from socialtl.scoring.comments.text_features import AnalysedComment
+from socialtl.scoring import AnalysedComment
 from socialtl.text.vectors import Floats
 from socialtl.timeline.objective.coverage import Coverage
 
 KnownEntities = dict[str, tuple[Entity, ...]]  # by a sentence's text
-
 
 LOOK_BACK = 14
 
@@ -33,7 +30,6 @@ class DayPool:
     day: date
     articles: tuple[AnalysedArticle, ...]  # those of the days around, sorted by day and id
     comments: tuple[AnalysedComment, ...] = ()  # sorted by id
-    key_paragraphs: frozenset[tuple[str, int]] = frozenset()
     subjects: tuple[Subject, ...] = ()  # those that begin on the day
     rules: Rules = field(default_factory=Rules)
 
@@ -55,13 +51,13 @@ class Ranking:
 class SentenceCandidate:
     shown: ShownSentence
     claim: Claim
-    importance: float
-    pinned: bool
-    index: int  # in its article
-    supporters: frozenset[int] | None  # if it leans on another sentence, the candidates that would do
-    before: str  # the sentence before it, for resolving pronouns
-    entities: tuple[Entity, ...] | None  # None outside the shortlist, where nothing is parsed unless it is chosen
-    own_entities: tuple[Entity, ...] | None  # the same, read without the sentence before
+    importance: float = 0
+    pinned: bool = False
+    index: int = 0  # in its article
+    supporters: frozenset[int] | None = None  # if it leans on another sentence, the candidates that would do
+    before: str = ""  # the sentence before it, for resolving pronouns
+    entities: tuple[Entity, ...] | None = None  # only the shortlist is parsed before it is chosen
+    own_entities: tuple[Entity, ...] | None = None  # the same, read without the sentence before
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +93,7 @@ class PreparedDay(DaySentences):
         return {one.shown.text: one.own_entities for one in self.sentences if one.own_entities}
 
     def has_place(self, comment: int, summary: Sequence[int]) -> bool:
-        """A comment on no article has only the summary to give it context, so it must speak to one of its sentences."""
+        """Return whether a comment fits the summary. One on no article must speak to a sentence, for its context."""
         candidate = self.comments[comment]
         if candidate.pinned or not summary:
             return candidate.pinned
@@ -119,7 +115,7 @@ class Memory:
 
 
 def show_sentence(sentence: Sentence, rules: Rules) -> ShownSentence:
-    """It has no thread yet. A title, address, source or note that holds vetoed text is left off."""
+    """Return the sentence as an entry shows it, without vetoed credits. Its thread is assigned later."""
 
     def if_allowed(text: str | None) -> str | None:
         return None if not text or rules.forbids_text(text) else text
@@ -140,7 +136,7 @@ def show_sentence(sentence: Sentence, rules: Rules) -> ShownSentence:
 
 
 def show_comment(comment: Comment) -> ShownComment:
-    """It is paired with no sentence yet."""
+    """Return the comment as an entry shows it. Its sentence is assigned later."""
     return ShownComment(id=comment.id, text=comment.text, author=comment.author, article_id=comment.article_id)
 
 

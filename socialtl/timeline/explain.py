@@ -7,15 +7,14 @@ from functools import cached_property
 from typing import Literal
 
 from socialtl.analysis import Sentence
-from socialtl.editorial.sentence_ids import sentence_id
+from socialtl.editorial import sentence_id
 from socialtl.model import Model
 from socialtl.records import Comment
-from socialtl.scoring.comments.scorer import comment_contributions
+from socialtl.scoring import comment_contributions
 from socialtl.settings import Settings
 from socialtl.text.vectors import Floats
-from socialtl.timeline.compose import choose, compose_day
+from socialtl.timeline.compose import choose, clashes, compose_day, why_not_comment, why_not_sentence
 from socialtl.timeline.day import DayPool, Memory
-from socialtl.timeline.notes import clashes, why_not_comment, why_not_sentence
 from socialtl.timeline.objective.problem import pose_problem
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.comments import CommentSelector
@@ -29,7 +28,7 @@ _MAIN_FEATURES = 5
 
 @dataclass(frozen=True, kw_only=True)
 class Explanation:
-    """`features` are the largest shares of its score, and `terms` what it adds, or would add, to the objective."""
+    """Why an item is shown or not, with the largest `features` of its score and the `terms` that it adds to Z."""
 
     type: Literal["sentence", "comment", "article"]
     event: str
@@ -50,7 +49,7 @@ class DayExplainer:
     def __init__(
         self, pool: DayPool, memory: Memory, settings: Settings, model: Model, sealed: set[str] | None = None
     ) -> None:
-        """`sealed` has the ids of what the day shows, if a seal decides that."""
+        """Compute the day. `sealed` has the ids of what it shows, if a seal decides that."""
         self._settings, self._model, self._sealed = settings, model, sealed
         self._judged, self._prepared = shortlist_day(pool, settings, model), prepare_day(pool, settings, model)
         self._pool = self._judged.pool
@@ -94,7 +93,7 @@ class DayExplainer:
         if overruled := self._overruled(about, comment.text, comment.id in self._shown_comments):
             return overruled
         names, shares = self._comment_shares
-        importance = round(float(self._comment_judge.importances[row]), 3)
+        importance = round(float(self._comment_selector.importances[row]), 3)
         about = replace(about, text=comment.text, importance=importance, features=_largest(names, shares[row].tolist()))
         candidates = [candidate.shown.id for candidate in self._prepared.comments]
         if comment.id not in candidates:
@@ -124,21 +123,20 @@ class DayExplainer:
         if mode == "picked" and not analysed.comment.editors_pick:
             return "the event features only editors' picks"
         judged = next((verdict for verdict in self._judged.comments if verdict.comment is analysed), None)
-        obstacle = judged.obstacle if judged else self._comment_judge.obstacle(analysed)
-        rank = self._comment_judge.order.index(row) + 1
-        return (
-            obstacle or f"number {rank:,} of {len(self._pool.comments):,} by importance, and no sentence's best match"
-        )
+        obstacle = judged.obstacle if judged else self._comment_selector.obstacle(row)
+        rank = self._comment_selector.order.index(row) + 1
+        total = len(self._pool.comments)
+        return obstacle or f"number {rank:,} of {total:,} by importance, and no sentence's best match"
 
     def _added(self, *picks: Sequence[int]) -> dict[str, float]:
-        """The sentences and comments with the item, then those without it."""
+        """Return what an item adds to each term, given the sentences and comments with it and then those without."""
         full, bare = self._problem.objective.terms(*picks[:2]), self._problem.objective.terms(*picks[2:])
         return {term: gain for term in full if (gain := round(full[term] - bare[term], 3))}
 
     @cached_property
     def _verdicts(self) -> dict[tuple[str, int], SentenceVerdict]:
         everything = self._settings.model_copy(update={"shortlist": 0})
-        verdicts = select_sentences(self._pool, self._judged.ranking, everything, None)
+        verdicts = select_sentences(self._pool, self._judged.ranking, everything, self._model.similarity, None)
         return {(one.sentence.article.id, one.sentence.index): one for one in verdicts}
 
     @cached_property
@@ -152,7 +150,7 @@ class DayExplainer:
         return {one.comment.id: row for row, one in enumerate(self._pool.comments)}
 
     @cached_property
-    def _comment_judge(self) -> CommentSelector:
+    def _comment_selector(self) -> CommentSelector:
         return CommentSelector(self._pool, self._judged.leading, self._judged.link_idf, self._model)
 
     @cached_property

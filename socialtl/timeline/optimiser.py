@@ -10,7 +10,6 @@ from socialtl.timeline.objective.connectivity import best_comments
 from socialtl.timeline.objective.terms import Objective, Picks
 
 EPSILON = 0.01
-SAME_NEWS = 0.5  # two sentences with this cosine are never shown together
 _ROUNDING = 1e-9
 
 
@@ -19,6 +18,7 @@ class Limits:
     costs: NDArray[np.int64]  # each sentence's words, or 1 under a limit on sentences
     budget: int
     allowed: NDArray[np.bool_]
+    same_news: float  # two sentences with this cosine are never chosen together
     authors: tuple[int, ...] = ()  # one number for each comment
     featured: int = 0
     pinned_sentences: tuple[int, ...] = ()  # these fit the budget
@@ -38,7 +38,7 @@ def optimise(objective: Objective, limits: Limits) -> Choice:
 
 
 def improvements(objective: Objective, limits: Limits) -> Iterator[Choice]:
-    """The choice after the greedy start and after each round. Its value never falls."""
+    """Yield the choice after the greedy start and after each round. Its value never falls."""
     choice = with_comments(objective, limits, _greedy_start(objective, limits))
     yield choice
     while True:
@@ -50,7 +50,7 @@ def improvements(objective: Objective, limits: Limits) -> Iterator[Choice]:
 
 
 def with_comments(objective: Objective, limits: Limits, sentences: Picks, among: Picks | None = None) -> Choice:
-    """The sentences and exactly the best comments for them, of all or `among` some."""
+    """Return the sentences and exactly the best comments for them, of all or `among` some."""
     rows, columns = sorted(sentences), list(range(len(limits.authors)) if among is None else among)
     best = best_comments(
         objective.comment_importance[columns],
@@ -64,7 +64,7 @@ def with_comments(objective: Objective, limits: Limits, sentences: Picks, among:
 
 
 def _greedy_start(objective: Objective, limits: Limits) -> Picks:
-    """Ranking by gain for each word can miss one long, good sentence, so the best single one is tried too."""
+    """Fill the summary by gain for each word, or take the best single sentence, which that ranking can miss."""
     pinned = limits.pinned_sentences
     thrifty = _fill(objective, limits, pinned, (), objective.weights.length_exponent)
     fitting = _fitting(objective, limits, pinned)
@@ -75,7 +75,7 @@ def _greedy_start(objective: Objective, limits: Limits) -> Picks:
 
 
 def _climb(objective: Objective, limits: Limits, sentences: Picks, comments: Picks) -> Picks:
-    """A step adds sentences, or takes one out and fills its room with others. It ends when no step gains."""
+    """Climb until no step gains. A step adds sentences, or takes one out and fills its room with others."""
     value = objective.value(sentences, comments)
     while True:
         steps = [_fill(objective, limits, sentences, comments)]
@@ -108,6 +108,6 @@ def _fill(
 def _fitting(objective: Objective, limits: Limits, chosen: Picks) -> NDArray[np.bool_]:
     fitting: NDArray[np.bool_] = limits.allowed & (limits.costs <= limits.budget - limits.costs[list(chosen)].sum())
     for row in chosen:
-        fitting &= objective.likeness(row) < SAME_NEWS
+        fitting &= objective.likeness(row) < limits.same_news
         fitting[row] = False
     return fitting

@@ -1,22 +1,21 @@
 """Turns a day's pool into its candidates. This is the costly half of the work, and it needs no earlier day."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.analysis import Sentence
-from socialtl.lang.en.claims import Claim
-from socialtl.lang.en.standalone import REFERENCE
-from socialtl.lang.en.terms import terms_of
-from socialtl.lang.en.triples import entities_of
+from socialtl.lang import Claim, entities_of, referents
 from socialtl.model import Model
 from socialtl.records import RunnerUp
-from socialtl.scoring.sentences.scorer import corrected
+from socialtl.scoring import corrected
 from socialtl.settings import Settings
-from socialtl.text.vectors import Floats, tfidf_matrix
+from socialtl.similarity import Similarity
+from socialtl.text.parsing import Parser
+from socialtl.text.vectors import Floats
 from socialtl.timeline.day import (
     CommentCandidate,
     DayPool,
@@ -27,13 +26,12 @@ from socialtl.timeline.day import (
     show_comment,
     show_sentence,
 )
-from socialtl.timeline.objective.connectivity import EVIDENT_LINK, LEAST_LINK, lexical_connectivity
 from socialtl.timeline.objective.coverage import Coverage
-from socialtl.timeline.paper.semantic_links import semantic_connectivity
 from socialtl.timeline.select.comments import QUOTES_VETOED, CommentVerdict
 from socialtl.timeline.select.ranking import allowed_subjects
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict
-from socialtl.timeline.select.shortlist import shortlist_day
+from socialtl.timeline.select.shortlist import Shortlist, shortlist_day
+from socialtl.timeline.variants.semantic_links import semantic_connectivity, word_similarity
 
 _SET_ASIDE = 4  # sentences, and comments, kept for the editors' notes
 
@@ -41,27 +39,30 @@ _SET_ASIDE = 4  # sentences, and comments, kept for the editors' notes
 def prepare_day(
     pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
 ) -> PreparedDay:
-    """A recap brings its own `ranking`, and may count sentences in place of words."""
+    """Select and measure a day's candidates. A recap brings its own `ranking`, and may limit sentences, not words."""
     judged = shortlist_day(pool, settings, model, ranking, sentence_limit)
     pool = judged.pool
     sentences = [verdict for verdict in judged.sentences if not verdict.obstacle]
     comments = [verdict for verdict in judged.comments if not verdict.obstacle]
     sentences = _with_parses(sentences, comments, settings, model)
-    own = [verdict.sentence.terms for verdict in sentences]
-    vectors = tfidf_matrix([*own, *(sentence.terms for sentence in judged.ranking.sentences)], judged.idf)
-    cosines = lexical_connectivity(own, [verdict.comment.terms for verdict in comments], judged.link_idf)
+    own = [verdict.sentence for verdict in sentences]
+    vectors, pool_vectors = model.similarity.vectors(own, judged.ranking.sentences, judged.idf)
+    cosines = links = model.similarity.links(own, [verdict.comment for verdict in comments], judged.link_idf)
+    if settings.parses_comments:
+        texts = [sentence.text for sentence in own], [verdict.comment.text for verdict in comments]
+        links = semantic_connectivity(*texts, cosines > 0, settings, model)
     return PreparedDay(
         event=pool.event.id,
         day=pool.day,
         keywords=pool.event.keywords,
         subjects=judged.kept.subjects if judged.kept else allowed_subjects(pool.subjects, pool, settings),
-        sentences=_sentence_candidates(pool, sentences, settings),
+        sentences=_sentence_candidates(pool, sentences, settings.shortlist, model.parser(settings)),
         comments=_comment_candidates(comments),
-        vectors=vectors[: len(own)],
-        coverage=Coverage.measure(vectors[: len(own)], vectors[len(own) :], model.objective.saturation),
-        connectivity=_connectivity(sentences, comments, cosines, settings),
-        evident=_evident(sentences, comments, cosines),
-        set_aside=_set_aside(pool, judged.sentences, judged.comments),
+        vectors=vectors,
+        coverage=Coverage.measure(vectors, pool_vectors, model.objective.saturation),
+        connectivity=links,
+        evident=_evident(sentences, comments, cosines, model.similarity),
+        set_aside=tuple(_set_aside(judged)),
         sentence_limit=sentence_limit,
         kept=judged.kept,
     )
@@ -70,17 +71,17 @@ def prepare_day(
 def _with_parses(
     sentences: list[SentenceVerdict], comments: Sequence[CommentVerdict], settings: Settings, model: Model
 ) -> list[SentenceVerdict]:
-    """Comments are slow to parse, so their relations count only in the variants that parse them anyway."""
+    """Correct the shortlist's importances. Comments are slow to parse, so they count only in the variants that do."""
     shortlist = sentences[: settings.shortlist or None]
-    read = comments[: settings.shortlist or None] if settings.variant in ("opt-wordnet", "opt-wordvec") else ()
-    texts = [one.sentence.text for one in shortlist], [one.comment.comment.text for one in read]
+    read = comments[: settings.shortlist or None] if settings.parses_comments else ()
+    texts = [one.sentence.text for one in shortlist], [one.comment.text for one in read]
     values = corrected(np.array([one.importance for one in shortlist]), *texts, settings, model).tolist()
     revised = (replace(one, importance=value) for one, value in zip(shortlist, values, strict=True))
     return [*revised, *sentences[len(shortlist) :]]
 
 
 def _sentence_candidates(
-    pool: DayPool, verdicts: Sequence[SentenceVerdict], settings: Settings
+    pool: DayPool, verdicts: Sequence[SentenceVerdict], shortlist: int, parser: Parser
 ) -> tuple[SentenceCandidate, ...]:
     articles = {one.article.id: one for one in pool.articles}
 
@@ -93,7 +94,7 @@ def _sentence_candidates(
     candidates, support = [], supporters([verdict.sentence for verdict in verdicts])
     for place, verdict in enumerate(verdicts):
         sentence, previous = verdict.sentence, before(verdict.sentence)
-        shortlisted = not settings.shortlist or place < settings.shortlist
+        shortlisted = not shortlist or place < shortlist
         candidates.append(
             SentenceCandidate(
                 shown=show_sentence(sentence, pool.rules),
@@ -103,8 +104,8 @@ def _sentence_candidates(
                 index=sentence.index,
                 supporters=support[place],
                 before=previous,
-                entities=entities_of(sentence.text, previous, settings) if shortlisted else None,
-                own_entities=entities_of(sentence.text, "", settings) if shortlisted else None,
+                entities=entities_of(sentence.text, previous, parser) if shortlisted else None,
+                own_entities=entities_of(sentence.text, "", parser) if shortlisted else None,
             )
         )
     return tuple(candidates)
@@ -117,65 +118,48 @@ def _comment_candidates(verdicts: Sequence[CommentVerdict]) -> tuple[CommentCand
         comment = verdict.comment.comment
         writer = place if verdict.pinned else comment.writer or place  # an editor may pin two by one author
         author = authors.setdefault(writer, place)
-        has_context = bool(comment.article_id or comment.editors_pick)
-        candidates.append(
-            CommentCandidate(show_comment(comment), verdict.importance, verdict.pinned, author, has_context)
-        )
+        shown, has_context = show_comment(comment), bool(comment.article_id or comment.editors_pick)
+        candidates.append(CommentCandidate(shown, verdict.importance, verdict.pinned, author, has_context))
     return tuple(candidates)
 
 
-def _connectivity(
-    sentences: Sequence[SentenceVerdict], comments: Sequence[CommentVerdict], cosines: Floats, settings: Settings
-) -> Floats:
-    if settings.variant in ("opt-wordnet", "opt-wordvec"):
-        texts = [one.sentence.text for one in sentences], [one.comment.comment.text for one in comments]
-        return semantic_connectivity(*texts, cosines > 0, settings)
-    return cosines
-
-
 def _evident(
-    sentences: Sequence[SentenceVerdict], comments: Sequence[CommentVerdict], cosines: Floats
+    sentences: Sequence[SentenceVerdict], comments: Sequence[CommentVerdict], cosines: Floats, similarity: Similarity
 ) -> NDArray[np.bool_]:
-    """A few shared words show that a comment answers a sentence of its own article, but not one of another's."""
+    """Return the links that a reader would see. A few shared words are enough only within the comment's article."""
     articles = np.array([one.sentence.article.id for one in sentences], object)
     answered = np.array([one.comment.comment.article_id for one in comments], object)
-    return cosines >= np.where(articles[:, None] == answered, LEAST_LINK, EVIDENT_LINK)
+    return cosines >= np.where(articles[:, None] == answered, similarity.least_link, similarity.evident_link)
 
 
-def _set_aside(
-    pool: DayPool, sentences: Sequence[SentenceVerdict], comments: Sequence[CommentVerdict]
-) -> tuple[RunnerUp, ...]:
+def _set_aside(judged: Shortlist) -> Iterator[RunnerUp]:
     barred = (None, UNQUOTED, QUOTES_VETOED)  # such text may not be in the notes either
-    return (
-        *(
-            runner_up(show_sentence(verdict.sentence, pool.rules), verdict.importance, str(verdict.obstacle))
-            for verdict in [verdict for verdict in sentences if verdict.obstacle not in barred][:_SET_ASIDE]
-        ),
-        *(
-            runner_up(show_comment(verdict.comment.comment), verdict.importance, str(verdict.obstacle))
-            for verdict in [verdict for verdict in comments if verdict.obstacle not in barred][:_SET_ASIDE]
-        ),
-    )
+    for one in [one for one in judged.sentences if one.obstacle not in barred][:_SET_ASIDE]:
+        yield runner_up(show_sentence(one.sentence, judged.pool.rules), one.importance, str(one.obstacle))
+    for other in [one for one in judged.comments if one.obstacle not in barred][:_SET_ASIDE]:
+        yield runner_up(show_comment(other.comment.comment), other.importance, str(other.obstacle))
 
 
 def supporters(sentences: Sequence[Sentence]) -> list[frozenset[int] | None]:
-    """For each sentence that leans, the others that would give it its context. None for one that does not lean."""
-    wanted = [_referents(sentence) for sentence in sentences]
+    """Return, for each sentence that needs context, the others that would give it. None for one that needs none."""
+    # An article's first sentence is written to be read alone.
+    wanted = [referents(sentence.text, sentence.terms) if sentence.index else set() for sentence in sentences]
     places = {(one.article.id, one.index): row for row, one in enumerate(sentences)}
     introducing: defaultdict[str, set[int]] = defaultdict(set)
     for row, sentence in enumerate(sentences):
         for term in set(sentence.terms) - wanted[row]:
             introducing[term].add(row)
 
-    def support(sentence: Sentence, referents: set[str]) -> frozenset[int]:
+    def support(sentence: Sentence, nouns: set[str]) -> frozenset[int]:
         neighbours = ((sentence.article.id, index) for index in (0, sentence.index - 1))
-        naming = set.intersection(*(introducing[term] for term in referents))
+        naming = set.intersection(*(introducing[term] for term in nouns))
         return frozenset(naming).union(places[place] for place in neighbours if place in places)
 
-    return [support(one, referents) if referents else None for one, referents in zip(sentences, wanted, strict=True)]
+    return [support(one, nouns) if nouns else None for one, nouns in zip(sentences, wanted, strict=True)]
 
 
-def _referents(sentence: Sentence) -> set[str]:
-    """An article's first sentence is written to be read alone, and a noun used twice is explained on the spot."""
-    nouns = " ".join(REFERENCE.findall(sentence.text)) if sentence.index else ""
-    return {term for term in terms_of(nouns) if sentence.terms.count(term) == 1}
+def load_pipelines(settings: Settings, model: Model) -> None:
+    """Load the parser, and whatever else preparing a day needs under these settings."""
+    model.parser(settings).load()
+    if settings.parses_comments:
+        word_similarity(settings, model)

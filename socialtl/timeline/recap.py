@@ -7,14 +7,12 @@ from itertools import islice
 
 import numpy as np
 
+from socialtl import scoring
 from socialtl.analysis import AnalysedArticle, Sentence
-from socialtl.editorial.rules import Rules
+from socialtl.editorial import Rules
 from socialtl.model import Model
 from socialtl.records import Entry, Event
-from socialtl.scoring.days import DAY_FEATURES, DAY_SCORER, DayMentions, KeywordTerms, day_features, day_of_report
-from socialtl.scoring.sentences.day_features import SentencePool
-from socialtl.scoring.sentences.scorer import score_pool
-from socialtl.scoring.sentences.word_features import CONTEXT_DAYS
+from socialtl.scoring import CONTEXT_DAYS, DayMentions, KeywordTerms, SentencePool, score_pool
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day, remember
 from socialtl.timeline.day import DayPool, Memory, PreparedDay, Ranking
@@ -22,7 +20,6 @@ from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.ranking import without_vetoed
 
 _OPENING = 10  # sentences of a report that can speak for its day without naming it
-
 
 _STALENESS_DIVISOR = 3  # a recap's days lie far apart, so likeness to an earlier one is less often a repeat
 _SHORTLIST = 3  # a recap has many days, and parsing is most of the cost of each
@@ -38,21 +35,20 @@ class ArticleIndex:
                 self._bearing.setdefault(day, []).append(one)
 
     def around(self, day: date) -> tuple[AnalysedArticle, ...]:
-        """The articles that mention the day, or were published close to it."""
+        """Return the articles that mention the day, or were published close to it."""
         return tuple(self._bearing.get(day, ()))
 
     @staticmethod
     def candidates(day: date, articles: Sequence[AnalysedArticle]) -> list[Sentence]:
-        """The sentences that may be shown and that mention the day, or open a report from it or the morning after."""
+        """Return the standalone sentences that mention the day, or open a report from it or the morning after."""
         found = []
         for one in articles:
             delay = (one.day - day).days
             is_report = delay == 0 or (delay == 1 and _looks_back(one))
             for sentence in one.sentences:
-                if sentence.standalone and (
-                    (sentence.mentions and any(mention.day == day for mention in sentence.mentions))
-                    or (is_report and sentence.index < _OPENING and (not delay or not _is_dated(sentence)))
-                ):
+                names_it = sentence.mentions and any(mention.day == day for mention in sentence.mentions)
+                opens_it = is_report and sentence.index < _OPENING and not (delay and _is_dated(sentence))
+                if sentence.standalone and (names_it or opens_it):
                     found.append(sentence)
         return found
 
@@ -62,8 +58,8 @@ def _is_dated(sentence: Sentence) -> bool:
 
 
 def _looks_back(article: AnalysedArticle) -> bool:
-    """Whether it reports the day before it was published. One that never names that day speaks for its own."""
-    if day_of_report(article) == article.day and any(map(_is_dated, article.sentences[:1])):
+    """Return whether it reports the day before it was published. One that never names that day speaks for its own."""
+    if scoring.day_of_report(article) == article.day and any(map(_is_dated, article.sentences[:1])):
         return False
     eve = article.day - timedelta(1)
     return any(mention.day == eve for sentence in article.sentences for mention in sentence.mentions)
@@ -78,9 +74,9 @@ class RecapRequest:
 
 
 def rank_days(articles: Sequence[DayMentions], event: Event, model: Model) -> list[date]:
-    """Every day of the event that was written on or about, best first."""
-    days, features = day_features(articles)
-    scores = model.scorer(DAY_SCORER).score(DAY_FEATURES, features)
+    """Return every day of the event that was written on or about, best first."""
+    days, features = scoring.day_features(articles)
+    scores = model.scorers["day"].score(scoring.DAY_FEATURES, features)
     return [days[row] for row in np.argsort(-scores, kind="stable") if event.covers(days[row])]
 
 
@@ -95,11 +91,10 @@ class Recapper:
     prepared: dict[tuple[date, int | None], PreparedDay] = field(default_factory=dict)  # kept between requests
 
     def recap(self, request: RecapRequest) -> list[Entry]:
-        """Entries in date order. A day with nothing new to show gives its place to the next best."""
+        """Return entries in date order. A day with nothing new to show gives its place to the next best."""
         keyword_terms = KeywordTerms.of(self.event.keywords)
-        ranked = rank_days(
-            [DayMentions.of(one, keyword_terms) for one in self.article_index.articles], self.event, self.model
-        )
+        mentions = [DayMentions.of(one, keyword_terms) for one in self.article_index.articles]
+        ranked = rank_days(mentions, self.event, self.model)
         pinned = sorted(pin.day for pin in self.rules.pins if pin.day)
         wanted = (day for day in dict.fromkeys([*pinned, *ranked]) if request.first <= day <= request.last)
         waiting = (ready for day in wanted if (ready := self.prepare(day, request.sentences)).sentences)
@@ -119,7 +114,7 @@ class Recapper:
         memory, model = Memory(), replace(self.model, objective=weights)
         for day in days:
             entry = compose_day(day, memory, self.settings, model).entry
-            memory = remember(memory, entry, day.keywords, self.settings, day.known_entities())
+            memory = remember(memory, entry, day.keywords, self.settings, model, day.known_entities())
             if entry and entry.sentences:
                 yield entry.with_digest()
 
@@ -133,7 +128,7 @@ class Recapper:
         pool = without_vetoed(replace(live, articles=self.article_index.around(day)))
         sentences = self.rules.allowed(self.article_index.candidates(day, pool.articles))
         comments = [comment.terms for comment in pool.comments]
-        rivals = SentencePool(day, sentences, pool.articles, self.event.keywords, comments, pool.key_paragraphs)
+        rivals = SentencePool(day, sentences, pool.articles, self.event.keywords, comments)
         importances = score_pool(rivals, self.model.for_recaps()).importances
         if sentence_limit and sentences:
             importances = importances / np.array([one.words for one in sentences]) ** self.model.objective.brevity

@@ -1,21 +1,16 @@
 """Entity-centred threads: which one a sentence continues, and what to call it."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from math import hypot
 
-from socialtl.lang.en.claims import wording_of
-from socialtl.lang.en.entities import Entity
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang import Entity, terms_of, wording_of
 from socialtl.records import Thread
-from socialtl.settings import Settings
-from socialtl.text.phrases import folded, holds_phrase
-from socialtl.text.vectors import Vector, cosine, unit
+from socialtl.text.phrases import folded, holds_phrase, phrase_pattern
 from socialtl.timeline.day import LOOK_BACK, DaySentences, LiveThread, Memory, SentenceCandidate
 
-RECENT_DAYS = 3
 _EVENT_WIDE_SHARE = 0.4  # an entity in this share of the recent sentences tells no thread from another
 _LEAST_WEIGHT, _EVENT_WIDE_WEIGHT = 0.4, 0.15
 _NEARBY = 3  # sentences
@@ -27,9 +22,10 @@ Entities = Sequence[Entity]
 class Threader:
     """The threads as they stand on one day. `attach` each sentence of the entry, then take `live()`."""
 
-    def __init__(self, prepared: DaySentences, memory: Memory, settings: Settings) -> None:
+    remembered_days = 3  # of each thread
+
+    def __init__(self, prepared: DaySentences, memory: Memory) -> None:
         self._event, self._day = prepared.event, prepared.day
-        self._as_paper = settings.cohesion == "paper"
         self._earlier = memory.threads
         self._today: dict[str, LiveThread] = {}
         self._last: tuple[SentenceCandidate, LiveThread] | None = None
@@ -38,14 +34,14 @@ class Threader:
         claims = [claim for summary in memory.summaries for claim in summary]
         self._recent = [claim.wording for claim in (*claims, *(one.claim for one in prepared.sentences))]
         self._weights: dict[Entity, float] = {}
-        self._vectors: dict[tuple[Entity, ...], Vector] = {}
+        self._vectors: dict[tuple[Entity, ...], dict[str, float]] = {}
 
     def cohesions(self, entities: Entities) -> list[float]:
-        """A sentence's cohesion with each earlier thread."""
+        """Return a sentence's cohesion with each earlier thread."""
         return [self._cohesion(entities, live) for live in self._earlier]
 
     def attach(self, sentence: SentenceCandidate, entities: Entities, kept: Thread | None = None) -> Thread:
-        """The sentence's thread. `kept` is the one that a freeze gives it."""
+        """Return the sentence's thread. `kept` is the one that a freeze gives it."""
         known = {live.thread.id: live for live in self._earlier} | self._today
         entities = _with_known_names(entities, sentence.shown.text, [live.centre for live in known.values()])
         if kept:
@@ -54,16 +50,12 @@ class Threader:
             live = known.get(kept.id) or LiveThread(kept, centre, ())
             live = replace(live, thread=replace(kept, label=kept.label or _as_label(centre)))
         else:
-            live = (
-                self._sequel(sentence, entities) or self._continued(entities, known) or self._started(entities, known)
-            )
-            if live.thread.id not in self._today and not self._as_paper:
-                live = self._namesake(self._label(live, entities)) or live
+            live = self._chosen(sentence, entities, known)
         if live.thread.id in self._today:
             live = self._today[live.thread.id]
             days = (*live.days[:-1], (*live.days[-1], *entities))
         else:
-            days = (*live.days, tuple(entities))[-(LOOK_BACK if self._as_paper else RECENT_DAYS) :]
+            days = (*live.days, tuple(entities))[-self.remembered_days :]
             live = live if kept else replace(live, thread=replace(live.thread, label=self._label(live, entities)))
         self._today[live.thread.id] = replace(live, days=days, idle=0)
         self._last = sentence, live
@@ -74,19 +66,21 @@ class Threader:
         threads = [*self._today.values(), *(live for live in idle if live.idle < LOOK_BACK)]
         return tuple(sorted(threads, key=lambda live: (live.thread.since, live.thread.id)))
 
+    def _chosen(self, sentence: SentenceCandidate, entities: Entities, known: dict[str, LiveThread]) -> LiveThread:
+        live = self._sequel(sentence, entities) or self._continued(entities, known) or self._started(entities, known)
+        return live if live.thread.id in self._today else self._namesake(self._label(live, entities)) or live
+
     def _sequel(self, sentence: SentenceCandidate, entities: Entities) -> LiveThread | None:
-        """A sentence with no named actor goes on with the one before it, if it follows from that in their article."""
-        if self._as_paper or not self._last or any(entity.kind in ("person", "name") for entity in entities):
+        """Return the last sentence's thread, if this one has no named actor and follows from it in their article."""
+        if not self._last or any(entity.kind in ("person", "name") for entity in entities):
             return None
         last, live = self._last
         close = sentence.supporters or sentence.index - last.index <= _NEARBY
         return live if close and last.shown.article_id == sentence.shown.article_id else None
 
     def _continued(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread | None:
-        """The thread of greatest cohesion, among those whose centre is more than a bystander in this sentence."""
-        if self._as_paper:
-            scores = list(zip(self.cohesions(entities), self._earlier, strict=True))
-        elif acting := self._of_actor(entities[0], known):
+        """Return the thread of greatest cohesion, among those whose centre is more than a bystander in the sentence."""
+        if acting := self._of_actor(entities[0], known):
             scores = [(1 + self._cohesion(entities, live), live) for live in acting]
         else:
             prominence = self._prominence(entities)
@@ -97,13 +91,13 @@ class Threader:
         return best if score > 0 else None
 
     def _of_actor(self, actor: Entity, known: dict[str, LiveThread]) -> list[LiveThread]:
-        """What a person or body does belongs to its own thread, however often it is in the news."""
+        """Return the actor's own threads. What a person or body does belongs there, however often it is in the news."""
         if actor.kind not in ("person", "name") or (len(actor.words) == 1 and _wording(actor) in self._keywords):
             return []
         return [live for live in known.values() if live.centre.is_alias(actor)]
 
     def _namesake(self, label: str) -> LiveThread | None:
-        """Today's thread with this label, or with one that only adds or drops words at its end."""
+        """Return today's thread with this label, or with one that only adds or drops words at its end."""
         own = terms_of(label)
         for live in self._today.values():
             shared = min(len(own), len(other := terms_of(live.thread.label)))
@@ -113,7 +107,7 @@ class Threader:
         return None
 
     def _started(self, entities: Entities, known: dict[str, LiveThread]) -> LiveThread:
-        """The id leaves out the sentence, so that a better first sentence does not revise every later entry."""
+        """Start a thread. Its id leaves out the sentence, so that a better first sentence revises no later entry."""
         prominence = self._prominence(entities)
         centre = max(entities, key=prominence.__getitem__)
         name = f"{self._event}/{self._day}/{centre.words[-1] if centre.kind == 'person' else centre.words}"
@@ -122,31 +116,35 @@ class Threader:
         return LiveThread(Thread(id=thread_id, label=_as_label(centre), since=self._day), centre, ())
 
     def _label(self, live: LiveThread, entities: Entities) -> str:
-        """Only today's text may name a thread, so that a takedown reaches every label at once."""
+        """Name the thread from today's text alone, so that a takedown reaches every label at once."""
         if holds_phrase(self._text, live.thread.label):
             return live.thread.label
         earlier = {gram for day in live.days for entity in day for gram in entity.grams}
-        return _as_label(
-            max(entities, key=lambda one: (one.is_alias(live.centre), len(earlier.intersection(one.grams))))
-        )
+        closest = max(entities, key=lambda one: (one.is_alias(live.centre), len(earlier.intersection(one.grams))))
+        return _as_label(closest)
 
     def _cohesion(self, entities: Entities, live: LiveThread) -> float:
-        if not self._as_paper and not any(map(live.centre.is_alias, entities)):
-            return 0.0
-        vector = self._vector(tuple(entities))
-        least = min(cosine(vector, self._vector(day)) for day in live.days)
-        return least if self._as_paper else least * self._weight(live.centre)
+        follows_centre = any(map(live.centre.is_alias, entities))
+        return self._least_cosine(entities, live) * self._weight(live.centre) if follows_centre else 0.0
 
-    def _vector(self, entities: tuple[Entity, ...]) -> Vector:
+    def _least_cosine(self, entities: Entities, live: LiveThread) -> float:
+        own, days = self._vector(tuple(entities)), map(self._vector, live.days)
+        return min(sum(weight * day.get(gram, 0.0) for gram, weight in own.items()) for day in days)
+
+    def _vector(self, entities: tuple[Entity, ...]) -> dict[str, float]:
         if entities not in self._vectors:
             counts: Counter[str] = Counter()
             for entity in entities:
-                counts.update(dict.fromkeys(entity.grams, 1 if self._as_paper else self._weight(entity)))
-            self._vectors[entities] = unit(counts)
+                counts.update(dict.fromkeys(entity.grams, self._gram_weight(entity)))
+            length = hypot(*counts.values())
+            self._vectors[entities] = {gram: count / length for gram, count in counts.items()}
         return self._vectors[entities]
 
+    def _gram_weight(self, entity: Entity) -> float:
+        return self._weight(entity)
+
     def _prominence(self, entities: Entities) -> dict[Entity, float]:
-        """How well each entity would do as a centre: the main actor, a name, and heard of again but not everywhere."""
+        """Rate each entity as a centre. The best is the main actor, a name, and heard of again but not everywhere."""
         return {
             entity: _KIND_WEIGHTS[entity.kind]
             * self._weight(entity)
@@ -169,10 +167,10 @@ class Threader:
 
 
 def _with_known_names(entities: Entities, text: str, centres: Entities) -> Entities:
-    """The parser misses many names in headlines, but one that a thread already follows can be found by its spelling."""
+    """Add the threads' centres that the text spells out, since the parser misses many names in headlines."""
     for centre in centres:
         name = centre.name.split()[-1] if centre.kind == "person" else centre.name
-        found = centre.kind != "thing" and name in text and re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)
+        found = centre.kind != "thing" and name in text and phrase_pattern(name).search(text)
         if found and not any(name in entity.name for entity in entities if entity.kind != "thing"):
             known = replace(centre, name=name, words=centre.words[-1:] if centre.kind == "person" else centre.words)
             entities = [*entities, known] if found.start() else [known, *entities]

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 from scipy.sparse.csgraph import connected_components
 
-from socialtl.analysis import AnalysedArticle
-from socialtl.records.control import Event
-from socialtl.text.vectors import Idf, unit_rows, vocabulary_of
+from socialtl.analysis import AnalysedArticle, text_of
+from socialtl.records import Event
+from socialtl.text.vectors import Idf, Integers, unit_rows, vocabulary_of
 from socialtl.tracking.labels import Spellings
-from socialtl.tracking.vectors import ArticleVector, text_of, vectorise_article
+from socialtl.tracking.vectors import ArticleVector, vectorise_article
 
 SEEDS = 4
 KEYWORDS = 3
@@ -22,9 +21,6 @@ LEAST_PRECISION = 0.7  # of the articles that hold a keyword, the share that is 
 LEAST_RECALL = 0.3
 _SEED_CHARACTERS = 10_000
 _TOP_TERMS = 12
-
-
-Integers = NDArray[np.int64]
 
 ROUNDS = (0.6, 0.5, 0.5, 0.45, 0.45, 0.45, 0.45, 0.45)  # the least cosine in each
 LARGE, PULL = 12, 0.55  # a large group is a running story: it takes in groups a third of its size at this share of that
@@ -43,7 +39,7 @@ class Discovery:
 def discover_stories(
     articles: Sequence[AnalysedArticle], followed: Collection[str], taken_ids: Collection[str], idf: Idf, least: int
 ) -> list[Discovery]:
-    """Groups of `least` different texts or more, largest first. A group that is mostly `followed` is left out."""
+    """Return groups of `least` different texts or more, largest first, unless they are mostly `followed`."""
     ordered = sorted(articles, key=lambda one: (one.day, one.article.id))
     distinct: dict[ArticleVector, AnalysedArticle] = {}
     for one in ordered:
@@ -79,21 +75,13 @@ class _Corpus:
         seeds = [self.articles[rows[part[typicality[part].argmax()]]].article for part in stretches]
         texts = tuple(text_of(seed)[:_SEED_CHARACTERS] for seed in seeds)
         spellings = Spellings(texts)
-        top = [
-            column
-            for column in np.argsort(-centre, kind="stable")[:_TOP_TERMS]
-            if self._terms[column] in spellings.words
-        ]
+        heaviest = np.argsort(-centre, kind="stable")[:_TOP_TERMS]
+        top = [column for column in heaviest if self._terms[column] in spellings.words]
         label = spellings.label({self._terms[column]: centre[column] for column in top})
         telling = [one for one in top if precision[one] >= LEAST_PRECISION and holders[one] >= LEAST_RECALL * len(rows)]
-        keywords = dict.fromkeys(spellings.words[self._terms[column]] for column in telling or top[:1])
-        event = Event(
-            id=_free_id(label, taken_ids),
-            title=label or None,
-            keywords=tuple(keywords)[:KEYWORDS],
-            seeds=texts,
-            start=self.articles[rows[0]].day,
-        )
+        keywords = tuple(dict.fromkeys(spellings.words[self._terms[one]] for one in telling or top[:1]))[:KEYWORDS]
+        start = self.articles[rows[0]].day
+        event = Event(id=_free_id(label, taken_ids), title=label or None, keywords=keywords, seeds=texts, start=start)
         return Discovery(event, tuple(self.articles[row] for row in rows), tuple(seed.id for seed in seeds))
 
 
@@ -103,7 +91,7 @@ def _free_id(label: str, taken: Collection[str]) -> str:
 
 
 def vector_matrix(vectors: Sequence[ArticleVector]) -> tuple[csr_array, list[str]]:
-    """A row for each sketch, and the term of each column."""
+    """Return a row for each vector, and the term of each column."""
     vocabulary = vocabulary_of([vector.terms for vector in vectors])
     columns = [vocabulary[term] for vector in vectors for term in vector.terms]
     ends = np.cumsum([0, *(len(vector.terms) for vector in vectors)])
@@ -112,7 +100,7 @@ def vector_matrix(vectors: Sequence[ArticleVector]) -> tuple[csr_array, list[str
 
 
 def group_articles(matrix: csr_array, days: Integers) -> Integers:
-    """The number of each row's group. The rows are in order of time, and so the groups are in order of first day."""
+    """Return the number of each row's group. The rows are in order of time, and so the groups are too."""
     groups = np.arange(len(days))
     for least in ROUNDS:
         count = groups.max() + 1
@@ -127,7 +115,7 @@ def group_articles(matrix: csr_array, days: Integers) -> Integers:
 
 
 def _heaviest(sums: csr_array) -> csr_array:
-    """Each row's heaviest terms, at unit length. A whole centroid would be mostly the words of its genre."""
+    """Return each row's heaviest terms, at unit length. A whole centroid would be mostly the words of its genre."""
     rows = np.repeat(np.arange(sums.shape[0]), np.diff(sums.indptr))
     ranks = np.arange(sums.nnz) - sums.indptr[rows]
     sums.data[np.lexsort((-sums.data, rows))[ranks >= GROUP_TERMS]] = 0

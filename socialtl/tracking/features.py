@@ -12,42 +12,18 @@ from socialtl.tracking.state import TrackerState
 from socialtl.tracking.svm import train_on_best_window
 from socialtl.tracking.vectors import ArticleVector, VectorSpace, rarity, signature
 
-FOR, AGAINST, EITHER = 1, -1, 0
-# The way in which each feature may move the odds. Training keeps to it, so the judge behaves on feeds unlike its own.
-FEATURES = {
-    "svm_margin": FOR,
-    "nearest_is_positive": FOR,
-    "like_seeds": FOR,
-    "like_positives": FOR,
-    "like_nearest_positives": FOR,
-    "like_signature": FOR,
-    "on_topic_of_seeds": FOR,
-    "on_topic_of_positives": FOR,
-    "on_signature_of_seeds": FOR,
-    "on_topic_of_negatives": AGAINST,
-    "typical_of_story": FOR,
-    "holds_common_terms": FOR,
-    "holds_telling_terms": FOR,
-    "rare_names": FOR,
-    "full_names": FOR,
-    "full_names_of_seeds": FOR,
-    "like_nearest_negative": AGAINST,
-    "like_negatives": AGAINST,
-    "strange_names": AGAINST,
-    "quiet_days": AGAINST,
-    "recent_members": FOR,
-    "cohesion": AGAINST,
-    "cohesion_of_seeds": EITHER,
-    "rarity_of_story": EITHER,
-    "positives": FOR,
-    "length": EITHER,
-    "share_of_names": EITHER,
-}
+FEATURES = tuple(
+    """svm_margin nearest_is_positive like_seeds like_positives like_nearest_positives like_signature
+    on_topic_of_seeds on_topic_of_positives on_signature_of_seeds on_topic_of_negatives typical_of_story
+    holds_common_terms holds_telling_terms rare_names full_names full_names_of_seeds like_nearest_negative
+    like_negatives strange_names quiet_days recent_members cohesion cohesion_of_seeds rarity_of_story positives
+    length share_of_names""".split()
+)
 RECENT_DAYS = 30
 
 
 class FeatureExtractor:
-    """Trained once for a day. The rows of its space are the seeds, the members and the others, in that order."""
+    """Computes features for one day. The rows of its space are the seeds, the members and the others, in that order."""
 
     def __init__(self, state: TrackerState, day: date, idf: Idf, by_margin: bool) -> None:
         positives, negatives = state.positives, [other.vector for other in state.others]
@@ -61,13 +37,12 @@ class FeatureExtractor:
         centre, sharpened = unit_rows(rows[:count].sum(axis=0)), signature(rows[:count])
         self._directions = np.array([unit_rows(rows[: len(state.seeds) or count].sum(axis=0)), centre, sharpened])
         topics, seeds = self._space.topic, len(state.seeds) or count
-        sums = [
-            topics[:seeds].sum(axis=0),
-            topics[:count].sum(axis=0),
-            signature(topics[:seeds]),
-            topics[count:].sum(axis=0),
-        ]
-        self._topics = unit_rows(np.array(sums))
+        self._topics = {
+            "on_topic_of_seeds": unit_rows(topics[:seeds].sum(axis=0)),
+            "on_topic_of_positives": unit_rows(topics[:count].sum(axis=0)),
+            "on_signature_of_seeds": signature(topics[:seeds]),
+            "on_topic_of_negatives": unit_rows(topics[count:].sum(axis=0)),
+        }
         telling = np.maximum(in_positives / (count + 1) - in_negatives / (len(negatives) + 1), 0)
         self._shares = np.array([_shares(centre * in_positives**3), _shares(centre * np.square(telling * telling))])
         self._known = in_positives > 0
@@ -81,57 +56,57 @@ class FeatureExtractor:
         self._usual = cohesion / sqrt(gram[:count, :count].mean() + 1e-9)  # a new member's cosine with the centre
         heaviest = np.argsort(-sharpened[:-1], kind="stable")[:10]
         terms = list(self._space.vocabulary)
-        self._context = [
-            log1p(max((day - (state.since or day)).days, 0)),
-            log1p(sum((day - member.day).days <= RECENT_DAYS for member in state.members)),
-            sqrt(cohesion),
-            sqrt(_cohesion(gram[:seeds, :seeds])),
-            float(rarity([terms[column] for column in heaviest], idf) @ _shares(sharpened[heaviest])),
-            log(count),
-        ]
+        rarities = rarity([terms[column] for column in heaviest], idf)
+        self._context = {
+            "quiet_days": log1p(max((day - (state.since or day)).days, 0)),
+            "recent_members": log1p(sum((day - member.day).days <= RECENT_DAYS for member in state.members)),
+            "cohesion": sqrt(cohesion),
+            "cohesion_of_seeds": sqrt(_cohesion(gram[:seeds, :seeds])),
+            "rarity_of_story": float(rarities @ _shares(sharpened[heaviest])),
+            "positives": log(count),
+        }
 
-    def features(self, vector: ArticleVector) -> list[float]:
-        """In the order of FEATURES."""
+    def features(self, vector: ArticleVector) -> dict[str, float]:
         columns, weights = self._space.columns(vector.terms), vector.detail
         cosines = self._space.detail[:, columns] @ weights
         positive, negative = sorted(cosines[: self._count].tolist())[-3:], cosines[self._count :].tolist() or [0.0]
         seeds, centre, sharpened = (self._directions[:, columns] @ weights).tolist()
         names, name_mass = columns[: vector.names], weights[: vector.names] ** 2
-        return [
-            self._svm.margin(cosines),
-            float(positive[-1] > max(negative)),
-            *map(sqrt, (seeds, centre, sum(positive) / len(positive), sharpened)),
-            *map(sqrt, (self._topics[:, columns] @ vector.topic).tolist()),
-            min(centre / self._usual, 1.5),
-            *map(sqrt, self._shares[:, columns].sum(axis=1).tolist()),
-            log1p(self._own[names] @ rarity(vector.terms[: vector.names], self._idf) ** 5),
-            self._shared(vector, self._full_names),
-            self._shared(vector, self._seeds_full_names),
-            sqrt(max(negative)),
-            sqrt(sum(negative) / len(negative)),
-            float(name_mass @ ~self._known[names]),
-            *self._context,
-            log1p(len(weights)),
-            float(name_mass.sum()),
-        ]
+        common, telling = np.sqrt(self._shares[:, columns].sum(axis=1)).tolist()
+        return self._context | {
+            "svm_margin": self._svm.margin(cosines),
+            "nearest_is_positive": float(positive[-1] > max(negative)),
+            "like_seeds": sqrt(seeds),
+            "like_positives": sqrt(centre),
+            "like_nearest_positives": sqrt(sum(positive) / len(positive)),
+            "like_signature": sqrt(sharpened),
+            **{name: sqrt(topic[columns] @ vector.topic) for name, topic in self._topics.items()},
+            "typical_of_story": min(centre / self._usual, 1.5),
+            "holds_common_terms": common,
+            "holds_telling_terms": telling,
+            "rare_names": log1p(self._own[names] @ rarity(vector.terms[: vector.names], self._idf) ** 5),
+            "full_names": self._shared(vector, self._full_names),
+            "full_names_of_seeds": self._shared(vector, self._seeds_full_names),
+            "like_nearest_negative": sqrt(max(negative)),
+            "like_negatives": sqrt(sum(negative) / len(negative)),
+            "strange_names": float(name_mass @ ~self._known[names]),
+            "length": log1p(len(weights)),
+            "share_of_names": float(name_mass.sum()),
+        }
 
     def _shared(self, vector: ArticleVector, known: set[Terms]) -> float:
-        """Full names in common, by their rarity. One that other stories have too, such as a sheriff's, says little."""
+        """Weigh the full names in common by rarity. One that other stories have, such as a sheriff's, says little."""
         idf, others = self._idf, self._others_full_names
-        worth = (
-            ((idf[name[0]] + idf[name[1]]) / (2 * idf.unseen)) ** 3 / (1 + others[name]) ** 2
-            for name in vector.full_names
-            if name in known
-        )
+        shared = (name for name in vector.full_names if name in known)
+        worth = (((idf[name[0]] + idf[name[1]]) / (2 * idf.unseen)) ** 3 / (1 + others[name]) ** 2 for name in shared)
         return log1p(2 * sum(worth))
 
 
 def _cohesion(gram: Floats) -> float:
-    """The mean cosine between examples, drawn towards a usual value when they are few."""
+    """Return the mean cosine between examples, drawn towards a usual value when they are few."""
     count = len(gram)
     return max(float(gram.sum()) - count + 0.3, 0.01) / (count * count - count + 1)
 
 
 def _shares(weights: Floats) -> Floats:
-    result: Floats = weights / max(weights.sum(), 1e-12)
-    return result
+    return weights / max(weights.sum(), 1e-12)

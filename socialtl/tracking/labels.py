@@ -5,20 +5,12 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import pairwise
 
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang import UNTELLING_TERMS, terms_of
 from socialtl.text.phrases import Terms
 
 LABEL_PARTS = 3
 _WORD_OR_BREAK = re.compile(r"[^\W\d_]+(?:(?:-|['’](?=[A-Z]))[^\W\d_]+)*|[^\s]")
 _LONGEST_WORD = 30
-_UNTELLING = frozenset(
-    terms_of(
-        "Monday Tuesday Wednesday Thursday Friday Saturday Sunday Mon Tue Wed Thu Fri Sat Sun January February March "
-        "April June July August September October November December Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec "
-        "GMT BST EST EDT ET pm Gov Sen Rep Gen Lt Col Sgt Capt Adm Dr Prof Jr Inc Plc Ltd "
-        "two three four five six seven eight nine ten eleven twelve dozen twenty hundred thousand million billion"
-    )
-)
 
 
 class Spellings:
@@ -30,9 +22,8 @@ class Spellings:
         self._terms = {word: terms for word in self._counts if (terms := _readable_terms(word))}
         self._pairs = Counter(pair for pair in pairwise(tokens) if all(word in self._terms for word in pair))
         # The capital that opens a sentence does not make a name.
-        self._pairs -= Counter(
-            {(a, b): 1 for end, a, b in zip(tokens, tokens[1:], tokens[2:], strict=False) if end == "."}
-        )
+        runs = zip(tokens, tokens[1:], tokens[2:], strict=False)
+        self._pairs -= Counter({(first, second): 1 for end, first, second in runs if end == "."})
         self._cased = any(map(str.islower, self._terms))  # a headline may give every word a capital
         self.words: dict[str, str] = {}
         for word in sorted(self._terms, key=lambda word: (not word.islower(), -self._counts[word])):
@@ -40,7 +31,7 @@ class Spellings:
                 self.words.setdefault(term, word)
 
     def label(self, weights: Mapping[str, float]) -> str:
-        """The heaviest words, each with the neighbour that it usually has, such as "Top kill, mud, Tony Hayward"."""
+        """Return the heaviest words, each with its usual neighbour, such as "Top kill, mud, Tony Hayward"."""
         parts: list[str] = []
         used: set[str] = set()
         for term in sorted(self.words.keys() & weights.keys(), key=lambda term: (-weights[term], term)):
@@ -67,4 +58,4 @@ class Spellings:
 
 def _readable_terms(word: str) -> Terms:
     terms = terms_of(word) if 1 < len(word) <= _LONGEST_WORD else ()
-    return terms if _UNTELLING.isdisjoint(terms) else ()
+    return terms if UNTELLING_TERMS.isdisjoint(terms) else ()

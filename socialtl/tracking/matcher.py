@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from socialtl.model import Model
-from socialtl.records.control import Event
-from socialtl.records.items import Article, Item
+from socialtl.records import Article, Event, Item
 from socialtl.text.phrases import KeywordIndex
 from socialtl.text.vectors import Idf
 from socialtl.tracking.vectors import ArticleVector, signature_of, vectorise_article, vectorise_text
@@ -17,7 +16,7 @@ class Matcher:
     def __init__(self, events: Sequence[Event], model: Model) -> None:
         self._keywords = KeywordIndex({event.id: event.keywords for event in events})
         seeded = [event for event in events if event.seeds]
-        self._seeds = SeedIndex(seeded, model.idf) if seeded else None
+        self._seeds = SeedIndex(seeded, model.tracker.idf) if seeded else None
 
     def by_keyword(self, item: Item) -> set[str]:
         if isinstance(item, Article):
@@ -28,14 +27,14 @@ class Matcher:
         return self._seeds.match(article) if self._seeds else set()
 
     def match(self, item: Item) -> set[str]:
-        """A comment on an article has only its tags: otherwise it goes where the article goes."""
+        """Return the events that an item may belong to. A comment on an article has only its tags, and follows it."""
         if isinstance(item, Article):
             return {*item.events, *self.by_keyword(item), *self.by_likeness(item)}
         return set(item.events) if item.article_id else {*item.events, *self.by_keyword(item)}
 
 
 def vectorise_seeds(event: Event, idf: Idf) -> tuple[ArticleVector, ...]:
-    """No two alike, and none empty."""
+    """Return the vectors of an event's seeds, with no two alike and none empty."""
     vectors = (vectorise_text(seed, idf) for seed in event.seeds)
     return tuple(dict.fromkeys(vector for vector in vectors if vector.terms))
 
@@ -51,7 +50,7 @@ class SeedIndex:
                 self._postings.setdefault(term, []).append((event.id, weight))
 
     def match(self, article: Article) -> set[str]:
-        """The ids of the events that the article may belong to."""
+        """Return the ids of the events that the article may belong to."""
         if not self._postings:
             return set()
         vector = vectorise_article(article, self._idf)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import NamedTuple, TypeVar
 
-from socialtl.records.outputs import Subject
+from socialtl.records import Subject
 from socialtl.tracking.vectors import ArticleVector
 
 T = TypeVar("T")
@@ -22,9 +22,12 @@ class TrackerExample(NamedTuple):
     subject: Subject | None = None
 
 
+Examples = Sequence[TrackerExample]
+
+
 @dataclass(frozen=True, slots=True)
 class TrackerState:
-    """Each tuple is in order of time, and its examples are shared with the states of other days."""
+    """The tracker's examples after a day, in order of time. They are shared with the states of other days."""
 
     seeds: tuple[ArticleVector, ...]
     keywords_suffice: bool  # no seed holds a keyword, so the seeds cannot tell in which sense it is meant
@@ -40,7 +43,7 @@ class TrackerState:
         return tuple(dict.fromkeys([*self.seeds, *(member.vector for member in self.members)]))
 
     def on(self, day: date) -> "TrackerState":
-        """Without what is too old by that day."""
+        """Return the state without what is too old by that day."""
         members, others, vetoes = (
             tuple(example for example in examples if day - example.day <= LOOK_BACK)
             for examples in (self.members, self.others, self.vetoes)
@@ -49,13 +52,8 @@ class TrackerState:
         subjects = self.subjects if members or any(day - first <= LOOK_BACK for first, _ in self.subjects) else ()
         return replace(self, since=since, members=members, others=others, vetoes=vetoes, subjects=subjects)
 
-    def taught(
-        self,
-        members: Sequence[TrackerExample] = (),
-        others: Sequence[TrackerExample] = (),
-        vetoes: Sequence[TrackerExample] = (),
-    ) -> "TrackerState":
-        """With a sample of one day's examples, so that a busy day does not push out all earlier ones."""
+    def taught(self, members: Examples = (), others: Examples = (), vetoes: Examples = ()) -> "TrackerState":
+        """Add a sample of one day's examples, so that a busy day does not push out all earlier ones."""
         return replace(
             self,
             since=members[-1].day if members else self.since,
@@ -66,5 +64,5 @@ class TrackerState:
 
 
 def sample_evenly(items: Sequence[T], most: int) -> Sequence[T]:
-    """At most that many, evenly spaced and ending with the last."""
+    """Return at most that many items, evenly spaced and ending with the last."""
     return items if len(items) <= most else [items[(step + 1) * len(items) // most - 1] for step in range(most)]

@@ -8,11 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.records.outputs import Subject
+from socialtl.records import Subject
 from socialtl.text.vectors import Floats, Idf
-from socialtl.tracking.key_paragraphs import ParagraphClassifiers
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.state import TrackerState
+from socialtl.tracking.variants import ParagraphClassifiers
 from socialtl.tracking.vectors import COPY_LIKENESS, ArticleVector, VectorSpace
 
 OPEN_SUBJECTS = 4
@@ -22,7 +22,6 @@ _LABEL_SENTENCES, _LABEL_CHARACTERS = 30, 600
 _OTHERS = 8
 
 Opened = tuple[tuple[date, Subject], ...]
-
 
 LEAST_HISTORY = 2
 LEAST_COHESION = 0.1  # below it, as among headlines, an article that is like no other is nothing unusual
@@ -50,8 +49,8 @@ class SubjectAssignment(NamedTuple):
 class SubjectAssigner:
     """Places one day's accepted articles. `opened` are the subjects that are open afterwards."""
 
-    def __init__(self, state: TrackerState, day: date, idf: Idf) -> None:
-        self._day, self._idf = day, idf
+    def __init__(self, state: TrackerState, day: date, idf: Idf, with_paragraphs: bool) -> None:
+        self._day, self._idf, self._with_paragraphs = day, idf, with_paragraphs
         self._known = [(member.vector, member.subject) for member in state.members]
         self._others = [other.vector for other in state.others[-_OTHERS:]]
         self.opened = state.subjects
@@ -77,9 +76,10 @@ class SubjectAssigner:
                 subject = _continued(gram[row, :row].tolist(), subjects, self.opened)
             subjects.append(subject)
             chosen.append(subject)
-        classifiers = ParagraphClassifiers(space, gram, subjects, self._idf)
+        classifiers = ParagraphClassifiers(space, gram, subjects, self._idf) if self._with_paragraphs else None
         for row, ((article, *_), subject) in enumerate(zip(block, chosen, strict=True), first):
-            yield SubjectAssignment(subject, row in shifts, classifiers.key_paragraphs(article, row))
+            paragraphs = classifiers.key_paragraphs(article, row) if classifiers else ()
+            yield SubjectAssignment(subject, row in shifts, paragraphs)
         if shifts:  # the rest of the day must know the new subject
             self._known = list(zip(vectors, subjects, strict=True))[-2 * BLOCK :]
 
@@ -100,7 +100,7 @@ class SubjectAssigner:
 
 
 def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened: Opened) -> Subject:
-    """The open subject of the nearest article. The newest subject wins a near tie, since stories move on."""
+    """Return the open subject of the nearest article. The newest subject wins a near tie, since stories move on."""
     nearest: dict[Subject | None, float] = {}
     for cosine, subject in zip(cosines, subjects, strict=True):
         nearest[subject] = max(cosine, nearest.get(subject, 0.0))
@@ -109,7 +109,7 @@ def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened:
 
 
 def _subject_of(opener: AnalysedArticle, space: VectorSpace, new: Floats) -> Subject:
-    """The label takes its words from the opener alone, so that a takedown of it reaches them."""
+    """Make a subject. Its label takes its words from the opener alone, so that a takedown of it reaches them."""
     sentences = opener.sentences[:_LABEL_SENTENCES]
     sentences = tuple(one for one in sentences if one.standalone) or sentences
     spellings = Spellings(one.text[:_LABEL_CHARACTERS] for one in sentences)
@@ -123,7 +123,7 @@ def subject_id(opener_id: str) -> str:
 
 
 def is_break(gram: Floats, row: int, first: int) -> bool:
-    """The row is far less like the earlier rows than they are like each other, and is not a stray among later ones."""
+    """Return whether the row is far less like the earlier rows than they are like each other, and is no stray."""
     if row < LEAST_HISTORY:
         return False
     nearest = gram[row, :row].max()
@@ -140,7 +140,7 @@ def is_break(gram: Floats, row: int, first: int) -> bool:
 
 
 def confirms_break(gram: Floats, row: int) -> bool:
-    """The row and the one before it are alike, and on average unlike the few rows before them."""
+    """Return whether the row and the one before it are alike, and on average unlike the few rows before them."""
     before = row - 1
     if before <= LEAST_HISTORY or not PAIR_LIKENESS <= gram[row, before] < COPY_LIKENESS:
         return False
@@ -157,12 +157,12 @@ def confirms_break(gram: Floats, row: int) -> bool:
 
 
 def _are_followers(later: Floats, turn: int) -> bool:
-    """At least half of the later rows are nearer to the turn than to anything before it."""
+    """Return whether at least half of the later rows are nearer to the turn than to anything before it."""
     return bool(2 * np.count_nonzero(later[:, turn] > later[:, :turn].max(axis=1)) >= len(later))
 
 
 def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
-    """The row from `first` on whose new terms recur most in the rows around it, if they recur enough.
+    """Return the row from `first` on whose new terms recur most in the rows around it, if they recur enough.
 
     The last rows before `first` count as around it, so a story with one article a day can have a burst too.
     """
@@ -180,7 +180,7 @@ def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
 
 
 def new_terms(rows: Floats, row: int, first: int) -> Floats:
-    """Weights for a label: the row's terms that the rows around it share and the earlier ones lack."""
+    """Return weights for a label: the row's terms that the rows around it share and the earlier ones lack."""
     history = max(first - PENDING, min(first, LEAST_HISTORY))
     shared = rows[row] * rows[history:].sum(axis=0) * np.count_nonzero(rows[history:], axis=0)
     weights: Floats = shared / (1 + np.count_nonzero(rows[:history], axis=0)) ** 2

@@ -13,7 +13,7 @@ _MOST_STEPS = 20
 
 @dataclass(frozen=True)
 class Svm:
-    """A document's margin is `coefficients` times its cosines with the examples, plus `bias`."""
+    """A trained SVM. A document's margin is `coefficients` times its cosines with the examples, plus `bias`."""
 
     coefficients: Floats
     bias: float
@@ -25,7 +25,7 @@ class Svm:
 
 
 def train_svm(gram: Floats, positives: list[int], negatives: list[int]) -> Svm:
-    """Squared hinge loss, by Newton's method in the dual. `gram` holds the cosines of all documents.
+    """Minimise the squared hinge loss, by Newton's method in the dual. `gram` holds the cosines of all documents.
 
     The origin, a text that shares no word with any example, is always a negative, so no real one is needed.
     """
@@ -51,7 +51,7 @@ def train_svm(gram: Floats, positives: list[int], negatives: list[int]) -> Svm:
 
 
 def hardest_negatives(gram: Floats, positives: list[int], negatives: list[int]) -> list[int]:
-    """As many negatives as there are positives: those nearest to the positives' centroid."""
+    """Return as many negatives as there are positives: those nearest to the positives' centroid."""
     nearness = gram[positives].sum(axis=0)[negatives]
     return [negatives[place] for place in np.argsort(-nearness, kind="stable")[: len(positives)]]
 

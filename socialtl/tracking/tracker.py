@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.model import shipped_network
-from socialtl.records.control import Event
-from socialtl.records.outputs import Subject
+from socialtl.model import TrackerModel
+from socialtl.records import Event, Subject
 from socialtl.records.times import day_of
 from socialtl.settings import Settings
 from socialtl.text.phrases import KeywordIndex
@@ -16,6 +15,7 @@ from socialtl.tracking.classifier import Classifier, ClassifierInput, learn
 from socialtl.tracking.matcher import vectorise_seeds
 from socialtl.tracking.state import TrackerState
 from socialtl.tracking.subjects import AcceptedArticle, SubjectAssigner
+from socialtl.tracking.variants import PaperClassifier
 from socialtl.tracking.vectors import vectorise_article
 
 
@@ -45,18 +45,28 @@ def start_tracking(event: Event, idf: Idf) -> TrackerState:
     )
 
 
+def classifier_for(settings: Settings) -> type[Classifier]:
+    return PaperClassifier if settings.window == "paper" else Classifier
+
+
 def track_day(
-    state: TrackerState, day: date, candidates: Sequence[TrackerCandidate], event: Event, settings: Settings, idf: Idf
+    state: TrackerState,
+    day: date,
+    candidates: Sequence[TrackerCandidate],
+    event: Event,
+    settings: Settings,
+    model: TrackerModel,
+    with_paragraphs: bool = False,
 ) -> tuple[list[TrackerVerdict], TrackerState]:
-    """A verdict on each of a day's candidates, which are sorted by time and id, and the state after the day."""
+    """Return a verdict on each of a day's candidates, which are sorted by time and id, and the state after the day."""
     state = state.on(day)
-    cases = [ClassifierInput(vectorise_article(one.article.article, idf), one.keyword, one.label) for one in candidates]
-    predictions = Classifier(event, settings, idf, shipped_network()).decide(state, day, cases)
+    vectors = (vectorise_article(one.article.article, model.idf) for one in candidates)
+    cases = [ClassifierInput(vector, one.keyword, one.label) for vector, one in zip(vectors, candidates, strict=True)]
+    predictions = classifier_for(settings).predict_day(state, day, cases, event.keywords, model)
     taken = [place for place, prediction in enumerate(predictions) if prediction.accepted]
-    subjects = SubjectAssigner(state, day, idf)
-    placed = subjects.place(
-        [AcceptedArticle(candidates[at].article, cases[at].vector, predictions[at].example == "member") for at in taken]
-    )
+    subjects = SubjectAssigner(state, day, model.idf, with_paragraphs)
+    sure = [prediction.example == "member" for prediction in predictions]
+    placed = subjects.place([AcceptedArticle(candidates[at].article, cases[at].vector, sure[at]) for at in taken])
     places = dict(zip(taken, placed, strict=True))
     verdicts = [
         TrackerVerdict(candidate.article.article.id, prediction.accepted, prediction.reason, *places.get(place, ()))

@@ -3,16 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from hashlib import blake2b
 from itertools import chain, compress, islice, repeat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from socialtl.lang.en.terms import terms_of_tokens
-from socialtl.records.items import Article
-from socialtl.text.caches import cache_dict
+from socialtl.analysis import text_of
+from socialtl.lang import terms_of_tokens
+from socialtl.records import Article
+from socialtl.text.caches import cache_dict, cached
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats, Idf, unit_rows, vocabulary_of
 
@@ -55,11 +56,6 @@ class ArticleVector:
         return np.frombuffer(self.packed, np.float32)[1::2]
 
 
-def text_of(article: Article) -> str:
-    """The article as a seed would give it."""
-    return "\n".join(filter(None, (article.title, article.text)))
-
-
 def vectorise_article(article: Article, idf: Idf) -> ArticleVector:
     return vectorise_text(text_of(article), idf)
 
@@ -68,7 +64,7 @@ _remembered: dict[bytes, tuple[Idf, ArticleVector]] = cache_dict()
 
 
 def vectorise_text(text: str, idf: Idf) -> ArticleVector:
-    """Routing and every event that an article reaches share one sketch. The key is a digest, so no text is kept."""
+    """Return the text's vector, which routing and every event share. It is cached by a digest, so no text is kept."""
     key = blake2b(text.encode(errors="replace"), digest_size=16).digest()
     found = _remembered.get(key)
     if not found or found[0] is not idf:
@@ -79,7 +75,7 @@ def vectorise_text(text: str, idf: Idf) -> ArticleVector:
 
 
 def _vectorise(text: str, idf: Idf) -> ArticleVector:
-    """A name is a word that the text never writes in lower case."""
+    """Weigh the text's terms. A name is a word that the text never writes in lower case."""
     words = text.split(maxsplit=MOST_WORDS)[:MOST_WORDS]
     words = [word for word in words if "/" not in word and "@" not in word]  # addresses tell the site, not the story
     counts = Counter(terms_of_tokens(words)[:MOST_WORDS])
@@ -107,26 +103,26 @@ def _full_names(words: list[str], common: set[str]) -> tuple[Terms, ...]:
 
 
 def rarity(terms: Iterable[str], idf: Idf) -> Floats:
-    """1 for a word that the model has never seen, and less the more common it is."""
+    """Return 1 for a word that the model has never seen, and less the more common it is."""
     result: Floats = (np.fromiter(map(idf.__getitem__, terms), float) / idf.unseen) ** IDF_POWER
     return result
 
 
 def signature(rows: Floats) -> Floats:
-    """The centroid, sharpened to the few heavy terms that the rows share."""
+    """Return the centroid, sharpened to the few heavy terms that the rows share."""
     return unit_rows(rows.sum(axis=0) ** 2 * np.count_nonzero(rows, axis=0))
 
 
-@lru_cache(maxsize=1024)
+@cached(1024)
 def signature_of(vectors: tuple[ArticleVector, ...]) -> Mapping[str, float]:
-    """By term. Cached, since a quiet story keeps the same examples day after day."""
+    """Return the signature by term. It is cached, since a quiet story keeps the same examples day after day."""
     space = VectorSpace(vectors)
     weights = zip(space.vocabulary, signature(space.detail).tolist(), strict=False)
     return {term: weight for term, weight in weights if weight >= _LEAST_WEIGHT}
 
 
 class VectorSpace:
-    """A few sketches as the rows of dense matrices over their own terms. The last column stands for any other term."""
+    """A few vectors as the rows of dense matrices over their own terms. The last column stands for any other term."""
 
     def __init__(self, vectors: Sequence[ArticleVector]) -> None:
         self.vocabulary = vocabulary_of([vector.terms for vector in vectors])
@@ -152,6 +148,5 @@ class VectorSpace:
         return np.fromiter(map(self.vocabulary.get, terms, repeat(-1)), np.intp)
 
     def cosines(self, vector: ArticleVector) -> Floats:
-        """With each row, in detail."""
-        result: Floats = self.detail[:, self.columns(vector.terms)] @ vector.detail
-        return result
+        """Return the vector's cosine with each row, in detail."""
+        return self.detail[:, self.columns(vector.terms)] @ vector.detail

@@ -13,9 +13,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from socialtl.analysis import AnalysedArticle, analyse_article
 from socialtl.errors import BadRecordError, SocialtlError, UsageError
-from socialtl.formats.read.gzip import unpacked
+from socialtl.formats.read import check_end, json_values, unpacked
 from socialtl.records import Article, Comment, Event, Kind, Notice, Record, parse_record
-from socialtl.records.codec import describe, parse_json
+from socialtl.records.codec import describe
 from socialtl.records.items import HIDING
 from socialtl.records.times import day_of
 
@@ -72,7 +72,7 @@ class Collection:
 
 
 def load_collections(paths: Sequence[Path], report: Report, comments: Sequence[Path] = ()) -> list[Collection]:
-    """Every folder at or below the paths that holds data, then the paths that are files, with `comments`, as one."""
+    """Load every folder at or below the paths that holds data, then the files, with `comments`, as one collection."""
     collections = []
     if missing := [path for path in (*paths, *comments) if not path.exists()]:
         raise UsageError(f"{missing[0]} does not exist")
@@ -109,7 +109,7 @@ def _files(folder: Path, *stems: str) -> list[Path]:
 
 
 def _collect(name: str, articles: Sequence[Path], comments: Sequence[Path], report: Report) -> Collection:
-    """The last copy of each record, unless it is hidden."""
+    """Return the last copy of each record, unless it is hidden."""
     toxicity = {}
 
     def parse(kind: Kind, value: Any) -> Record:
@@ -136,15 +136,16 @@ def _collect(name: str, articles: Sequence[Path], comments: Sequence[Path], repo
 def _read(paths: Sequence[Path], parse: Callable[[Any], T], report: Report) -> Iterator[T]:
     for path in paths:
         try:
-            with path.open("rb") as source:
-                for number, line in enumerate(unpacked(source), 1):
+            with path.open("rb") as source, unpacked(source) as stream:
+                for line, value in json_values(stream) if stream.peek().strip() else ():
                     try:
-                        if isinstance(value := parse_json(line if line.strip() else b"null"), BadRecordError):
+                        if isinstance(value, BadRecordError):
                             raise value
-                        if value is not None:
-                            yield parse(value)
+                        yield parse(value)
                     except (BadRecordError, ValidationError) as error:
-                        report(f"{path}:{number}: {describe(error) if isinstance(error, ValidationError) else error}")
+                        cause = describe(error) if isinstance(error, ValidationError) else error
+                        report(f"{path}:{line or 1}: {cause}")
+                check_end(stream)
         except (OSError, BadRecordError) as error:
             raise SocialtlError(f"cannot read {path}: {error}") from None
 

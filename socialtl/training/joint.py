@@ -38,7 +38,7 @@ class Strengths:
 
 @dataclass
 class Loss:
-    """w'Aw - 2b'w, over the sentence weights followed by the comment weights."""
+    """The quadratic w'Aw - 2b'w, over the sentence weights followed by the comment weights."""
 
     matrix: Floats
     vector: Floats
@@ -48,7 +48,7 @@ class Loss:
         self.vector[block] += weight * vector
 
     def agreement(self, weights: Floats) -> float:
-        """How well the scores follow the labels, whatever their scale."""
+        """Return how well the scores follow the labels, whatever their scale."""
         return float(self.vector @ weights / np.sqrt(weights @ self.matrix @ weights + 1e-300))
 
 
@@ -92,7 +92,7 @@ class Equations:
             loss.add(slice(None), matrix, 0.0, batch.graph_weight)
 
     def solve(self, strengths: Strengths, ridges: Floats) -> Floats:
-        """Equation 5. `ridges` is the diagonal of beta."""
+        """Solve Equation 5. `ridges` is the diagonal of beta."""
         terms = (
             (self.sentences, 1.0),
             (self.position, strengths.position),
@@ -105,14 +105,14 @@ class Equations:
 
 
 def normalised(similarity: Floats) -> Floats:
-    """The paper's Q: each edge over the square roots of its two ends' degrees."""
+    """Return the paper's Q: each edge over the square roots of its two ends' degrees."""
     degrees = np.sqrt(np.outer(similarity.sum(axis=1), similarity.sum(axis=0)))
     links: Floats = np.divide(similarity, degrees, out=np.zeros_like(similarity), where=degrees > 0)
     return links
 
 
 def _over_pairs(picks: Floats, rest: Floats) -> tuple[Floats, Floats]:
-    """The sums of d d' and of d over every difference d between a pick and another comment, with no pair made."""
+    """Sum d d' and d over every difference d between a pick and another comment, with no pair made."""
     high, low = picks.sum(axis=0), rest.sum(axis=0)
     matrix = len(rest) * picks.T @ picks + len(picks) * rest.T @ rest - np.outer(high, low) - np.outer(low, high)
     return matrix, len(rest) * high - len(picks) * low

@@ -1,4 +1,4 @@
-"""One run of the joint learner: from lessons to a sentence scorer and a comment scorer."""
+"""One run of the joint learner: from examples to a sentence scorer and a comment scorer."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -23,7 +23,7 @@ _POSITIONS = (0.1, 0.0, 0.3)
 _PAIRS = (4.0, 1.0)
 _GRAPHS = (0.01, 0.003, 0.1)
 _CLEARLY = 0.02  # as a share of the agreement on the held-out fifth
-_LEAST_HELD_OUT = 10  # lessons
+_LEAST_HELD_OUT = 10  # examples
 _VOTES_RIDGE, _VOTES_GAIN = 0.1, 4.0
 # Beside 1 for the days of stories. More makes recaps worse; with less, the graph term drowns the social features.
 _WEIGHT_OF_ARTICLES = {False: 0.03, True: 0.15}  # by whether they have comments
@@ -49,7 +49,7 @@ class Fitted:
 
 
 def fit_jointly(examples: Sequence[TrainingExample], stage: ScoringStage, form: Form) -> Fitted:
-    """The strengths are chosen on a held-out fifth, and the weights then come from all the data."""
+    """Fit both scorers. The strengths are chosen on a held-out fifth, and the weights then come from all the data."""
     names = (*stage.sentence_names, *stage.comment_names)
     split = len(stage.sentence_names)
     is_vote = np.array([False] * split + [name in stage.vote_names for name in stage.comment_names])
@@ -85,14 +85,13 @@ def fit_jointly(examples: Sequence[TrainingExample], stage: ScoringStage, form: 
 
 
 def centred(rows: Floats) -> Floats:
-    """Only the order within a day or a thread matters. A missing value takes the mean."""
+    """Centre the columns, as only the order within a day or a thread matters. A missing value takes the mean."""
     known = np.isfinite(rows)
-    centred: Floats = np.where(known, rows - np.nansum(rows, axis=0) / np.maximum(known.sum(axis=0), 1), 0.0)
-    return centred
+    return np.where(known, rows - np.nansum(rows, axis=0) / np.maximum(known.sum(axis=0), 1), 0.0)
 
 
 def _solve(equations: Equations, strengths: Strengths, sentence_ridge: float, comment_ridge: float) -> Floats:
-    """Each feature's ridge follows its own spread, which is the same as standardising it."""
+    """Solve for the weights. Each feature's ridge follows its own spread, which is the same as standardising it."""
     comments = equations.comments.matrix + strengths.pairs * equations.pairs.matrix
     ridges = sentence_ridge * np.diag(equations.sentences.matrix) + comment_ridge * np.diag(comments) / 2
     return equations.solve(strengths, np.where(ridges > 1e-12, ridges, 1e9))
@@ -120,7 +119,7 @@ def _tune(most: Equations, fifth: Equations | None, form: Form) -> tuple[Strengt
 
 
 def _batches(examples: Sequence[TrainingExample], stage: ScoringStage) -> Iterator[tuple[TrainingExample, Batch]]:
-    """Each kind of loss is a weighted mean, so that the strengths mean the same for any amount of data."""
+    """Yield each example's batch. Each loss is a weighted mean, so strengths mean the same for any amount of data."""
     summed_up = [example for example in examples if example.summaries]
     days = Counter(example.unit for example in summed_up if not example.is_article)
     sentence_weights = _shared(
@@ -154,7 +153,7 @@ def _batches(examples: Sequence[TrainingExample], stage: ScoringStage) -> Iterat
 def _shared(
     weights: dict[TrainingExample, float], kind_of: Callable[[TrainingExample], Kind], share_of: Callable[[Kind], float]
 ) -> dict[TrainingExample, float]:
-    """Weights that sum to 1, with each kind of lesson getting its share however many it has."""
+    """Return weights that sum to 1, with each kind of example getting its share however many it has."""
     totals: dict[Kind, float] = {}
     for example, weight in weights.items():
         totals[kind_of(example)] = totals.get(kind_of(example), 0.0) + weight

@@ -1,21 +1,14 @@
 """From collections of data to a model. Whatever the data cannot teach stays as it is in the base model."""
 
-from collections.abc import Collection as Container
-from collections.abc import Sequence
+from collections.abc import Collection as Container, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from socialtl.model import RECAP_PREFIX, Linear, Model
-from socialtl.scoring.comments.day_features import POOL_FEATURES as COMMENT_POOL_FEATURES
-from socialtl.scoring.comments.day_features import POOL_VOTES
-from socialtl.scoring.comments.scorer import ARRIVAL_SCORER as COMMENT_ARRIVAL_SCORER
-from socialtl.scoring.comments.scorer import POOL_SCORER as COMMENT_POOL_SCORER
+from socialtl.scoring.comments.day_features import COMMENT_FEATURES, POOL_VOTES
 from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES, ARRIVAL_VOTES
-from socialtl.scoring.days import DAY_SCORER
-from socialtl.scoring.sentences.article_features import ARRIVAL_SCORER, ARTICLE_FEATURES
-from socialtl.scoring.sentences.day_features import POOL_FEATURES
-from socialtl.scoring.sentences.scorer import PARSE_SCORER, POOL_SCORER
-from socialtl.scoring.sentences.word_features import PAIR_SCORER, WORD_SCORER
+from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES
+from socialtl.scoring.sentences.day_features import SENTENCE_FEATURES
 from socialtl.settings import Settings
 from socialtl.text.vectors import Idf
 from socialtl.training.corpus import Collection, Unit
@@ -30,32 +23,29 @@ _LABEL_SCALE = 2  # brings the best sentences' labels near 1, the label of a pic
 
 
 class Trainer:
-    """It reads the data once, and can then fit many models, each with other units held out."""
+    """Reads the data once, and can then fit many models, each with other units held out."""
 
     def __init__(
-        self,
-        collections: Sequence[Collection],
-        base: Model,
-        parser: Settings | None,
-        unread: Container[Collection] = (),
+        self, collections: Sequence[Collection], base: Model, parser: Settings | None, unread: Sequence[Collection] = ()
     ) -> None:
-        """`parser` names the spaCy pipeline, if parses are wanted. The words of `unread` stay out of the IDF table."""
+        """Learn the IDF table, without the words of `unread`. `parser` names the pipeline, if parses are wanted."""
         self._parser = parser
         # Comments rated for toxicity are for judging the gate alone.
-        self._collections, self._base = [one for one in collections if not one.toxicity], base
+        self._collections = [one for one in collections if not one.toxicity]
         documents = []
         for collection in self._collections:
             texts = [one.terms for one in collection.articles if one.article.text and collection not in unread]
             documents += texts[:: 1 + len(texts) // (_MOST_OF_A_STORY if collection.references else _MOST_FOR_IDF)]
-        self.idf = Idf.of(documents, _LEAST_USES) if len(documents) >= _FEWEST_FOR_IDF or not base.idf else base.idf
+        learns_idf = len(documents) >= _FEWEST_FOR_IDF or not base.idf
+        self.base = replace(base, idf=Idf.of(documents, _LEAST_USES)) if learns_idf else base
         self.choices: dict[str, dict[str, float]] = {}  # the strengths that the last fit chose
 
     @cached_property
     def examples(self) -> list[TrainingExample]:
-        return [example for collection in self._collections for example in examples_of(collection, self.idf)]
+        return [example for collection in self._collections for example in examples_of(collection, self.base)]
 
     def fit_arrival(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
-        """Only the scorers that work on one record."""
+        """Fit only the scorers that work on one record."""
         stage = ScoringStage(
             ARTICLE_FEATURES,
             ARRIVAL_FEATURES,
@@ -66,33 +56,33 @@ class Trainer:
         )
         fitted = fit_jointly([one for one in self.examples if one.is_article and one.unit not in held_out], stage, form)
         self.choices["on arrival"] = fitted.choices
-        scorers = {ARRIVAL_SCORER: fitted.sentences, COMMENT_ARRIVAL_SCORER: fitted.comments}
-        return _updated(replace(self._base, idf=self.idf), scorers)
+        scorers = {"sentence_arrival": fitted.sentences, "comment_arrival": fitted.comments}
+        return _updated(self.base, scorers)
 
     def fit(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
-        """Every scorer. Each step uses those before it."""
+        """Fit every scorer. Each step uses those before it."""
         examples = [example for example in self.examples if example.unit not in held_out]
         stories = [one for one in self._collections if one.references and (one.name, "") not in held_out]
         scorers = fit_words([example for example in examples if not example.is_article])
         if days := fit_days(stories):
-            scorers[DAY_SCORER] = days
+            scorers["day"] = days
         model = _updated(self.fit_arrival(held_out, form), scorers)
         fitted = _fit_in_a_day(examples, model, form)
         self.choices["in a day"] = fitted.choices
-        model = _updated(model, {POOL_SCORER: fitted.sentences, COMMENT_POOL_SCORER: fitted.comments})
+        model = _updated(model, {"sentence": fitted.sentences, "comment": fitted.comments})
         model = _updated(model, _fit_for_recaps(examples, model, form))
         if not self._parser:
             return model
         sample = [example for example in sample_examples(self.examples) if example.unit not in held_out]
-        return _updated(model, {PARSE_SCORER: fit_parses(sample, model, self._parser)})
+        return _updated(model, {"sentence_parse": fit_parses(sample, model, self._parser)})
 
 
 def _fit_in_a_day(examples: Sequence[TrainingExample], model: Model, form: Form) -> Fitted:
     stage = ScoringStage(
-        POOL_FEATURES,
-        COMMENT_POOL_FEATURES,
+        SENTENCE_FEATURES,
+        COMMENT_FEATURES,
         POOL_VOTES,
-        sentences=lambda example: example.reading.features(model),
+        sentences=lambda example: example.day_features.features(model),
         labels=lambda example: _LABEL_SCALE * example.overlaps,
         comments=lambda example: example.comment_features[1],
     )
@@ -100,21 +90,21 @@ def _fit_in_a_day(examples: Sequence[TrainingExample], model: Model, form: Form)
 
 
 def _fit_for_recaps(examples: Sequence[TrainingExample], model: Model, form: Form) -> dict[str, Linear]:
-    """Later articles tell what mattered on a day. Learned beside days that have none yet, they count for too little."""
+    """Fit the scorers that have hindsight. Learned beside days that have none, later articles count for too little."""
     days = [example for example in examples if example.has_hindsight]
-    if not days and RECAP_PREFIX + WORD_SCORER not in model.scorers:
+    if not days and "recap_word" not in model.scorers:
         return {}
     model = _updated(model.for_recaps(), fit_words(days))
     fitted = _fit_in_a_day([one for one in examples if one.has_hindsight or one.is_article], model, form)
-    model = _updated(model, {POOL_SCORER: fitted.sentences})
-    return {RECAP_PREFIX + name: model.scorer(name) for name in (WORD_SCORER, PAIR_SCORER, POOL_SCORER)}
+    model = _updated(model, {"sentence": fitted.sentences})
+    return {RECAP_PREFIX + name: model.scorers[name] for name in ("word", "word_pair", "sentence")}
 
 
 def _updated(model: Model, scorers: dict[str, Linear]) -> Model:
-    """A feature that never varied in the data keeps its old weight."""
+    """Return the model with these scorers. A feature that never varied in the data keeps its old weight."""
     merged = dict(model.scorers)
     for name, new in scorers.items():
         if new.weights:
-            old = model.scorer(name)
+            old = model.scorers.get(name, new)
             merged[name] = Linear(old.weights | new.weights, old.means | new.means, new.bias)
     return replace(model, scorers=dict(sorted(merged.items())))

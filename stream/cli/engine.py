@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from datetime import date, datetime
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from socialtl.engine import Engine
+from socialtl.model_file import load_model
 from socialtl.settings import Settings
-from socialtl.text.parsing import ensure_pipeline, load_pipeline
+from socialtl.timeline import load_pipelines
 from stream.cli.inputs import Inputs
-from stream.cli.options import ModelOptions
 from stream.console import progress, say
 
 _DAYS_A_PROCESS = 8  # with fewer, forking costs more than it saves
@@ -22,10 +23,9 @@ _MOST_PROCESSES = 8
 _inherited: list[Callable[[date], Any]] = []
 
 
-def load_engine(inputs: Inputs, model_options: ModelOptions) -> Engine:
-    """All the input is added and the clock is set. No entry is computed yet."""
-
-    engine = Engine(model_options.settings(), model_options.model())
+def load_engine(inputs: Inputs, settings: Settings, model_file: Path | None) -> Engine:
+    """Return an engine with all the input added and its clock set. No entry is computed yet."""
+    engine = Engine(settings, load_model(model_file))
     engine.add(inputs.records())
     engine.set_clock(inputs.clock())
     return engine
@@ -33,25 +33,24 @@ def load_engine(inputs: Inputs, model_options: ModelOptions) -> Engine:
 
 def compute_entries(engine: Engine, now: datetime) -> None:
     """Advance with a progress bar, then say what was left out."""
-
     with progress("Choosing each day's entry") as bar:
-        engine.advance(now, bar, partial(over_cores, engine.settings))
+        engine.advance(now, bar, partial(over_cores, engine))
     for state in engine.states():
-        for article_id, reason in state.day_index.set_aside().items():
+        for article_id, reason in state.set_aside().items():
             say(f"{state.event.id}: article {article_id} is {reason}")
-        if not state.published.entries:
+        if not state.entries():
             say(f"{state.event.id}: no entries. Nothing that may be shown belongs to it yet.")
     if waiting := engine.waiting():
         say(f"{waiting:,} of the comments are on articles that are canceled or not in the input.")
 
 
-def over_cores(settings: Settings, prepare: Callable[[date], Any], days: Sequence[date]) -> Iterator[Any]:
+def over_cores(engine: Engine, prepare: Callable[[date], Any], days: Sequence[date]) -> Iterator[Any]:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1  # elsewhere forking is not safe
     processes = min(cores, len(days) // _DAYS_A_PROCESS, _MOST_PROCESSES)
     if processes < 2:
         yield from map(prepare, days)
         return
-    load_pipeline(ensure_pipeline(settings))  # once, for all of them to share
+    load_pipelines(engine.settings, engine.model)  # once, for all of them to share
     gc.freeze()  # a collection would write to every inherited page
     _inherited[:] = [prepare]
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"))

@@ -8,15 +8,12 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Literal, cast
+from typing import Annotated, cast
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from socialtl.errors import UsageError
-from socialtl.formats.read.linking import linked
-from socialtl.formats.read.reader import read_records
-from socialtl.formats.read.results import Alias, ReadOptions
-from socialtl.formats.read.validation import read_time
+from socialtl.formats.read import Alias, DateOrder, ReadOptions, linked, read_records, read_time
 from socialtl.records import Article, Comment, Event, Kind, Record
 from socialtl.records.times import instant_of
 from stream.cli.options import read_control
@@ -25,35 +22,26 @@ from stream.input_report import InputReport
 
 DEFAULT_EVENT = "story"
 
-DateOrderOption = Annotated[
-    Literal["dmy", "mdy", "ymd"] | None,
-    Option(help="How to read a date such as 03/04/2024."),
-]
-
+DateOrderOption = Annotated[DateOrder | None, Option(help="How to read a date such as 03/04/2024.")]
 
 STANDARD_INPUT = Path("-")
 _SUFFIXES = ("json", "jsonl", "ndjson", "xml", "rss", "atom", "rdf", "wxr", "csv", "tsv", "toml")
 _RECORDS_PER_REDRAW = 4096
+_FILES_HELP = "Files or folders in any supported format. `-` is standard input."
 
 FileToRead = tuple[Path, ReadOptions]
 
 
 @dataclass(frozen=True)
 class Inputs:
-    files: Annotated[
-        list[Path] | None,
-        Argument(metavar="FILE...", help="Files or folders in any supported format. `-` is standard input."),
-    ] = None
+    files: Annotated[list[Path] | None, Argument(metavar="FILE...", help=_FILES_HELP)] = None
     comments: Annotated[list[Path] | None, Option(help="A file or folder of comments. Repeatable.")] = None
     events: Annotated[list[Path] | None, Option(help="Event definitions, as TOML or JSON Lines.")] = None
     event: Annotated[str | None, Option(help="The id of an event defined in place.")] = None
     keywords: Annotated[str | None, Option(help="That event's keywords, parted by commas.")] = None
     timezone: Annotated[str | None, Option(help="That event's time zone (UTC).")] = None
     now: Annotated[str | None, Option(help="The clock (the present).")] = None
-    comments_on: Annotated[
-        str | None,
-        Option(help="The id or address of the article, for comments that name none."),
-    ] = None
+    comments_on: Annotated[str | None, Option(help="The article's id or address, for comments that name none.")] = None
     date_order: DateOrderOption = None
     encoding: Annotated[str | None, Option(help="The files' encoding, if they do not show it.")] = None
 
@@ -67,8 +55,7 @@ class Inputs:
             raise UsageError(f"--now: {error}") from None
 
     def records(self, for_publish: bool = False, implied_event: bool = True) -> Iterator[Record]:
-        """Definitions, then the files in order. Without `implied_event`, only the options can add an event."""
-
+        """Yield definitions, then the files in order. Without `implied_event`, only the options can add an event."""
         own = self.event_in_place
         self.clock()
         files = self._read(self.files or self._piped_input(for_publish), "article")
@@ -90,11 +77,7 @@ class Inputs:
         yield from linked(*(self._completed(part, own.id if tagging else None) for part in (files, comments)))
 
     def finish(self) -> None:
-        """Exits with 1 if any record was bad."""
-        if (bad := self._report.bad) > 1:
-            say(f"socialtl: {bad:,} faults in the input, and the rest was used. The first: {self._report.first_fault}")
-        if bad:
-            raise Exit(1)
+        self._report.finish()
 
     @cached_property
     def _report(self) -> InputReport:
@@ -111,16 +94,13 @@ class Inputs:
         return read_control(Event, fields, "--event, --keywords or --timezone")
 
     def _beside(self, definitions: list[Record], for_publish: bool) -> Iterator[Event]:
-        """What --event and --timezone, with no keywords, add to definitions from files."""
-
+        """Yield what --event and --timezone, with no keywords, add to definitions from files."""
         own = self.event_in_place
         same = [record for record in definitions if isinstance(record, Event) and record.id == own.id]
         if not self.event:
             say("--timezone is not used for the events defined in files: each has its own `timezone`.")
         elif same and self.timezone:
-            yield from (
-                replace(event, timezone=own.timezone, given=(*(event.given or ()), "timezone")) for event in same
-            )
+            yield from (replace(one, timezone=own.timezone, given=(*(one.given or ()), "timezone")) for one in same)
         elif not same and (self.timezone or not for_publish):
             say(f"--events does not define `{own.id}`, so it holds only what is tagged with it.")
             yield own
@@ -136,8 +116,7 @@ class Inputs:
         raise UsageError("no input: name a file or a folder, or pipe one in")
 
     def _read(self, paths: list[Path] | None, kind: Kind) -> Iterator[Record | Alias]:
-        """Checks the paths at once, and reads them when asked."""
-
+        """Check the paths at once, and read them when asked."""
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
@@ -158,7 +137,7 @@ class Inputs:
 
 
 def list_files(paths: list[Path], options: ReadOptions) -> list[FileToRead]:
-    """A folder stands for the files under it, by name."""
+    """Return the files to read. A folder stands for the files under it, by name."""
     sources = []
     for path in map(Path, paths):
         if path == STANDARD_INPUT or (path.exists() and not path.is_dir()):

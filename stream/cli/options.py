@@ -1,14 +1,17 @@
 """The options that several commands share, each group declared once."""
 
-from dataclasses import dataclass
+import inspect
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields, is_dataclass
 from datetime import UTC, datetime
+from inspect import Parameter
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
+from pydantic import BaseModel
 from typer import Option
 
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.model import Model, load_model
 from socialtl.records import parse_record
 from socialtl.records.times import instant_of, parse_moment
 from socialtl.settings import Settings
@@ -17,15 +20,18 @@ from stream.kafka.config import KafkaConfig
 
 Control = TypeVar("Control")
 
-
-SettingsFile = Annotated[
-    Path | None, Option("--settings", envvar="SOCIALTL_SETTINGS", help="A TOML file of settings.", dir_okay=False)
-]
+_SETTINGS_FILE = Option("--settings", envvar="SOCIALTL_SETTINGS", help="A TOML file of settings.", dir_okay=False)
+_MODEL_FILE = Option("--model", envvar="SOCIALTL_MODEL", help="A file from `socialtl train`.", dir_okay=False)
+ModelFile = Annotated[Path | None, _MODEL_FILE]
+# Each table of the settings file, with those of its keys that are options too.
+_SECTIONS: dict[type[BaseModel], tuple[str, Iterable[str]]] = {
+    Settings: ("timeline", ("words", "featured", "variant", "shortlist", "spacy_model")),
+    KafkaConfig: ("kafka", KafkaConfig.model_fields),
+}
 
 
 def read_moment(option: str, text: str) -> datetime:
-    """One with no offset is in UTC."""
-
+    """Read an option's time. One with no offset is in UTC."""
     try:
         return instant_of(parse_moment(text), UTC)
     except ValueError as error:
@@ -33,8 +39,7 @@ def read_moment(option: str, text: str) -> datetime:
 
 
 def read_control(shape: type[Control], fields: dict[str, Any], what: str) -> Control:
-    """An event or a decision."""
-
+    """Validate an event or a decision that options give."""
     try:
         record = parse_record(fields, "control")
     except BadRecordError as error:
@@ -43,49 +48,49 @@ def read_control(shape: type[Control], fields: dict[str, Any], what: str) -> Con
     return record
 
 
-@dataclass(frozen=True)
-class ModelOptions:
-    settings_file: SettingsFile = None
-    model_file: Annotated[
-        Path | None, Option("--model", envvar="SOCIALTL_MODEL", help="A file from `socialtl train`.", dir_okay=False)
-    ] = None
-    words: Annotated[int | None, Option(envvar="SOCIALTL_WORDS", help="Most words in a summary (100).")] = None
-    featured: Annotated[int | None, Option(envvar="SOCIALTL_FEATURED", help="Most comments in an entry (5).")] = None
-    variant: Annotated[
-        str | None, Option(envvar="SOCIALTL_VARIANT", help="basic, thread, opt-tfidf, opt-wordnet or opt-wordvec.")
-    ] = None
-    shortlist: Annotated[
-        int | None, Option(envvar="SOCIALTL_SHORTLIST", help="Items parsed for each day. 0 parses everything.")
-    ] = None
-    spacy_model: Annotated[
-        str | None, Option(envvar="SOCIALTL_SPACY_MODEL", help="A local spaCy pipeline, to use with no download.")
-    ] = None
+def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each group of options among a command's parameters, and hand the command the whole group.
 
-    def settings(self) -> Settings:
+    A group is a dataclass, whose fields are options, or one of the settings file's `_SECTIONS`.
+    """
+    declared = {name: parameter.annotation for name, parameter in inspect.signature(command).parameters.items()}
 
-        return load_section(Settings, self.settings_file, "timeline", vars(self))
+    def argument(name: str, values: dict[str, Any]) -> Any:
+        group = declared[name]
+        if is_dataclass(group) and isinstance(group, type):
+            return group(**{field.name: values[field.name] for field in fields(group)})
+        if _is_section(group):
+            return load_section(group, values["settings_file"], _SECTIONS[group][0], values)
+        return values[name]
 
-    def model(self) -> Model:
+    def run(**values: Any) -> None:
+        command(**{name: argument(name, values) for name in declared})
 
-        return load_model(self.model_file)
+    members = (member for parameter in inspect.signature(command).parameters.values() for member in _members(parameter))
+    flat = {member.name: member.replace(kind=Parameter.KEYWORD_ONLY) for member in members}
+    run.__signature__ = inspect.Signature(list(flat.values()))  # type: ignore[attr-defined]
+    run.__annotations__ = {name: parameter.annotation for name, parameter in flat.items()}
+    return run
 
 
-@dataclass(frozen=True)
-class Broker:
-    settings_file: SettingsFile = None
-    broker: Annotated[str | None, Option(help="Kafka's HOST:PORT (127.0.0.1:9092).")] = None
-    prefix: Annotated[str | None, Option(help="The first part of every topic's name (socialtl).")] = None
-    group: Annotated[str | None, Option(help="Names one set of workers and its state (the prefix).")] = None
-    partitions: Annotated[int | None, Option(help="Partitions of each topic that is created (4).")] = None
-    replication: Annotated[int | None, Option(help="Replicas of each topic that is created (up to 3).")] = None
-    retention_days: Annotated[int | None, Option(help="How long input topics keep records (for ever).")] = None
-    tls: Annotated[bool | None, Option("--tls/--no-tls", help="On if a certificate or a user name is given.")] = None
-    ca_file: Annotated[Path | None, Option(help="The authority that signed the broker's certificate.")] = None
-    cert_file: Annotated[Path | None, Option(help="A client certificate with its key.")] = None
-    sasl_mechanism: Annotated[str | None, Option(help="PLAIN (the default), SCRAM-SHA-256 or SCRAM-SHA-512.")] = None
-    username: Annotated[str | None, Option(help="The SASL user. Set SOCIALTL_PASSWORD too.")] = None
-    password_file: Annotated[Path | None, Option(help="A file that holds the SASL password.")] = None
+def _is_section(annotation: Any) -> bool:
+    return isinstance(annotation, type) and annotation in _SECTIONS
 
-    def config(self) -> KafkaConfig:
 
-        return load_section(KafkaConfig, self.settings_file, "kafka", vars(self))
+def _members(parameter: Parameter) -> Iterator[Parameter]:
+    group = parameter.annotation
+    if not _is_section(group):
+        is_group = inspect.isclass(group) and is_dataclass(group)
+        yield from inspect.signature(group).parameters.values() if is_group else [parameter]
+        return
+    yield Parameter(
+        "settings_file", Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[Path | None, _SETTINGS_FILE]
+    )
+    for name in _SECTIONS[group][1]:
+        field = group.model_fields[name]
+        # A choice is taken as text, so that a wrong one gets the same one-line error as in the file.
+        choices = "|".join(get_args(field.annotation)) if get_origin(field.annotation) is Literal else None
+        kind: Any = str if choices else field.annotation
+        default = field.default is not None and str(field.default)
+        option = Option(help=field.description, metavar=choices, show_default=default)
+        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option])

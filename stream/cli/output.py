@@ -1,42 +1,95 @@
-"""The `--format` option, and the printing of entries."""
+"""Prints entries as `--format` asks: as JSON Lines, as an export, or as text for a terminal."""
 
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
 from functools import cached_property
-from typing import Annotated
+from typing import Annotated, Literal
 
+from rich.console import Console
+from rich.style import Style
+from rich.text import Text
 from typer import Option
 
-from socialtl.formats.write.registry import EXPORTS
-from socialtl.formats.write.timeline import gather
-from socialtl.records.outputs import Entry, Overview
-from stream.cli.terminal import Terminal
+from socialtl.formats.write import EXPORTS, ExportName, display, gather, one_line
+from socialtl.records import Entry, Overview, ShownComment, ShownSentence
 from stream.console import write_json_lines
 
+_WIDEST = 100
+_COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")
+LiveFormat = Literal["jsonl", "text"]
+Format = Literal[LiveFormat, ExportName]
 _HELP = "Text on a terminal and JSON Lines otherwise, unless you say."
 
 
-class Format(StrEnum):
-    JSONL = "jsonl"
-    TEXT = "text"
-    MARKDOWN = "markdown"
-    HTML = "html"
-    ATOM = "atom"
-    TIMELINEJS = "timelinejs"
-    JSONLD = "jsonld"
+class Terminal:
+    """Prints day after day, keeping each thread's colour and heading each run of one event's days."""
+
+    def __init__(self) -> None:
+        self._console = Console(highlight=False)
+        self._width = max(20, min(self._console.width, _WIDEST))
+        self._event: str | None = None
+        self._colours: dict[str, str] = {}
+
+    def show(self, entry: Entry, title: str, labels: dict[str, str]) -> None:
+        lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
+        for subject in entry.subjects:
+            lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
+        last_label = None
+        for sentence, comments in display.pairs(entry):
+            colour = self._colour(sentence.thread) if sentence else "dim"
+            label = labels.get(sentence.thread, "") if sentence else "More from readers"
+            if label == last_label:
+                lines[-1] = Text("  │", colour)
+            else:
+                lines += self._wrapped(Text(one_line(label), f"bold {colour}"), "  ● ", "  │ ", colour)
+            last_label = label
+            if sentence:
+                lines += self._sentence(sentence, colour)
+            for comment in comments:
+                lines += self._comment(comment, colour, last=comment is comments[-1])
+            lines.append(Text())
+        self._print(lines)
+
+    def withdraw(self, event: str, day: date, title: str) -> None:
+        self._print([*self._heading(event, title), _dateline(day, "withdrawn"), Text()])
+
+    def _heading(self, event: str, title: str) -> Iterator[Text]:
+        if event != self._event:
+            self._event = event
+            yield from (Text(one_line(title), "bold"), Text("━" * self._width, "dim"), Text())
+
+    def _colour(self, thread: str) -> str:
+        return self._colours.setdefault(thread, _COLOURS[len(self._colours) % len(_COLOURS)])
+
+    def _sentence(self, sentence: ShownSentence, colour: str) -> Iterator[Text]:
+        source = (f"— {display.credit(sentence)}", Style(dim=True, link=display.link_of(sentence.url)))
+        yield from self._wrapped(Text.assemble(display.wording(sentence), " ", source), "  │ ", "  │ ", colour)
+        if sentence.correction:
+            note = Text.assemble(("Correction: ", "bold"), one_line(sentence.correction))
+            yield from self._wrapped(note, "  │ ", "  │ ", colour)
+
+    def _comment(self, comment: ShownComment, colour: str, last: bool) -> Iterator[Text]:
+        words = Text.assemble((f"{display.byline(comment)}: ", colour), (one_line(comment.text), "italic"))
+        return self._wrapped(words, *(("  ╰─ ", "     ") if last else ("  ├─ ", "  │  ")), colour)
+
+    def _wrapped(self, text: Text, first: str, rest: str, colour: str) -> Iterator[Text]:
+        for number, line in enumerate(text.wrap(self._console, self._width - len(first))):
+            line.rstrip()
+            yield Text.assemble((rest if number else first, colour), line)
+
+    def _print(self, lines: list[Text]) -> None:
+        self._console.print(Text("\n").join(lines), soft_wrap=True)
 
 
-class LiveFormat(StrEnum):
-    JSONL = "jsonl"
-    TEXT = "text"
+def _dateline(day: date, remark: str) -> Text:
+    return Text.assemble((display.long_date(day), "bold"), (f" · {remark}" if remark else "", "dim"))
 
 
 @dataclass(frozen=True)
 class LiveOutput:
-    """For commands that print entries one at a time, as they change."""
+    """The output of commands that print entries one at a time, as they change."""
 
     format: Annotated[LiveFormat | None, Option(help=_HELP, case_sensitive=False)] = None
 
@@ -56,21 +109,17 @@ class LiveOutput:
 
     @cached_property
     def _terminal(self) -> Terminal | None:
-        if (self.format or _default_format()) != "text":
-            return None
-
-        return Terminal()
+        return Terminal() if (self.format or _default_format()) == "text" else None
 
 
 @dataclass(frozen=True)
 class Output:
-    """For commands that print whole timelines."""
+    """The output of commands that print whole timelines."""
 
     format: Annotated[Format | None, Option(help=_HELP, case_sensitive=False)] = None
 
     def write(self, entries: Sequence[Entry], titles: Mapping[str, str], overviews: Iterable[Overview] = ()) -> None:
-        """`overviews` give the exports their charts, recaps and time zones."""
-
+        """Print the timelines. `overviews` give the exports their charts, recaps and time zones."""
         match self.format or _default_format():
             case "jsonl":
                 write_json_lines(entries)

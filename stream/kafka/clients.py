@@ -1,13 +1,14 @@
-"""kafka-python's clients, with their failures turned into one clear line."""
+"""Opens kafka-python's clients, with clear errors, and reads topics without joining a group or disturbing a worker."""
 
 import logging
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
 
-from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer
+from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.errors import KafkaError, RetriableError
 
 from socialtl.errors import SocialtlError
@@ -18,6 +19,9 @@ _TRIES = 20
 Result = TypeVar("Result")
 _client_log = logging.getLogger("kafka")
 _client_log.propagate = False
+Message = Any  # kafka-python's ConsumerRecord
+Spans = dict[TopicPartition, range]
+_STALL_SECONDS = 60
 
 
 class BrokerError(SocialtlError):
@@ -25,7 +29,7 @@ class BrokerError(SocialtlError):
 
 
 class _ConnectionLog(logging.Handler):
-    """kafka-python logs why a connection failed, and raises only that it timed out."""
+    """Collects kafka-python's log, which says why a connection failed. Its error says only that it timed out."""
 
     def __init__(self) -> None:
         super().__init__(logging.WARNING)
@@ -67,7 +71,7 @@ def _connect(client: Any, config: KafkaConfig, **options: Any) -> Any:
 
 
 def _cause(complaints: str, config: KafkaConfig) -> str:
-    """By how far the attempts got, furthest first."""
+    """Name the cause of a failed connection, by how far the attempts got."""
     refused = f"it refused the user {config.username}, the password or the mechanism {config.sasl_mechanism}"
     reason = re.search(r"\[SSL: \w*(?:CERT|ALERT|KEY_TOO_SMALL)\w*\] (.*?)\.?(?: \(_ssl\.c:\d+\)|$)", complaints, re.M)
     said = f". OpenSSL says: {reason[1]}" if reason else ""
@@ -104,8 +108,69 @@ def open_admin(config: KafkaConfig) -> Iterator[KafkaAdminClient]:
 
 @contextmanager
 def open_consumer(config: KafkaConfig, *, committed: bool = True) -> Iterator[KafkaConsumer]:
-    """Unless `committed`, it also reads the messages of aborted transactions."""
+    """Open a consumer. Unless `committed`, it also reads the messages of aborted transactions."""
     options = {"auto_offset_reset": "earliest", "allow_auto_create_topics": False, "max_poll_records": 2_000}
     options["isolation_level"] = "read_committed" if committed else "read_uncommitted"
     with kafka_errors(config), closing(_connect(KafkaConsumer, config, fetch_max_wait_ms=100, **options)) as consumer:
         yield consumer
+
+
+def read_spans(consumer: KafkaConsumer, spans: Spans) -> Iterator[Message]:
+    """Yield the messages at these offsets. Each partition is left paused at the end of its span."""
+    if spans:
+        consumer.assign(list(spans))
+        consumer.resume(*spans)
+    for place, span in spans.items():
+        consumer.seek(place, span.start)
+    unread, deadline = set(spans), time.monotonic() + _STALL_SECONDS
+    while True:
+        for place in [place for place in unread if consumer.position(place) >= spans[place].stop]:
+            unread.remove(place)
+            consumer.seek(place, spans[place].stop)
+            consumer.pause(place)
+        if not unread:
+            return
+        for place, messages in consumer.poll(timeout_ms=200).items():
+            yield from (message for message in messages if message.offset < spans[place].stop)
+            deadline = time.monotonic() + _STALL_SECONDS
+        if time.monotonic() > deadline:
+            raise BrokerError(f"Kafka has sent nothing of {min(unread).topic} for {_STALL_SECONDS} seconds")
+
+
+def whole_spans(consumer: KafkaConsumer, topics: Iterable[str], only: Container[int] | None = None) -> Spans:
+    """Return all the offsets that the topics hold now, in every partition or `only` in some."""
+    present = consumer.topics().intersection(topics)
+    places = [
+        TopicPartition(topic, n) for topic in sorted(present) for n in sorted(consumer.partitions_for_topic(topic))
+    ]
+    places = [place for place in places if only is None or place.partition in only]
+    starts, ends = (consumer.beginning_offsets(places), consumer.end_offsets(places)) if places else ({}, {})
+    return {place: range(starts[place], ends[place]) for place in places}
+
+
+def read_topics(
+    config: KafkaConfig, topics: Iterable[str], only: Container[int] | None = None, start: int = 0
+) -> Iterator[Message]:
+    """Yield the committed messages of topics that the workers write, from offset `start`.
+
+    It waits for a transaction that is still open, since one that has just been committed can look so for a moment.
+    """
+    with open_consumer(config, committed=False) as consumer:
+        spans = whole_spans(consumer, topics, only)
+    if spans := {place: rest for place, span in spans.items() if (rest := range(max(span.start, start), span.stop))}:
+        with open_consumer(config) as consumer:
+            yield from read_spans(consumer, spans)
+
+
+def first_message(config: KafkaConfig, place: TopicPartition, span: range) -> Message | None:
+    """Return the span's first message, if any: a transaction's marker takes an offset, and retention frees others."""
+    with open_consumer(config) as consumer:
+        return next(read_spans(consumer, {place: span}), None)
+
+
+def last_message(config: KafkaConfig, place: TopicPartition, end: int) -> Message | None:
+    with open_consumer(config) as consumer:
+        for start in (max(end - 10, 0), 0):  # it usually lies just before its transaction's marker
+            if found := deque(read_spans(consumer, {place: range(start, end)}), maxlen=1):
+                return found[0]
+    return None

@@ -1,6 +1,5 @@
 """How to reach the broker, and the names of the topics."""
 
-import os
 import re
 import ssl
 from pathlib import Path
@@ -10,6 +9,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from socialtl.errors import UsageError
 from socialtl.records import Kind
+from stream.configuration import read_secret
 
 PASSWORD_VARIABLE = "SOCIALTL_PASSWORD"
 KINDS: tuple[Kind, ...] = ("article", "comment", "control")
@@ -23,7 +23,7 @@ def _servers(broker: str) -> list[str]:
 
 
 def _check_broker(broker: str) -> str:
-    """The value is not repeated, since a mistaken one may hold a password."""
+    """Check the addresses. The error does not repeat them, since a mistaken one may hold a password."""
     for found in map(_SERVER.fullmatch, _servers(broker)):
         if not found or not 0 < int(found["port"] or 1) < 2**16:
             raise ValueError("must be HOST:PORT, or several parted by commas. TLS and the login have their own options")
@@ -37,6 +37,7 @@ def _check_name(name: str) -> str:
 
 
 Name = Annotated[str, AfterValidator(_check_name)]
+Mechanism = Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"]
 Addresses = Annotated[str, AfterValidator(_check_broker)]
 
 
@@ -45,30 +46,16 @@ class KafkaConfig(BaseModel):
 
     broker: Addresses = Field(default="127.0.0.1:9092", description="HOST:PORT, or several parted by commas.")
     prefix: Name = Field(default="socialtl", description="The first part of every topic's name.")
-    group: Name | None = Field(
-        default=None, description="Names one set of workers and its state. The prefix, if not given."
-    )
+    group: Name | None = Field(default=None, description="Names one set of workers and its state (the prefix).")
     partitions: int = Field(default=4, ge=1, le=1024, description="Partitions of each topic that is created.")
-    replication: int | None = Field(
-        default=None, ge=1, description="Replicas of each topic that is created: up to 3 if not given."
-    )
-    retention_days: int | None = Field(
-        default=None,
-        ge=1,
-        description="How long input topics with no retention of their own keep records. For ever if not given.",
-    )
+    replication: int | None = Field(default=None, ge=1, description="Replicas of each new topic (up to 3).")
+    retention_days: int | None = Field(default=None, ge=1, description="For input topics that set none (for ever).")
     tls: bool | None = Field(default=None, description="Use TLS. On if a certificate or a user name is given.")
-    ca_file: Path | None = Field(
-        default=None, description="The authority that signed the broker's certificate, as PEM."
-    )
+    ca_file: Path | None = Field(default=None, description="The signer of the broker's certificate, as PEM.")
     cert_file: Path | None = Field(default=None, description="A client certificate with its key, as PEM.")
-    sasl_mechanism: Literal["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] = Field(
-        default="PLAIN", description="How to log in."
-    )
-    username: str | None = Field(default=None, description="The SASL user.")
-    password_file: Path | None = Field(
-        default=None, description=f"Holds the SASL password, in place of {PASSWORD_VARIABLE}."
-    )
+    sasl_mechanism: Mechanism = Field(default="PLAIN", description="How to log in.")
+    username: str | None = Field(default=None, description=f"The SASL user. Set {PASSWORD_VARIABLE} too.")
+    password_file: Path | None = Field(default=None, description=f"Stands in for {PASSWORD_VARIABLE}.")
 
     def input_topic(self, kind: Kind) -> str:
         return f"{self.prefix}.{_INPUT_TOPICS[kind]}"
@@ -98,11 +85,8 @@ class KafkaConfig(BaseModel):
         return _servers(self.broker)
 
     def password(self) -> str:
-        try:
-            password = self.password_file.read_text("utf-8-sig").strip("\r\n") if self.password_file else None
-        except (OSError, ValueError) as error:
-            raise UsageError(f"cannot read the password from {self.password_file}: {type(error).__name__}") from None
-        if not (password := password or os.environ.get(PASSWORD_VARIABLE)):
+        password = read_secret(self.password_file, PASSWORD_VARIABLE, "the password")
+        if not password:
             raise UsageError(f"the user {self.username} needs a password: set {PASSWORD_VARIABLE} or --password-file")
         return password
 

@@ -8,12 +8,11 @@ import orjson
 from kafka import TopicPartition
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.messages import is_array, message_values
+from socialtl.formats.read import is_array, message_values
+from socialtl.records import Position
 from socialtl.records.outputs import DeadLetter
-from socialtl.records.versions import Position
-from stream.kafka.clients import open_consumer
+from stream.kafka.clients import open_consumer, read_spans, read_topics
 from stream.kafka.config import KINDS, KafkaConfig
-from stream.kafka.reading import read_spans, read_topics
 from stream.kafka.transactions import Outgoing
 
 
@@ -25,13 +24,13 @@ def dead_letter(config: KafkaConfig, at: Position, cause: str) -> Outgoing:
 
 
 def read_dead_letters(config: KafkaConfig) -> list[DeadLetter]:
-    """Each once, although a worker that starts over may have written it twice."""
+    """Return each dead letter once, although a worker that starts over may have written it twice."""
     values = {message.key: message.value for message in read_topics(config, [config.output("dead-letters")])}
     return [DeadLetter(**orjson.loads(value)) for value in values.values()]
 
 
 def originals(config: KafkaConfig, letters: Iterable[DeadLetter]) -> Iterator[tuple[DeadLetter, bytes | None]]:
-    """Each refused record without its prefix or envelope: None if it is not JSON. Expired ones are left out."""
+    """Yield each refused record without its prefix or envelope: None if it is not JSON. Expired ones are left out."""
     wanted: defaultdict[TopicPartition, defaultdict[int, list[DeadLetter]]] = defaultdict(lambda: defaultdict(list))
     for letter in letters:
         wanted[TopicPartition(letter.topic, letter.partition)][letter.offset].append(letter)

@@ -18,13 +18,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from socialtl.errors import SocialtlError
 from socialtl.model import Model
-from socialtl.records import DayNotes, Entry, Overview, Seal
-from socialtl.records.changes import Change, Document, DocumentKind
+from socialtl.records import Change, DayNotes, Entry, Overview, Seal
+from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.outputs import ENTRY_SCHEMA
 from socialtl.settings import Settings
-from stream.kafka.clients import open_consumer
+from stream.kafka.clients import Message, open_consumer, read_spans, read_topics, whole_spans
 from stream.kafka.config import KafkaConfig
-from stream.kafka.reading import Message, partitions_of, read_spans, read_topics, whole_spans
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
 
@@ -33,7 +32,6 @@ ALL_KINDS: tuple[DocumentKind, ...] = (*PUBLISHED, "seal")
 _READERS: dict[DocumentKind, TypeAdapter[Document]] = {
     kind: TypeAdapter(shape) for kind, shape in zip(ALL_KINDS, (Entry, DayNotes, Overview, Seal), strict=True)
 }
-
 
 _BUILD_INFO_KEY = b"stamp"
 
@@ -60,7 +58,7 @@ def to_message(change: Change, config: KafkaConfig, partitions: int) -> Outgoing
 
 
 def _named(message: Message, config: KafkaConfig) -> tuple[DocumentKind, str] | None:
-    """Return the kind and key of a message's document. None if it holds something else, such as the stamp."""
+    """Return the kind and key of a message's document. None if it holds something else, such as `BuildInfo`."""
     kind, key = "entry", (message.key or b"").decode(errors="replace")
     if message.topic != config.output("timeline"):
         kind, _, key = key.partition("/")
@@ -95,11 +93,9 @@ def _topics(config: KafkaConfig, kinds: Iterable[DocumentKind]) -> set[str]:
     return {_topic(config, kind) for kind in kinds}
 
 
-def current(
-    config: KafkaConfig, kinds: tuple[DocumentKind, ...] = PUBLISHED, only: Container[int] | None = None
-) -> list[Change]:
-    """The newest revision of each document, by event and day. `only` chooses partitions."""
-    return _latest(read_topics(config, _topics(config, kinds), only), config, kinds)
+def current(config: KafkaConfig, kinds: tuple[DocumentKind, ...] = PUBLISHED) -> list[Change]:
+    """Return the newest revision of each document, by event and day."""
+    return _latest(read_topics(config, _topics(config, kinds)), config, kinds)
 
 
 def read_partition(
@@ -112,7 +108,7 @@ def read_partition(
     newest = {(one.topic, one.key): one for one in read_topics(config, _topics(config, ALL_KINDS), {partition})}
     aborted = set()
     with open_consumer(config, committed=False) as consumer:
-        spans = whole_spans(consumer, partitions_of(consumer, _topics(config, PUBLISHED), {partition}))
+        spans = whole_spans(consumer, _topics(config, PUBLISHED), {partition})
         for message in read_spans(consumer, spans):
             committed = newest.get((message.topic, message.key))
             if (committed is None or committed.offset < message.offset) and (name := _named(message, config)):
@@ -122,22 +118,22 @@ def read_partition(
 
 
 def watch(config: KafkaConfig, kinds: tuple[DocumentKind, ...] = PUBLISHED) -> Iterator[Change | None]:
-    """The current documents, then None, then changes as they come. An old revision is never given."""
+    """Yield the current documents, then None, then changes as they come. An old revision is never given."""
     with open_consumer(config) as consumer:
         while not _topics(config, kinds) <= consumer.topics():  # no worker has run yet
             yield None
             time.sleep(0.5)
-        places = partitions_of(consumer, _topics(config, kinds))
-        yield from _latest(read_spans(consumer, whole_spans(consumer, places)), config, kinds)
+        spans = whole_spans(consumer, _topics(config, kinds))
+        yield from _latest(read_spans(consumer, spans), config, kinds)
         yield None
-        consumer.resume(*places)
+        consumer.resume(*spans)
         while True:
             for messages in consumer.poll(timeout_ms=1_000).values():
                 yield from _to_changes(messages, config, kinds)
 
 
 def release() -> str:
-    """A release that changes entries raises its minor number, so the patch number is left out."""
+    """Return the release without its patch number, since one that changes entries raises its minor number."""
     return ".".join(version("socialtl").split(".")[:2])
 
 
@@ -150,9 +146,8 @@ class BuildInfo:
     @classmethod
     def of(cls, settings: Settings, model: Model) -> "BuildInfo":
         values = settings.model_dump(mode="json", exclude={"wordnet"})  # where a folder lies may differ by machine
-        return cls(
-            release(), model.fingerprint, values | {"spacy_model": Path(settings.spacy_model or "").name or None}
-        )
+        values["spacy_model"] = Path(settings.spacy_model or "").name or None
+        return cls(release(), model.fingerprint, values)
 
     def differences(self, other: "BuildInfo") -> list[str]:
         mine, theirs = ({"release": one.release, "model": one.model} | one.settings for one in (self, other))
@@ -161,14 +156,12 @@ class BuildInfo:
 
 
 def read_build_info(config: KafkaConfig, partition: int | None = None) -> BuildInfo | None:
-    """Return the stamp of one partition's events or, with no partition, the one that the desk topic shows.
+    """Return what built one partition's events or, with no partition, what the desk topic shows.
 
-    A partition's stamp lies beside its seals, so if those are lost its closed days are sealed again.
+    A partition's record lies beside its seals, so if those are lost its closed days are sealed again.
     """
     topic = config.output("desk" if partition is None else "seals")
-    values = [
-        message.value for message in read_topics(config, [topic], {partition or 0}) if message.key == _BUILD_INFO_KEY
-    ]
+    values = [one.value for one in read_topics(config, [topic], {partition or 0}) if one.key == _BUILD_INFO_KEY]
     return BuildInfo(**orjson.loads(values[-1])) if values and values[-1] else None
 
 

@@ -3,16 +3,14 @@
 from collections.abc import Iterator
 from datetime import UTC, date, datetime
 
-from socialtl.engine.seals.store import time_after
-from socialtl.engine.store.journal import key_of, read_versions
-from socialtl.records import Article, Comment, Entry, Kind, Notice, Overview, Record, Seal
+from socialtl.engine.seals import time_after
+from socialtl.engine.store import key_of, read_versions
+from socialtl.records import Comment, Entry, Item, Kind, Notice, Overview, Position, Record, Seal, Version
 from socialtl.records.items import FINAL
-from socialtl.records.versions import Position, Version
-from stream.kafka.clients import open_consumer
+from stream.kafka.clients import open_consumer, read_topics, whole_spans
 from stream.kafka.config import KafkaConfig
 from stream.kafka.documents import ALL_KINDS, current
 from stream.kafka.inputs import expired_inputs, read_input_versions
-from stream.kafka.reading import partitions_of, read_topics
 from stream.kafka.tables import Table
 
 _KINDS: tuple[Kind, ...] = ("control", "article", "comment")
@@ -22,7 +20,7 @@ def stored_lines(config: KafkaConfig) -> Iterator[bytes]:
     """Yield the line of each record in the workers' tables and removals. A record can come more than once."""
     changelogs = [config.internal("items-changelog"), config.internal("routes-changelog")]
     with open_consumer(config) as consumer:
-        places = partitions_of(consumer, changelogs)
+        places = whole_spans(consumer, changelogs)
     for place in places:
         table = Table.read(config, place.topic, place.partition)
         for _, chunk in table.chunks(table.groups()):
@@ -47,9 +45,8 @@ class RecordHistory:
         """Yield the input, definitions first, and then each stored record that is no longer in it."""
         self._unseen = {item for entry in self.entries for item in entry.sources()}
         for version in self._versions():
-            if isinstance(item := version.record, Article | Comment) or (
-                isinstance(item, Notice) and item.status in FINAL
-            ):
+            item = version.record
+            if isinstance(item, Item) or (isinstance(item, Notice) and item.status in FINAL):
                 self._unseen.discard((item.type, item.id))
             yield version
 
@@ -72,49 +69,43 @@ class RecordHistory:
                     yield version
 
     def lacking(self) -> list[Entry]:
-        """Return the entries that show an item of which no record is left. Call it after reading `copies`."""
+        """Return the entries that show an item of which no record is left. Call it after reading `versions`."""
         return [entry for entry in self.entries if not self._unseen.isdisjoint(entry.sources())]
 
     @property
     def has_lost_input(self) -> bool:
-        """Whether input has expired that no table holds. Call it after reading `copies`."""
+        """Whether input has expired that no table holds. Call it after reading `versions`."""
         return bool(self.expired) and not self._has_tables
 
     def seals_for(self, entries: list[Entry]) -> list[Seal]:
         """Return a seal for each entry: the one that it has, or else one that keeps it as it is published."""
         stored = {(seal.event, seal.day): seal for seal in self.safe_seals() if seal.entry}
-        return [
-            stored.get((entry.event, entry.day)) or self._new_seal(entry.event, entry.day, entry) for entry in entries
-        ]
+        return [stored.get((one.event, one.day)) or self._new_seal(one.event, one.day, one) for one in entries]
 
     def safe_seals(self) -> list[Seal]:
         """Return the seals. If a takedown may have been lost, one that shows more than is published is replaced."""
         published = {(entry.event, entry.day): entry for entry in self.entries}
-        return [
-            self._new_seal(seal.event, seal.entry.day, shown)
-            if self.has_lost_input
-            and seal.entry
-            and (shown := published.get((seal.event, seal.entry.day))) != seal.entry
-            else seal
-            for seal in self.seals
-        ]
+        seals = list(self.seals)
+        for place, seal in enumerate(seals if self.has_lost_input else ()):
+            if seal.entry and (shown := published.get((seal.event, seal.entry.day))) != seal.entry:
+                seals[place] = self._new_seal(seal.event, seal.entry.day, shown)
+        return seals
 
     def _new_seal(self, event: str, day: date, entry: Entry | None) -> Seal:
         stored = next((seal for seal in self.seals if (seal.event, seal.day) == (event, day)), None)
-        overviews = (
-            one.document for one in self.documents if isinstance(one.document, Overview) and one.event == event
-        )
+        own = (one.document for one in self.documents if one.event == event)
+        overviews = (document for document in own if isinstance(document, Overview))
         volume = next((one for overview in overviews for one in overview.volumes if one.day == day), None)
         return Seal(event=event, day=day, updated=time_after(stored, self._now), entry=entry, volume=volume)
 
 
 def _inheritance(record: Record) -> int:
-    """Return a hash of what a stored item can have from an older copy, which may have expired. 0 for other records."""
-    if not isinstance(record, Article | Comment):
+    """Return a hash of what a stored item can have from an older version that has expired. 0 for other records."""
+    if not isinstance(record, Item):
         return 0
     return hash((record.events, record.keyed, record.article_id if isinstance(record, Comment) else None))
 
 
 def as_versions(seals: list[Seal]) -> list[Version[Record]]:
-    """Seals rank by their own times, so any arrival will do. This one sorts after all input."""
+    """Give the seals an arrival after all input. They rank by their own times, so any will do."""
     return [Version(seal, Position(2**62).arrival()) for seal in seals]

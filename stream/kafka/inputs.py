@@ -1,31 +1,29 @@
 """Reads the records in the input topics, each with its arrival, and the current definitions among them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from typing import TypeVar
 
-from kafka import KafkaConsumer, TopicPartition
+from kafka import TopicPartition
 
-from socialtl.engine.routing.backfill import TimeSpan
+from socialtl.engine.routing import TimeSpan
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.formats.read.messages import decode_message, is_null, key_id
-from socialtl.records import Article, Comment, Event, Kind, Notice, Record
-from socialtl.records.items import FINAL, Item
-from socialtl.records.versions import Position, Version, rank, updated_key
-from stream.kafka.clients import open_consumer
+from socialtl.formats.read import decode_message, is_null, key_id
+from socialtl.records import Article, Comment, Decision, Event, Item, Kind, Notice, Position, Record, Version
+from socialtl.records.items import FINAL
+from socialtl.records.versions import items_in, only, rank, updated_key
+from stream.kafka.clients import Message, open_consumer, read_spans, whole_spans
 from stream.kafka.config import KINDS, KafkaConfig
-from stream.kafka.reading import Message, partitions_of, read_spans, whole_spans
 
 Decoded = Iterator[tuple[Record | BadRecordError, int]]
-
 
 Found = TypeVar("Found", Article, Comment, Event)
 
 
 class InputDecoder:
-    """Give it each partition's messages in order.
+    """Decodes input messages. Give it each partition's messages in order.
 
     A message arrives at the latest timestamp in its partition so far. Order there is then by offset, even where
     producers have set the timestamps.
@@ -65,7 +63,7 @@ def _records(kind: Kind, key: bytes | None, value: bytes | None) -> Iterator[Rec
         yield Notice(type=kind, id=item_id, status="withheld" if kind == "article" else "rejected", keyed=True)
         return
     for record in decode_message(value, kind):
-        if item_id and isinstance(record, Article | Comment) and record.id == item_id:
+        if item_id and isinstance(record, Item) and record.id == item_id:
             object.__setattr__(record, "keyed", True)  # it is fresh and unshared, and this is far cheaper than a copy
         yield record
 
@@ -73,13 +71,14 @@ def _records(kind: Kind, key: bytes | None, value: bytes | None) -> Iterator[Rec
 def read_input_versions(
     config: KafkaConfig, kinds: Iterable[Kind] = KINDS, window: TimeSpan | None = None
 ) -> Iterator[Version[Record]]:
-    """The good records that the topics hold now, one topic after another."""
+    """Yield the good records that the topics hold now, one topic after another."""
     decoder = InputDecoder(config)
     with open_consumer(config) as consumer:
         for kind in kinds:
-            spans = whole_spans(consumer, partitions_of(consumer, [config.input_topic(kind)]))
+            spans = whole_spans(consumer, [config.input_topic(kind)])
             if window and spans:
-                spans = _narrowed(consumer, spans, window)
+                firsts = consumer.offsets_for_times(dict.fromkeys(spans, window.since))
+                spans = {one: range(firsts[one].offset, span.stop) for one, span in spans.items() if firsts[one]}
             for message in read_spans(consumer, spans):
                 if window and decoder.time_of(message, message.timestamp) > window.until:
                     continue
@@ -91,46 +90,31 @@ def read_input_versions(
                         yield Version(record, arrival)
 
 
-def _narrowed(
-    consumer: KafkaConsumer, spans: dict[TopicPartition, range], window: TimeSpan
-) -> dict[TopicPartition, range]:
-    firsts = consumer.offsets_for_times(dict.fromkeys(spans, window.since))
-    return {place: range(firsts[place].offset, span.stop) for place, span in spans.items() if firsts[place]}
-
-
 def items_among(versions: Iterable[Version[Record]]) -> Iterator[Version[Item]]:
     """Yield the articles and comments that a router would be given, for a backfill."""
-    for record, arrival in versions:
-        if isinstance(record, Article | Comment) and record.status not in FINAL:
-            yield Version(record, arrival)
+    return (version for version in items_in(versions) if version.record.status not in FINAL)
 
 
-def read_input(config: KafkaConfig, kinds: Iterable[Kind] = KINDS) -> list[Record]:
-    """In order of arrival."""
-    return [
-        version.record for version in sorted(read_input_versions(config, kinds), key=lambda version: version.arrival)
-    ]
+def read_decisions(config: KafkaConfig) -> list[Decision]:
+    """Return every decision on the control topic, in order of arrival."""
+    found = only(read_input_versions(config, ["control"]), Decision)
+    return [decision for decision, _ in sorted(found, key=lambda version: version.arrival)]
 
 
 def expired_inputs(config: KafkaConfig) -> list[str]:
-    """The input topics that have lost their first records."""
+    """Return the input topics that have lost their first records."""
     with open_consumer(config) as consumer:
-        spans = whole_spans(consumer, partitions_of(consumer, config.inputs))
+        spans = whole_spans(consumer, config.inputs)
     return sorted({place.topic for place, span in spans.items() if span.start > 0})
 
 
-def newest(
-    versions: Iterable[Version[Record]], shape: type[Found], wanted: Callable[[Found], bool]
-) -> dict[str, Found]:
-    """By id, the newest of the copies that are wanted."""
-    found: Iterable[Version[Found]] = (
-        Version(record, arrival) for record, arrival in versions if isinstance(record, shape) and wanted(record)
-    )
-    return {version.record.id: version.record for version in sorted(found, key=rank)}
+def newest(versions: Iterable[Version[Found]]) -> dict[str, Found]:
+    """Return the newest version of each record, by id."""
+    return {version.record.id: version.record for version in sorted(versions, key=rank)}
 
 
 def definitions(config: KafkaConfig) -> dict[str, Event]:
-    return newest(read_input_versions(config, ["control"]), Event, lambda event: True)
+    return newest(only(read_input_versions(config, ["control"]), Event))
 
 
 def changed(stored: Event | None, given: Event, *, must_win: bool) -> Event:

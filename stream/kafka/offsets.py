@@ -1,6 +1,6 @@
 """How far the workers have got, from offsets alone."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from kafka import KafkaAdminClient, OffsetAndMetadata, TopicPartition
@@ -22,7 +22,7 @@ class StageOffsets(NamedTuple):
 
 
 def stages(config: KafkaConfig, *, published: bool) -> list[StageOffsets]:
-    """The way of a record. It ends in the tables or, if `published`, in the timeline topic."""
+    """Return the stages that a record passes. They end in the tables or, if `published`, in the timeline topic."""
     return [
         StageOffsets(tuple(config.inputs), config.workers),
         StageOffsets((config.internal("by-article"),), config.settled),
@@ -31,9 +31,7 @@ def stages(config: KafkaConfig, *, published: bool) -> list[StageOffsets]:
 
 
 def _offsets(admin: KafkaAdminClient, topics: Iterable[str], which: OffsetSpec) -> Offsets:
-    places = [
-        TopicPartition(topic, n) for topic, count in partition_counts(admin, topics).items() for n in range(count)
-    ]
+    places = [TopicPartition(one, n) for one, count in partition_counts(admin, topics).items() for n in range(count)]
     found = with_retries(lambda: admin.list_partition_offsets(dict.fromkeys(places, which))) if places else {}
     return {place: one.offset for place, one in found.items()}
 
@@ -55,13 +53,13 @@ def offset_notes(admin: KafkaAdminClient, group: str) -> dict[TopicPartition, st
 
 
 def next_offsets(admin: KafkaAdminClient, stage: StageOffsets) -> Offsets:
-    """Where the group will read next."""
+    """Return where the group will read next."""
     committed = committed_offsets(admin, stage.group)
     return {place: max(first, committed.get(place, 0)) for place, first in first_offsets(admin, stage.topics).items()}
 
 
 def commit_settled(
-    admin: KafkaAdminClient, config: KafkaConfig, offsets: Mapping[TopicPartition, tuple[int, str]]
+    admin: KafkaAdminClient, config: KafkaConfig, offsets: dict[TopicPartition, tuple[int, str]]
 ) -> None:
     marks = {place: OffsetAndMetadata(offset, note, -1) for place, (offset, note) in offsets.items()}
     for result in admin.alter_group_offsets(config.settled, marks).values():
@@ -70,7 +68,7 @@ def commit_settled(
 
 
 def lag(admin: KafkaAdminClient, config: KafkaConfig) -> dict[str, int]:
-    """For each topic on the way, the messages that have not had their full effect."""
+    """Return, for each topic on the way, the messages that have not had their full effect."""
     behind: dict[str, int] = {}
     for stage in stages(config, published=True):
         reached = next_offsets(admin, stage)
@@ -85,7 +83,7 @@ def running_workers(admin: KafkaAdminClient, config: KafkaConfig) -> bool:
 
 
 class Barrier:
-    """Passed once all the input that existed at the first `poll` has been through every stage."""
+    """A barrier that is passed once all the input that existed at the first `poll` has been through every stage."""
 
     def __init__(self, config: KafkaConfig, *, published: bool) -> None:
         self._stages = stages(config, published=published)

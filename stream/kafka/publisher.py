@@ -14,12 +14,11 @@ from stream.kafka.topics.setup import ensure_inputs
 
 _BATCH = 2_000
 
-
 BUNDLE_BYTES = 250_000
 
 
 class Publisher:
-    """The copies of a record share a partition, so they keep their order."""
+    """Sends records in bundles. The versions of a record share a partition, so they keep their order."""
 
     def __init__(self, config: KafkaConfig) -> None:
         self._config = config
@@ -29,7 +28,7 @@ class Publisher:
         self._unconfirmed: list[Any] = []
 
     def send(self, records: Iterable[Record]) -> int:
-        """Gives the number of records. They are safe once `flush` has returned."""
+        """Send the records, and return their number. They are safe once `flush` has returned."""
         remaining, sent = iter(records), 0
         while batch := list(islice(remaining, _BATCH)):
             self.flush()
@@ -72,8 +71,14 @@ class Publisher:
             self._producer.close(timeout=5)
 
 
+def send_records(config: KafkaConfig, records: Iterable[Record]) -> int:
+    """Send the records, wait until the broker has them, and return their number."""
+    with Publisher(config) as publisher:
+        return publisher.send(records)
+
+
 def bundled(lines: Iterable[bytes], most_bytes: int = BUNDLE_BYTES) -> Iterator[bytes]:
-    """A line that is too long for a bundle goes alone."""
+    """Join lines into bundles. A line that is too long for one goes alone."""
     bundle: list[bytes] = []
     size = 0
     for line in lines:

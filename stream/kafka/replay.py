@@ -5,20 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from socialtl.engine import Change, Engine
-from socialtl.engine.event.published import Published
-from socialtl.engine.routing.backfill import TimeSpan
-from socialtl.engine.seals.store import key_of, time_after
-from socialtl.engine.store.control import split_control
+from socialtl.engine import Engine
+from socialtl.engine.routing import TimeSpan
+from socialtl.engine.seals import seal_key, time_after
+from socialtl.engine.store import split_control
 from socialtl.errors import SocialtlError
 from socialtl.model import Model
-from socialtl.records import Decision, Fingerprint, Notice, Record, Seal
-from socialtl.records.items import HIDING, Item
-from socialtl.records.versions import Version, time_of, updated_key
+from socialtl.records import Change, Decision, Fingerprint, Item, Notice, Record, Seal, Version
+from socialtl.records.changes import Document, DocumentKind
+from socialtl.records.items import HIDING
+from socialtl.records.versions import time_of, updated_key
 from socialtl.settings import Settings
 from stream.kafka.clients import open_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.documents import BuildInfo, build_info_messages, read_build_info, to_message
+from stream.kafka.documents import PUBLISHED, BuildInfo, build_info_messages, read_build_info, to_message
 from stream.kafka.history import RecordHistory, as_versions
 from stream.kafka.inputs import items_among
 from stream.kafka.offsets import running_workers
@@ -27,7 +27,7 @@ from stream.kafka.transactions import FencedWriter, Outgoing, events_writer_id
 
 
 class Replay:
-    """To `rewrite` is to compute sealed days again, unless their event is archived or their records are gone."""
+    """Timelines rebuilt from Kafka. To `rewrite` is to compute sealed days again, unless archived or without input."""
 
     def __init__(
         self,
@@ -49,12 +49,11 @@ class Replay:
         archived = {state.event.id for state in self.engine.states() if state.event.archived}
         kept = [seal for seal in self._seals if not rewrite or seal.event in archived]
         self._kept = [*kept, *self.history.seals_for(self.history.lacking())]
-        self.engine.add_versions(
-            as_versions([one for one in self._kept if not input_until or updated_key(one.updated) <= input_until])
-        )
+        in_time = [one for one in self._kept if not input_until or updated_key(one.updated) <= input_until]
+        self.engine.add_versions(as_versions(in_time))
 
     def _without_seals(self, versions: Iterable[Version[Record]]) -> Iterator[Version[Record]]:
-        """Later removals still count: looking back must not bring up what has been taken down."""
+        """Set the seals aside and leave out later input, except removals: looking back must not bring those up."""
         for version in versions:
             if isinstance(version.record, Seal):
                 self._seals += [version.record] if self._only in (None, version.record.event) else []
@@ -75,41 +74,30 @@ class Replay:
             partitions = ensure_outputs(admin, config)
         changes = [*self._seal_changes(), *self._repairs()]
         messages = [to_message(change, config, partitions) for change in changes]
-        messages += [
-            one
-            for number in range(0 if self._only else partitions)
-            for one in build_info_messages(config, build_info, number)
-        ]
+        for number in range(0 if self._only else partitions):
+            messages += build_info_messages(config, build_info, number)
         asyncio.run(_write(config, messages))
         return sum(change.kind == "entry" for change in changes)
 
     def _seal_changes(self) -> Iterator[Change]:
-        """A rewritten day's seal is canceled by a newer, empty one. A worker seals the day again once it has stood."""
+        """Cancel each rewritten day's seal with a newer, empty one. A worker seals the day again once it has stood."""
         kept, now = {(seal.event, seal.day) for seal in self._kept}, datetime.now(UTC)
-        newest = {
-            (seal.event, seal.day): seal for seal in sorted(self._seals, key=lambda one: updated_key(one.updated))
-        }
-        empty = [
-            Seal(event=key[0], day=key[1], updated=time_after(one, now))
-            for key, one in newest.items()
-            if key not in kept
-        ]
-        held = [seal for state in self.engine.states() for seal in state.seals if seal not in self.history.seals]
-        return (Change("seal", key_of(seal), seal) for seal in (*empty, *held))
+        newest = {(one.event, one.day): one for one in sorted(self._seals, key=lambda one: updated_key(one.updated))}
+        rewritten = (seal for key, seal in newest.items() if key not in kept)
+        empty = [Seal(event=seal.event, day=seal.day, updated=time_after(seal, now)) for seal in rewritten]
+        held = [seal for seal in self.engine.seals() if seal not in self.history.seals]
+        return (Change("seal", seal_key(seal), seal) for seal in (*empty, *held))
 
     def _repairs(self) -> Iterator[Change]:
-        states = {state.event.id: state for state in self.engine.states()}
-        live = {event_id: Published(event_id) for event_id in states}
-        for change in self.history.documents:
-            live.setdefault(change.event, Published(change.event)).adopt([change])
-        for event_id, published in live.items():
-            state = states.get(event_id)
-            if state and state.event.archived and published.entries:
-                continue
-            rebuilt = state.published if state else Published(event_id)
-            for day in sorted(published.days() | rebuilt.days()):
-                yield from published.set_day(day, rebuilt.entries.get(day), rebuilt.notes.get(day))
-            yield from published.set_overview(state.overview() if state else None)
+        live = {(one.kind, one.key): one.document for one in self.history.documents if one.kind in PUBLISHED}
+        rebuilt: dict[tuple[DocumentKind, str], Document | None] = {}
+        with_entries = {entry.event for entry in self.history.entries}
+        kept = {state.event.id for state in self.engine.states() if state.event.archived} & with_entries
+        for state in self.engine.states():
+            state.publish_overview()
+            rebuilt |= state.documents()
+        changes = (Change(kind, key, rebuilt.get((kind, key))) for kind, key in sorted({*live, *rebuilt}))
+        return (one for one in changes if one.event not in kept and one.document != live.get((one.kind, one.key)))
 
 
 def _removes(record: Record) -> bool:
@@ -128,7 +116,7 @@ def check_publishing(config: KafkaConfig, build_info: BuildInfo, only: str | Non
 
 
 async def _write(config: KafkaConfig, messages: list[Outgoing]) -> None:
-    """It takes each partition as a worker does, which shuts out one that is only paused."""
+    """Write the messages, taking each partition as a worker does, which shuts out one that is only paused."""
     by_partition: defaultdict[int, list[Outgoing]] = defaultdict(list)
     for message in messages:
         by_partition[message.partition].append(message)

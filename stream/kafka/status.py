@@ -41,7 +41,7 @@ def _summary(overview: Overview) -> dict[str, Any]:
 
 
 def erasure_hours(admin: KafkaAdminClient, config: KafkaConfig) -> float | None:
-    """While workers run. None if there is no bound, or if the topics are missing or their settings hidden."""
+    """Return how long erased text can stay while workers run. None if there is no bound, or none can be read."""
     rules = output_rules(config) | internal_rules(config)
     longest = max(
         (

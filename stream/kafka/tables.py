@@ -8,12 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Self
 
-from socialtl.engine.store.journal import key_of
-from socialtl.engine.store.paging import DiskStore, PagedDict
+from socialtl.engine.store import DiskStore, PagedDict, key_of
 from socialtl.errors import SocialtlError
+from stream.kafka.clients import read_topics
 from stream.kafka.config import KafkaConfig
 from stream.kafka.publisher import bundled
-from stream.kafka.reading import read_topics
 
 STATE_FORMAT = 1
 CHUNK_BYTES = 64_000
@@ -32,9 +31,7 @@ class Table:
         for key, chunk in changelog:
             version, _, name = key.decode().split("/", 2)
             if version != str(STATE_FORMAT):
-                raise SocialtlError(
-                    f"the tables have format {version}, and this release reads {STATE_FORMAT}: upgrade it"
-                )
+                raise SocialtlError(f"the tables have format {version}: upgrade socialtl to read them")
             group, _, number = name.rpartition("/")
             self._write(group, int(number), chunk or b"")
 

@@ -23,11 +23,11 @@ class Outgoing(NamedTuple):
 
 
 class FencedError(SocialtlError):
-    """Another process has taken the partition over."""
+    """Raised when another process has taken the partition over."""
 
 
 def events_writer_id(config: KafkaConfig, partition: int) -> str:
-    """It goes by the prefix, so that a replay or another group shuts out whoever wrote the timeline before."""
+    """Return the id of a timeline's writer. It goes by the prefix, so a replay or another group shuts out the last."""
     return f"{config.prefix}-events-{partition}"
 
 
@@ -36,7 +36,7 @@ def routes_writer_id(config: KafkaConfig, partition: int) -> str:
 
 
 class FencedWriter:
-    """Opening one aborts what the last writer with its id left unfinished, and makes Kafka refuse all its later writes.
+    """A transactional writer. Opening it aborts what the last one with its id left unfinished, and shuts that one out.
 
     So open it first and read the partition's state second: nobody else can then have changed that state.
     """
@@ -69,8 +69,7 @@ class FencedWriter:
             async with asyncio.timeout(_GIVE_UP_SECONDS):
                 await producer.begin_transaction()
                 sendings = [
-                    await producer.send(one.topic, one.value, one.key, one.partition, headers=one.headers)
-                    for one in messages
+                    await producer.send(topic, value, key, n, None, rest) for topic, n, value, key, rest in messages
                 ]
                 await asyncio.gather(*sendings)
                 await producer.commit_transaction()

@@ -2,19 +2,16 @@
 
 from collections.abc import Iterator
 
-from socialtl.engine.store.decisions import Decisions, without_name
-from socialtl.engine.store.journal import Journal, key_of, read_versions, version_lines
-from socialtl.formats.read.messages import message_values
-from socialtl.formats.read.validation import native_record
-from socialtl.records import Decision, Notice, Record
-from socialtl.records.versions import Version
-from stream.kafka.clients import open_consumer
+from socialtl.engine.store import Decisions, Journal, key_of, read_versions, version_lines, without_name
+from socialtl.formats.read import attempt, message_values
+from socialtl.records import Decision, Notice, Record, Version, parse_record
+from socialtl.records.versions import only
+from stream.kafka.clients import open_consumer, read_spans, read_topics, whole_spans
 from stream.kafka.config import KafkaConfig
 from stream.kafka.documents import current, read_build_info
 from stream.kafka.history import stored_lines
 from stream.kafka.inputs import InputDecoder
 from stream.kafka.publisher import Publisher, bundled
-from stream.kafka.reading import partitions_of, read_spans, read_topics, whole_spans
 
 _MARKER = b"whole"  # the key of a message in the group's removals topic, which says that this has been done
 
@@ -32,9 +29,7 @@ def prepare_group(config: KafkaConfig) -> None:
     queues = read_topics(config, [config.internal("by-event"), config.internal("by-article")])
     queued = [version for message in queues if not message.key for version in read_versions(message.value)]
     control = list(_control_as_it_was_read(config))
-    notices = {
-        version for version in (*queued, *(version for version, _ in control)) if isinstance(version.record, Notice)
-    }
+    notices = set(only([*queued, *(version for version, _ in control)], Notice))
     with Publisher(config) as publisher:
         if any(is_refused for _, is_refused in control):
             publisher.send(_refused_but_in_force(config, control, {version.arrival for version in queued}))
@@ -49,9 +44,8 @@ def _refused_but_in_force(
 ) -> list[Decision]:
     accepted = queued | {key_of(line) for line in stored_lines(config) if b'{"type":"decision"' in line}
     # A new group cannot see what the old one accepted, but it can see that an event has been taken down.
-    is_new_group = (
-        not any(stored_lines(config)) and (build_info := read_build_info(config)) and build_info.release == "0.1"
-    )
+    build_info = read_build_info(config)
+    is_new_group = not any(stored_lines(config)) and build_info and build_info.release == "0.1"
     published = {change.event for change in current(config, ("entry",))}
     known = {change.event for change in current(config, ("overview",))}
     decisions, refused = Decisions(Journal(kept=False)), []
@@ -69,13 +63,12 @@ def _control_as_it_was_read(config: KafkaConfig) -> Iterator[tuple[Version[Recor
     """Yield each record of the control topic, and whether this release refuses it."""
     decoder = InputDecoder(config)
     with open_consumer(config) as consumer:
-        spans = whole_spans(consumer, partitions_of(consumer, [config.input_topic("control")]))
-        for message in read_spans(consumer, spans):
+        for message in read_spans(consumer, whole_spans(consumer, [config.input_topic("control")])):
             values = message_values(message.value or b"")
             for (record, arrival), value in zip(decoder.decode(message, message.timestamp), values, strict=False):
                 if isinstance(record, Record):
                     yield Version(record, arrival), False
                 elif isinstance(value, dict):
                     known = {name: one for name, one in value.items() if name in Decision.__slots__ and one is not None}
-                    if isinstance(accepted := native_record(known, "control"), Decision):
+                    if isinstance(accepted := attempt(parse_record, known, "control"), Decision):
                         yield Version(accepted, arrival), True

@@ -10,11 +10,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Protocol
 
-from socialtl.formats.read.importers.coral import ID_SCOPE, read_coral
-from socialtl.formats.read.importers.values import derived_id
-from socialtl.formats.read.linking import ArticleDirectory, address_key
-from socialtl.formats.read.reader import result_of
-from socialtl.formats.read.results import Alias, ReadOptions
+from socialtl.formats.read import Alias, ArticleDirectory, ReadOptions, address_key, result_of
+from socialtl.formats.read.importers import ID_SCOPE, derived_id, read_coral
 from socialtl.records import Article, Comment, Notice, Record
 from socialtl.records.items import HIDING
 from stream.console import say
@@ -22,7 +19,7 @@ from stream.input_report import InputReport
 from stream.sources.coral_api import CommentPage, CoralApi
 from stream.sources.http import shown
 from stream.sources.rounds import Deliver
-from stream.sources.senders import NEWSROOM, Sent, Takedowns, digest_of
+from stream.sources.topics import NEWSROOM, Sent, Takedowns, digest_of
 
 RECENT = timedelta(hours=1)
 _PREFIX = f"{ID_SCOPE}:"
@@ -33,10 +30,10 @@ class Newsroom(Protocol):
     """What the topics say."""
 
     def new_items(self) -> Iterable[Sent]:
-        """Those that have arrived since the last call."""
+        """Return the items that have arrived since the last call."""
 
     def shown_comments(self) -> Iterable[str]:
-        """The ids of the comments in current entries."""
+        """Return the ids of the comments in current entries."""
 
 
 @dataclass
@@ -47,22 +44,17 @@ class _Tally:
     sent: int = 0
 
 
+@dataclass
 class CoralSource:
-    def __init__(
-        self,
-        api: CoralApi,
-        newsroom: Newsroom,
-        window: timedelta,
-        sweep_every: timedelta,
-        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
-    ) -> None:
-        self.name = shown(api.url)
+    api: CoralApi
+    newsroom: Newsroom
+    window: timedelta
+    sweep_every: timedelta
+    clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+
+    def __post_init__(self) -> None:
+        self.name = shown(self.api.url)
         self._sender = _PREFIX + derived_id(address_key(self.name))
-        self._api = api
-        self._newsroom = newsroom
-        self._window = window
-        self._sweep_every = sweep_every
-        self._clock = clock
         # A polled article that gives the address of one of the newsroom's must not draw its comments away.
         self._own_articles, self._all_articles = ArticleDirectory(), ArticleDirectory()
         self._takedowns = Takedowns()
@@ -72,18 +64,18 @@ class CoralSource:
         self._swept: datetime | None = None
 
     async def round(self, deliver: Deliver) -> bool:
-        now = self._clock()
+        now = self.clock()
         last = self._swept or now
-        sweeping = self._swept is None or now - last >= self._sweep_every
-        since = last - (self._window if sweeping else min(RECENT, self._window))  # so an outage leaves no gap
+        sweeping = self._swept is None or now - last >= self.sweep_every
+        since = last - (self.window if sweeping else min(RECENT, self.window))  # so an outage leaves no gap
         await asyncio.to_thread(self._catch_up)
-        on_show = await asyncio.to_thread(self._newsroom.shown_comments)
+        on_show = await asyncio.to_thread(self.newsroom.shown_comments)
         watched = {*on_show, *filter(self._holds_down, self._once_shown)}
         ids = sorted(name.removeprefix(_PREFIX) for name in watched if name.startswith(_PREFIX))
         tally = _Tally()
-        async for page in self._api.pages_of(ids):
+        async for page in self.api.pages_of(ids):
             await self._forward(page, self._sender + _SHOWN, tally, deliver)
-        async for page in self._api.pages_since(since):
+        async for page in self.api.pages_since(since):
             await self._forward(page, self._sender, tally, deliver)
         if sweeping:
             self._swept = now
@@ -94,7 +86,7 @@ class CoralSource:
         return not tally.report.bad
 
     def _catch_up(self) -> None:
-        for item, mark, arrival in self._newsroom.new_items():
+        for item, mark, arrival in self.newsroom.new_items():
             sender = mark.removesuffix(_SHOWN)
             if isinstance(item, Article):
                 self._all_articles.add(item)
@@ -129,14 +121,14 @@ class CoralSource:
         tally.sent += len(changed)
 
     def _steps(self, record: Comment | Notice) -> list[Record]:
-        """A copy like an earlier one lifts no takedown, so the end of one that Coral made is said outright."""
+        """Return the records to send. A repeated version lifts no takedown, so a notice lifts Coral's own."""
         steps = [record]
         if isinstance(record, Comment) and record.status == "approved" and self._holds_down(record.id):
             steps.append(Notice(type="comment", id=record.id, status="approved"))
         return [spared for step in steps if (spared := self._takedowns.spared(step, self._sender))]
 
     def _records(self, page: CommentPage, report: InputReport) -> Iterator[Comment | Notice]:
-        """A hidden comment goes as a notice, so that its text never reaches a topic."""
+        """Yield a page's records. A hidden comment goes as a notice, so that its text never reaches a topic."""
         for name in (_PREFIX + own for own in page.missing):
             if name not in self._of_other_corals:
                 yield Notice(type="comment", id=name, status="rejected")  # not `deleted`, as Coral may find it again

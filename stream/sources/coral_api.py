@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import orjson
 from yarl import URL
 
-from socialtl.formats.read.importers.coral import status_of
-from socialtl.formats.read.importers.values import dig, objects_at, text_at
-from socialtl.formats.read.results import Fields
+from socialtl.formats.read import Fields
+from socialtl.formats.read.importers import dig, objects_at, status_of, text_at
 from socialtl.records.codec import parse_json
 from socialtl.records.items import HIDING
 from socialtl.records.times import instant_of, parse_moment
@@ -53,12 +52,12 @@ class _Answer(NamedTuple):
         return _cause(self.errors[0]) if self.errors else None
 
     def is_whole(self, *place: str | int) -> bool:
-        """Whether no error concerns this part of the data. One with no path may concern any."""
+        """Return whether no error concerns this part of the data. One with no path may concern any."""
         paths = (path if isinstance(path := error.get("path"), list) else [] for error in self.errors)
         return not any(all(map(eq, path, place)) for path in paths)
 
     def is_usable(self, node: Fields, *place: str | int) -> bool:
-        """A null that stands for an error must not pass for a comment with no author. A takedown needs no more."""
+        """Return whether a comment is whole or is a takedown. A null from an error must not pass for no author."""
         return self.is_whole(*place) or status_of(node) in HIDING
 
 
@@ -70,7 +69,7 @@ class CoralApi:
         self._site = site
 
     async def pages_since(self, since: datetime) -> AsyncIterator[CommentPage]:
-        """Comments by time of writing, newest first."""
+        """Yield comments by time of writing, newest first."""
         cursor, used = None, set()
         while True:
             answer = await self._ask(_NEWEST, {"after": cursor, "site": self._site})
@@ -88,7 +87,7 @@ class CoralApi:
             used.add(str(cursor))
 
     async def pages_of(self, ids: Sequence[str]) -> AsyncIterator[CommentPage]:
-        """Coral searches its archive only if no id of a query is live, so the nulls are asked for again, alone."""
+        """Yield comments by id. Coral searches its archive only if no id of a query is live, so nulls are retried."""
         for start in range(0, len(ids), _IDS_PER_QUERY):
             wanted, again = ids[start : start + _IDS_PER_QUERY], False
             while wanted:
@@ -97,9 +96,7 @@ class CoralApi:
                 asked = " ".join(f"{alias}: comment(id: ${alias}) {{ ...Parts }}" for alias in names)
                 answer = await self._ask(f"query Shown({declared}) {{ {asked} }}", names)
                 data = answer.data
-                nodes = [
-                    node for alias, node in data.items() if isinstance(node, dict) and answer.is_usable(node, alias)
-                ]
+                nodes = [one for alias, one in data.items() if isinstance(one, dict) and answer.is_usable(one, alias)]
                 nulls = [name for alias, name in names.items() if data.get(alias, 0) is None and answer.is_whole(alias)]
                 if again and len(nulls) == len(wanted):
                     yield CommentPage([], missing=nulls, error=answer.cause)
@@ -121,7 +118,7 @@ class CoralApi:
 
 
 def _refusal(reply: Any, status: int) -> str:
-    """Coral's web server answers with one `error`, and its GraphQL server with `errors`."""
+    """Describe a refusal. Coral's web server answers with one `error`, and its GraphQL server with `errors`."""
     cause = _cause(next(iter(objects_at(reply, "errors")), dig(reply, "error")))
     told = cause if status == 200 else f"HTTP status {status}, {cause}"
     if status == 401:

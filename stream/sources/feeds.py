@@ -2,18 +2,17 @@
 
 import asyncio
 import io
-import json
 import re
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from yarl import URL
 
-from socialtl.formats.read.importers.feeds import is_json_feed
-from socialtl.formats.read.reader import read_records
-from socialtl.formats.read.results import Alias, DateOrder, ReadOptions
+from socialtl.formats.read import Alias, DateOrder, ReadOptions, read_records
+from socialtl.formats.read.importers import is_json_feed
 from socialtl.records import Article, Notice
 from socialtl.records.codec import parse_json
+from socialtl.text import decode
 from stream.console import say
 from stream.input_report import InputReport
 from stream.sources.http import Client, Reply, SourceError, shown
@@ -26,29 +25,23 @@ _COMMENT_OR_ELEMENT = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?(\w+)", re.S)
 _TAGGER = "poll"  # the sender of a copy that only adds the operator's tags, and so gives no feed a right to it
 
 
+@dataclass
 class FeedSource:
-    def __init__(
-        self,
-        url: URL,
-        client: Client,
-        owners: Owners,
-        tags: tuple[str, ...] = (),
-        date_order: DateOrder | None = None,
-        trusted: bool = False,
-    ) -> None:
-        self.name = shown(url)
-        self._url = url
-        self._client = client
-        self._owners = owners
-        self._origin = Origin(url, trusted)
-        self._tags = tags
-        self._date_order = date_order
+    url: URL
+    client: Client
+    owners: Owners
+    tags: tuple[str, ...] = ()
+    date_order: DateOrder | None = None
+    trusted: bool = False
+
+    def __post_init__(self) -> None:
+        self.name, self._origin = shown(self.url), Origin(self.url, self.trusted)
         self._conditions: dict[str, str] = {}
         self._body: bytes | None = None
         self._seen: set[Article | Notice] = set()
 
     async def round(self, deliver: Deliver) -> bool:
-        reply = await self._client.request(self._url, {"Accept": _ACCEPT} | self._conditions)
+        reply = await self.client.request(self.url, {"Accept": _ACCEPT} | self._conditions)
         conditions = {asked: reply.headers[told] for told, asked in _CONDITIONS.items() if told in reply.headers}
         if reply.status == 304:
             self._conditions |= conditions
@@ -65,11 +58,11 @@ class FeedSource:
         return not report.bad
 
     async def _send(self, fresh: list[Article | Notice], total: int, syndicated: bool, deliver: Deliver) -> None:
-        async with self._owners.turn:
-            await asyncio.to_thread(self._owners.catch_up)
-            found = self._owners.sort(fresh, self._origin, syndicated)
+        async with self.owners.turn:
+            await asyncio.to_thread(self.owners.catch_up)
+            found = self.owners.sort(fresh, self._origin, syndicated)
             await deliver(found.own, self._origin.sender)
-            await deliver(found.repeated if self._tags else [], _TAGGER)
+            await deliver(found.repeated if self.tags else [], _TAGGER)
         say(f"{self.name}: sent {len(found.own):,} new or changed, of {total:,}")
         if found.foreign:
             say(
@@ -78,14 +71,14 @@ class FeedSource:
             )
 
     def _articles(self, reply: Reply, report: InputReport) -> list[Article | Notice]:
-        """Another site's server gives articles alone: no other type of record, and no tags of its own."""
+        """Read the answer. Another site may send articles alone: no other type of record, and no tags of its own."""
         if reply.body.startswith(b"\x1f\x8b"):
             raise SourceError("the answer is a gzip file, whose size cannot be checked")
-        options = ReadOptions(name=self.name, date_order=self._date_order, encoding=_stated_encoding(reply))
+        options = ReadOptions(name=self.name, date_order=self.date_order, encoding=_stated_encoding(reply))
         results = report.sift(self.name, read_records(io.BytesIO(reply.body), options))
         found = [result for result in results if not isinstance(result, Alias)]
         items = [
-            replace(item, events=self._tags) if isinstance(item, Article) else item
+            replace(item, events=self.tags) if isinstance(item, Article) else item
             for item in found
             if isinstance(item, Article | Notice) and item.type == "article"
         ]
@@ -95,8 +88,8 @@ class FeedSource:
 
 
 def _is_syndicated(reply: Reply) -> bool:
-    """Whether the answer is RSS, Atom or JSON Feed."""
-    text = reply.body.decode(json.detect_encoding(reply.body), "replace").lstrip()
+    """Return whether the answer is RSS, Atom or JSON Feed."""
+    text = decode(reply.body)[0].lstrip()
     if text.startswith("<"):
         root = next((found[1] for found in _COMMENT_OR_ELEMENT.finditer(text) if found[1]), None)
         return root in ("rss", "RDF", "feed", "entry")
@@ -104,7 +97,7 @@ def _is_syndicated(reply: Reply) -> bool:
 
 
 def _stated_encoding(reply: Reply) -> str | None:
-    """The header's, for XML that declares none. Servers often put a wrong default there."""
+    """Return the header's encoding, only for XML that declares none. Servers often put a wrong default there."""
     if reply.charset and reply.body.startswith(b"<") and b"encoding=" not in reply.body[:100]:
         with suppress(LookupError, ValueError):
             "".encode(reply.charset)

@@ -54,19 +54,14 @@ class Client:
         self._most_bytes = most_bytes
 
     async def request(self, url: URL, headers: Mapping[str, str], payload: bytes | None = None) -> Reply:
-        """GET, or POST if there is a payload. Anything but 200 or 304 raises SourceError."""
+        """Send a GET, or a POST if there is a payload. Anything but 200 or 304 raises SourceError."""
         try:
-            async with (
-                asyncio.timeout(self._timeout),
-                aiohttp.ClientSession(
-                    headers={"User-Agent": "socialtl"}, timeout=aiohttp.ClientTimeout(), trust_env=True
-                ) as session,
-            ):
+            session = aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(), trust_env=True)
+            method, headers = "GET" if payload is None else "POST", {"User-Agent": "socialtl", **headers}
+            async with asyncio.timeout(self._timeout), session:
                 for _ in range(_MOST_REDIRECTS + 1):
-                    method = "GET" if payload is None else "POST"
-                    async with session.request(
-                        method, url, headers=headers, data=payload, allow_redirects=False
-                    ) as got:
+                    reply = session.request(method, url, headers=headers, data=payload, allow_redirects=False)
+                    async with reply as got:
                         if got.status not in _REDIRECTS or "Location" not in got.headers:
                             return await self._read(got)
                         url = _redirected(url, got.headers["Location"], has_secret=payload is not None)
@@ -105,19 +100,18 @@ def web_address(text: str) -> URL:
 
 
 def shown(url: URL) -> str:
-    """Without the password or the query, which may hold a key."""
+    """Return the address without the password or the query, which may hold a key."""
     return str(url.with_user(None).with_query(None))
 
 
 def _redirected(url: URL, location: str, has_secret: bool) -> URL:
-    """A server may move a feed within its own site, but not point us at another machine or service."""
+    """Follow a redirect within the feed's own site. A server may not point us at another machine or service."""
     target = url.join(URL(location))
     same_site = (target.host or "").removeprefix("www.") == (url.host or "").removeprefix("www.")
     same_service = (target.scheme, target.port) in ((url.scheme, url.port), ("https", 443))
     if has_secret or not (same_site and same_service):
-        raise SourceError(
-            f"it redirects to {shown(target) if target.host else 'no web address'}, which is not followed"
-        )
+        where = shown(target) if target.host else "no web address"
+        raise SourceError(f"it redirects to {where}, which is not followed")
     return target
 
 
@@ -132,6 +126,6 @@ def _seconds_until(retry_after: str) -> float:
 
 
 def pause_after(failures: int, interval: float, retry_after: float = 0) -> float:
-    """Doubles with each failure in a row, up to an hour, with jitter so that clients do not return together."""
+    """Return a pause that doubles with each failure, up to an hour, with jitter so that clients return apart."""
     backoff = interval * 2 ** min(failures, 20) * random.uniform(0.75, 1)
     return max(interval, min(backoff, LONGEST_BACKOFF), min(retry_after, LONGEST_RETRY_AFTER))

@@ -11,11 +11,11 @@ from dataclasses import dataclass, field, replace
 
 from yarl import URL
 
-from socialtl.formats.read.importers.values import derived_id
-from socialtl.formats.read.linking import address_key
+from socialtl.formats.read import address_key
+from socialtl.formats.read.importers import derived_id
 from socialtl.records import Article, Notice, Record, limits
 from socialtl.records.items import HIDING
-from stream.sources.senders import NEWSROOM, NewItems, Takedowns, digest_of
+from stream.sources.topics import NEWSROOM, NewItems, Takedowns, digest_of
 
 _SCOPE = "polled:"
 _SECRET = re.compile(r"key$|token|secret|signature|^sig$|^auth$|password", re.I)
@@ -50,7 +50,7 @@ class SortedItems:
 
 
 class Owners:
-    """Shared by the feeds of a process. Hold `turn` from `catch_up` until the result of `sort` is stored."""
+    """Who sent each article, for all the feeds of a process. Hold `turn` from `catch_up` until `sort` is stored."""
 
     def __init__(self, history: NewItems) -> None:
         self.turn = asyncio.Lock()
@@ -70,7 +70,7 @@ class Owners:
                 known[sender] = max(known.get(sender, (-1, b"")), (arrival, _content(item)))
 
     def sort(self, items: Iterable[Article | Notice], origin: Origin, syndicated: bool) -> SortedItems:
-        """RSS, Atom and JSON Feed are `syndicated`: their ids are meant to be unique, and are never changed."""
+        """Sort items by owner. The ids of `syndicated` feeds (RSS, Atom, JSON Feed) are taken to be unique."""
         result, claimed = SortedItems(), set()
         for item in items:
             if item.id in claimed or self._owns(origin, item.id) or (syndicated and self._may_claim(origin, item)):

@@ -17,13 +17,13 @@ class Source(Protocol):
     name: str
 
     async def round(self, deliver: Deliver) -> bool:
-        """Hands over what has changed, and tells whether all of it could be read."""
+        """Hand over what has changed, and return whether all of it could be read."""
 
 
 async def follow_all(
     sources: Sequence[Source], send: Callable[[list[Record], str], None], interval: float, once: bool
 ) -> bool:
-    """`send` returns when the records are stored. Ends if `once` or all are gone, and tells whether all went well."""
+    """Follow the sources until `once` or all are gone, and return whether all went well. `send` waits until stored."""
     turn = asyncio.Lock()
 
     async def deliver(records: list[Record], sender: str) -> None:

@@ -8,7 +8,7 @@ import orjson
 from aiohttp import web
 from pydantic import Field, TypeAdapter
 
-from socialtl.formats.write.timeline import Timeline
+from socialtl.formats.write import Timeline
 from stream.web.site import EVENT, all_published, event_address, published
 from stream.web.view import read_query
 

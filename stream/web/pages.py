@@ -1,21 +1,59 @@
-"""What readers see: the index, each event's page, and its exports."""
+"""What readers see: the index, each event's page, its exports, and the events that tell a page to reload itself."""
 
-from dataclasses import replace
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from urllib.parse import urlencode
 
 from aiohttp import web
 
-from socialtl.formats.write.jsonld import live_blog
-from socialtl.formats.write.registry import EXPORTS, Export
-from socialtl.formats.write.timeline import Timeline
-from socialtl.text.caches import cached
-from stream.web.live import Watch
+from socialtl.formats.write import EXPORTS, Export, Timeline, live_blog
+from socialtl.text import cached
 from stream.web.site import EVENT, STORE, all_published, event_address, page, published, render_page
+from stream.web.store import TimelineStore
 from stream.web.view import VIEW, Page, View, read_query
 
+HEARTBEAT_SECONDS = 10  # live.js takes a longer silence for a lost connection
+_PAUSE_SECONDS = 0.2  # gathers a burst of changes into one message
 DAYS_ON_A_PAGE = 20
 DAYS_IN_A_FEED = 50
 _BY_FILE_NAME = {export.file_name: export for export in EXPORTS.values()}
 routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True)
+class Watch:
+    """The stream that a page listens to, and the version that the page shows."""
+
+    path: str
+    version: str
+
+    @classmethod
+    def of(cls, store: TimelineStore, event: str | None = None, desk: bool = False) -> "Watch":
+        query = f"?{urlencode({'event': event})}" if event else ""
+        return cls(f"{'desk/' if desk else ''}live{query}", store.version(event, with_notes=desk))
+
+
+@routes.get("/live", allow_head=False)
+async def live(request: web.Request) -> web.StreamResponse:
+    return await stream_versions(request, with_notes=False)
+
+
+async def stream_versions(request: web.Request, with_notes: bool) -> web.StreamResponse:
+    store, loop = request.config_dict[STORE], asyncio.get_running_loop()
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
+    sent, due = "", 0.0
+    with suppress(ConnectionError):
+        await response.prepare(request)
+        while store.ready:
+            news, version = store.news, store.version(request.query.get("event"), with_notes)
+            if version != sent or loop.time() >= due:
+                await response.write(f"data: {version}\n\n".encode())
+                sent, due = version, loop.time() + HEARTBEAT_SECONDS
+            with suppress(TimeoutError):
+                await asyncio.wait_for(news.wait(), due - loop.time())
+            await asyncio.sleep(_PAUSE_SECONDS)
+    return response
 
 
 @routes.get("/")

@@ -11,16 +11,12 @@ from urllib.parse import quote, urlsplit
 from aiohttp import web
 
 from socialtl.errors import UsageError
-from socialtl.formats.write.display import link_of
-from socialtl.formats.write.html import render
-from socialtl.formats.write.timeline import Timeline
+from socialtl.formats.write import Timeline, link_of, render
 from stream.web.store import TimelineStore
 
 EVENT = "{event:[^/]+}"
 
-
 asset_routes = web.RouteTableDef()
-
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; "
@@ -48,7 +44,7 @@ class Site:
         return bool(self.public_url) or not loopback
 
     def answers_to(self, host_header: str) -> bool:
-        """DNS rebinding needs a name that a stranger controls, so bare addresses and our own names are safe."""
+        """Return whether the host is a bare address or one of our names. DNS rebinding needs a stranger's name."""
         ours = ["localhost", self.host, urlsplit(self.public_url or "").netloc, *self.names]
         name = _host_name(host_header)
         return bool(name) and (_is_address(name) or name in map(_host_name, ours))
@@ -68,12 +64,12 @@ def event_address(request: web.Request, event: str) -> str:
 
 
 def root_of(request: web.Request) -> str:
-    """The way up to the index. Links are relative, so that a proxy can serve the site under any path."""
+    """Return the way up to the index. Links are relative, so that a proxy can serve the site under any path."""
     return "../" * (request.rel_url.raw_path.count("/") - 1) or "./"
 
 
 def published(request: web.Request) -> Timeline:
-    """The timeline that the address names. An event with no entry is not public, not even its title."""
+    """Return the timeline that the address names. An event with no entry is not public, not even its title."""
     timeline = request.config_dict[STORE].timeline(request.match_info["event"])
     if not timeline.entries:
         raise web.HTTPNotFound(text="There is no timeline at this address.")
@@ -81,7 +77,7 @@ def published(request: web.Request) -> Timeline:
 
 
 def all_published(request: web.Request) -> list[Timeline]:
-    """Those with the latest news first."""
+    """Return the timelines that have entries, those with the latest news first."""
     store = request.config_dict[STORE]
     timelines = [timeline for timeline in map(store.timeline, store.events()) if timeline.entries]
     return sorted(timelines, key=lambda timeline: timeline.entries[-1].day, reverse=True)
@@ -120,7 +116,7 @@ def _assets() -> dict[str, tuple[str, str]]:
 
 @cache
 def assets_hash() -> str:
-    """Goes into the assets' addresses, so that a new release is fetched afresh."""
+    """Return a hash for the assets' addresses, so that a new release is fetched afresh."""
     return sha256(repr(_assets()).encode()).hexdigest()[:10]
 
 

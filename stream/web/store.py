@@ -11,9 +11,9 @@ from typing import Any
 
 import orjson
 
-from socialtl.formats.write.timeline import Timeline
-from socialtl.records.outputs import DayNotes, Entry, Overview
-from socialtl.text.caches import clear_caches
+from socialtl.formats.write import Timeline
+from socialtl.records import DayNotes, Entry, Overview
+from socialtl.text import clear_caches
 
 
 @dataclass
@@ -30,15 +30,15 @@ class _EventDocuments:
 
 
 class TimelineStore:
-    """Until `ready` is set it may hold old revisions, with text that has since been taken down."""
+    """Every event's documents. Until `ready` is set they may be old revisions, with text that is since taken down."""
 
     def __init__(self) -> None:
         self.ready = False
-        self._shelves: dict[str, _EventDocuments] = defaultdict(_EventDocuments)
-        self._news = asyncio.Event()
+        self._events: dict[str, _EventDocuments] = defaultdict(_EventDocuments)
+        self.news = asyncio.Event()  # set by the next change
 
     def put(self, key: str, document: Entry | DayNotes | Overview, at: datetime | None = None) -> None:
-        """`at` is when the document was published."""
+        """Keep a document, which was published `at` that time."""
         self._set({Entry: "entry", DayNotes: "notes", Overview: "overview"}[type(document)], key, document, at)
 
     def remove(self, kind: str, key: str) -> None:
@@ -50,56 +50,50 @@ class TimelineStore:
             self._announce()
 
     def events(self) -> list[str]:
-        return sorted(self._shelves)
+        return sorted(self._events)
 
     def timeline(self, event: str) -> Timeline:
-        """The same object until something public changes. An unknown event has no entries."""
-        shelf = self._shelf(event)
-        if shelf.timeline is None:
-            entries = tuple(shelf.entries[day] for day in sorted(shelf.entries))
-            shelf.timeline = Timeline(
-                shelf.overview or Overview(event=event, title=event), entries, dict(shelf.revised)
-            )
-        return shelf.timeline
+        """Return an event's timeline: the same object until something public changes. An unknown one has no entries."""
+        held = self._documents_of(event)
+        if held.timeline is None:
+            entries = tuple(held.entries[day] for day in sorted(held.entries))
+            overview = held.overview or Overview(event=event, title=event)
+            held.timeline = Timeline(overview, entries, dict(held.revised))
+        return held.timeline
 
     def notes(self, event: str) -> dict[date, DayNotes]:
-        return self._shelf(event).notes
+        return self._documents_of(event).notes
 
     def version(self, event: str | None, with_notes: bool = False) -> str:
-        """A hash of the event's documents, or of all events'. Servers that hold the same agree on it."""
-        shelves = self._shelves.values() if event is None else [self._shelf(event)]
-        return f"{reduce(xor, (shelf.public_hash ^ (shelf.notes_hash if with_notes else 0) for shelf in shelves), 0):x}"
+        """Return a hash of the event's documents, or of all events'. Servers that hold the same agree on it."""
+        documents = self._events.values() if event is None else [self._documents_of(event)]
+        return f"{reduce(xor, (held.public_hash ^ (held.notes_hash if with_notes else 0) for held in documents), 0):x}"
 
-    @property
-    def news(self) -> asyncio.Event:
-        """Will be set by the next change."""
-        return self._news
-
-    def _shelf(self, event: str) -> _EventDocuments:
-        return self._shelves.get(event) or _EventDocuments()
+    def _documents_of(self, event: str) -> _EventDocuments:
+        return self._events.get(event) or _EventDocuments()
 
     def _set(self, kind: str, key: str, document: Any, at: datetime | None) -> None:
         event, _, day = key.partition("/")
-        shelf = self._shelves[event]
+        held = self._events[event]
         if kind == "overview":
-            old, shelf.overview = shelf.overview, document
+            old, held.overview = held.overview, document
         else:
-            old = _exchange(shelf.entries if kind == "entry" else shelf.notes, date.fromisoformat(day), document)
+            old = _exchange(held.entries if kind == "entry" else held.notes, date.fromisoformat(day), document)
         if old == document:
             return
         if kind == "entry":
-            _exchange(shelf.revised, date.fromisoformat(day), at)
+            _exchange(held.revised, date.fromisoformat(day), at)
         if kind == "notes":
-            shelf.notes_hash ^= _hash(old) ^ _hash(document)
+            held.notes_hash ^= _hash(old) ^ _hash(document)
         else:
-            shelf.public_hash ^= _hash(old) ^ _hash(document)
-            shelf.timeline = None
+            held.public_hash ^= _hash(old) ^ _hash(document)
+            held.timeline = None
             clear_caches()  # rendered pages may hold text that has just come down
         self._announce()
 
     def _announce(self) -> None:
-        self._news.set()
-        self._news = asyncio.Event()
+        self.news.set()
+        self.news = asyncio.Event()
 
 
 def _exchange(values: dict[date, Any], day: date, value: object) -> Any:

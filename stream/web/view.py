@@ -9,9 +9,9 @@ from urllib.parse import quote, urlencode
 from aiohttp import web
 from pydantic import TypeAdapter, ValidationError
 
-from socialtl.formats.write.timeline import ThreadSpan, Timeline, along
+from socialtl.formats.write import ThreadSpan, Timeline, along
+from socialtl.records import Entry
 from socialtl.records.codec import describe
-from socialtl.records.outputs import Entry
 
 Query = TypeVar("Query")
 
@@ -83,7 +83,7 @@ def _chosen(timeline: Timeline, view: View) -> Sequence[Entry]:
 
 
 def _place(entries: Sequence[Entry], view: View) -> int:
-    """Where the wanted day is, or the nearest to it."""
+    """Return where the wanted day is, or the nearest to it."""
     if (day := view.day) is None:
         return 0
     return min(range(len(entries)), key=lambda place: abs(entries[place].day - day))

@@ -9,10 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import faust
-from kafka import KafkaAdminClient
 
 from socialtl.errors import SocialtlError
-from socialtl.model import Model, load_model
+from socialtl.model_file import load_model
 from stream.kafka.clients import BrokerError, kafka_errors, new_admin
 from stream.kafka.config import KafkaConfig
 from stream.kafka.offsets import StageOffsets, next_offsets
@@ -81,10 +80,8 @@ class Pipeline:
         self._scorer, self._intake = scorer, Intake(context, scorer)
         self._routing, self.publishing = Routing(context), Publishing(context, shards)
         self._stages = [self._routing, self.publishing]
-        self._agents = [
-            Agent(context, config.inputs, self._intake.handle),
-            *(Agent(context, [stage.topic], stage.handle) for stage in self._stages),
-        ]
+        self._agents = [Agent(context, config.inputs, self._intake.handle)]
+        self._agents += [Agent(context, [stage.topic], stage.handle) for stage in self._stages]
         self._generation = 0
         self._interruptions = 0
         context.app.on_partitions_revoked.connect(self._on_revoked)
@@ -92,11 +89,8 @@ class Pipeline:
         context.app.on_rebalance_complete.connect(self._on_recovered)
 
     def background_work(self) -> list[Awaitable[None]]:
-        chores = (
-            *(stage.work for stage in self._stages),
-            *(CompactionTrigger(stage).work for stage in self._stages),
-            Maintenance(self._context, self._stages, self._scorer).work,
-        )
+        triggers, upkeep = map(CompactionTrigger, self._stages), Maintenance(self._context, self._stages, self._scorer)
+        chores = [*(stage.work for stage in self._stages), *(trigger.work for trigger in triggers), upkeep.work]
         return [_repeat(chore) for chore in chores]
 
     async def stop(self) -> None:
@@ -177,23 +171,17 @@ def run_worker(options: WorkerOptions, metrics_at: tuple[str, int] | None, accep
         if failures_so_far():  # it was running before, so the address is right and the broker may come back
             start_over(error)
         raise
-    with closing(admin), TemporaryDirectory(prefix="socialtl-") as folder:
-        asyncio.run(_run(options, model, partitions, admin, folder, metrics_at))
+
+    async def run() -> None:
+        with closing(admin), TemporaryDirectory(prefix="socialtl-") as folder:
+            await _run(Context(make_app(config, folder), options, model, partitions, admin), metrics_at)
+
+    asyncio.run(run())
 
 
-async def _run(
-    options: WorkerOptions,
-    model: Model,
-    partitions: int,
-    admin: KafkaAdminClient,
-    folder: str,
-    metrics_at: tuple[str, int] | None,
-) -> None:
-    context = Context(make_app(options.kafka, folder), options, model, partitions, admin)
-    with (
-        closing(ChildProcess(Scorer(options.kafka, model))) as scorer,
-        closing(ChildProcess(ShardProcess(options, model))) as shards,
-    ):
+async def _run(context: Context, metrics_at: tuple[str, int] | None) -> None:
+    scorer = ChildProcess(Scorer(context.config, context.model))
+    with closing(scorer), closing(ChildProcess(ShardProcess(context.options, context.model))) as shards:
         await shards.call(ShardProcess.check)
         pipeline = Pipeline(context, scorer, shards)
         server = await serve_metrics(*metrics_at, pipeline.publishing.is_caught_up) if metrics_at else None

@@ -21,7 +21,7 @@ class LostTableError(SocialtlError):
 
 
 def require_tables(admin: KafkaAdminClient, config: KafkaConfig) -> None:
-    """Call it before missing topics are made. A group that has read anything must still have what it kept of it."""
+    """Refuse to start a group that has read records and lost its tables. Call it before missing topics are made."""
     read = {place.topic for place, offset in committed_offsets(admin, config.workers).items() if offset > 0}
     sources = {
         config.internal("routes-changelog"): config.internal("by-article"),
@@ -36,11 +36,10 @@ def require_tables(admin: KafkaAdminClient, config: KafkaConfig) -> None:
 
 
 def check_input(admin: KafkaAdminClient, config: KafkaConfig, accept_missing: bool) -> None:
-    """A group that has tables carries on without expired input. A new one would lack what the old one kept."""
+    """Refuse to start a new group on expired input, as it lacks what the old one kept. One with tables carries on."""
     committed, firsts = committed_offsets(admin, config.workers), first_offsets(admin, config.inputs)
-    if not (
-        missed := sorted({place.topic for place, first in firsts.items() if first > max(committed.get(place, 0), 0)})
-    ):
+    missed = sorted({place.topic for place, first in firsts.items() if first > max(committed.get(place, 0), 0)})
+    if not missed:
         return
     has_tables = any(end_offsets(admin, [config.internal("items-changelog")]).values())
     if not has_tables and not accept_missing and any(end_offsets(admin, [config.output("timeline")]).values()):

@@ -25,7 +25,7 @@ class _JsonLines(logging.Formatter):
 
 
 def fields(**values: object) -> dict[str, object]:
-    """For a log call's `extra`."""
+    """Return the `extra` for a log call."""
     return {"fields": values}
 
 

@@ -6,9 +6,9 @@ import time
 
 from kafka import KafkaAdminClient, TopicPartition
 
-from socialtl.text.caches import clear_caches
+from socialtl.text import clear_caches
+from stream.kafka.clients import last_message
 from stream.kafka.offsets import commit_settled, committed_offsets, end_offsets, lag
-from stream.kafka.reading import last_message
 from stream.kafka.topics.admin import settings_of
 from stream.kafka.transactions import Outgoing
 from stream.worker import metrics
@@ -19,7 +19,6 @@ from stream.worker.stages.stateful import StatefulStage
 
 _CHORES_SECONDS = 10
 _CACHE_SECONDS = 30  # routing and scoring cache the words of every item, and cannot tell whose they were
-
 
 _CHECK_SECONDS = 10
 
@@ -38,11 +37,7 @@ class Maintenance:
             self._caches_due = time.monotonic() + _CACHE_SECONDS
             clear_caches()
             await self._scorer.call(Scorer.forget)
-        settled = {
-            TopicPartition(stage.topic, one): offset
-            for stage in self._stages
-            for one, offset in stage.settled().items()
-        }
+        settled = {TopicPartition(one.topic, n): mark for one in self._stages for n, mark in one.settled().items()}
         if time.monotonic() >= self._chores_due:
             self._chores_due = time.monotonic() + _CHORES_SECONDS
             await self._context.ask(lambda admin: self._do_chores(admin, list(settled)))
@@ -57,9 +52,8 @@ class Maintenance:
         for topic, messages in lag(admin, config).items():
             metrics.LAG.labels(topic).set(messages)
         stored, settled = committed_offsets(admin, config.workers), committed_offsets(admin, config.settled)
-        if done := {
-            place: offset for place in places if (offset := min(stored.get(place, 0), settled.get(place, 0))) > 0
-        }:
+        reached = {place: min(stored.get(place, 0), settled.get(place, 0)) for place in places}
+        if done := {place: offset for place, offset in reached.items() if offset > 0}:
             admin.delete_records(done)
 
 

@@ -14,9 +14,8 @@ FAILED_DAYS = Counter("socialtl_failed_days", "Days whose computation raised an 
 LAG = Gauge("socialtl_lag_messages", "Messages that have not had their full effect, for all workers.", ["topic"])
 WAITING = Gauge("socialtl_waiting_comments", "Comments whose article has not come.")
 NEWEST_ENTRY = Gauge("socialtl_newest_entry_timestamp_seconds", "When an entry of this worker's events last changed.")
-DAY_SECONDS = Histogram(
-    "socialtl_day_seconds", "Time to compute a day.", buckets=(0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60)
-)
+_SECONDS = 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60
+DAY_SECONDS = Histogram("socialtl_day_seconds", "Time to compute a day.", buckets=_SECONDS)
 
 
 async def serve_metrics(host: str, port: int, is_ready: Callable[[], bool]) -> web.AppRunner:

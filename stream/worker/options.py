@@ -1,4 +1,4 @@
-"""All that a worker is started with. It is small and picklable, so the workshop's process gets it too."""
+"""All that a worker is started with. It is small and picklable, so the shards' process gets it too."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta

@@ -13,7 +13,7 @@ from socialtl.errors import SocialtlError
 from stream.worker.logs import log, set_up_logging
 
 Kept = TypeVar("Kept")
-Arguments = ParamSpec("Arguments")
+P = ParamSpec("P")
 Result = TypeVar("Result")
 
 
@@ -31,10 +31,7 @@ class ChildProcess(Generic[Kept]):
         self._thread.submit(self._pipe.send, kept)
 
     def call(
-        self,
-        method: Callable[Concatenate[Kept, Arguments], Result],
-        *arguments: Arguments.args,
-        **named: Arguments.kwargs,
+        self, method: Callable[Concatenate[Kept, P], Result], *arguments: P.args, **named: P.kwargs
     ) -> "asyncio.Future[Result]":
         return asyncio.wrap_future(self._thread.submit(self._ask, method, arguments, named))
 

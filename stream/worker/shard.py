@@ -9,18 +9,13 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
-from socialtl.engine import Change, EventState
-from socialtl.engine.event.events import ARCHIVED, EventStates, adopt, restore
-from socialtl.engine.event.sealer import Sealer
-from socialtl.engine.routing.tables import EVERYWHERE
-from socialtl.engine.store.journal import Journal, read_versions
-from socialtl.engine.store.takedowns import Notices
+from socialtl.engine.event import ARCHIVED, EventState, EventStates, Sealer, adopt, restore
+from socialtl.engine.routing import EVERYWHERE
+from socialtl.engine.store import Journal, Notices, read_versions
 from socialtl.model import Model
-from socialtl.records import Article, Comment, Decision, Fingerprint, Record
+from socialtl.records import Change, Decision, Fingerprint, Item, Record, Version
 from socialtl.records.changes import DocumentKind
-from socialtl.records.versions import Version
-from socialtl.text.parsing import ensure_pipeline, load_pipeline
-from socialtl.timeline.paper.semantic_links import word_similarity
+from socialtl.timeline import load_pipelines
 from stream.kafka.tables import Edits
 from stream.worker.logs import fields, log
 from stream.worker.options import WorkerOptions
@@ -47,7 +42,7 @@ class ShardResult:
 
 
 class Shard:
-    """An event is held after a take-over or a new definition: until it is released it only takes text down."""
+    """One partition's events. After a take-over or a new definition an event is held, and only takes text down."""
 
     def __init__(self, options: WorkerOptions, model: Model, notices: Notices) -> None:
         self._options, self._journal = options, Journal()
@@ -82,7 +77,7 @@ class Shard:
     def take_over(
         self, unconfirmed: Iterable[tuple[DocumentKind, str]], made_otherwise: bool, lacks_input: bool
     ) -> ShardResult:
-        """`unconfirmed` documents are written again. Closed days that would now come out otherwise are sealed."""
+        """Restart the events, write `unconfirmed` documents again, and seal closed days that would now differ."""
         for state in self._states:
             state.take_over()
             state.set_clock(self._now)
@@ -95,8 +90,8 @@ class Shard:
                 sealer.set_archived(state.event.archived)
         self._overviews = {state.event.id: 0 for state in self._states}
         result = self._redact(ShardResult())
-        for kind, key in sorted(unconfirmed):
-            result.changes.append(Change(kind, key, self._states[key.partition("/")[0]].published.document(kind, key)))
+        current = {name: document for state in self._states for name, document in state.documents().items()}
+        result.changes += [Change(*name, current.get(name)) for name in sorted(unconfirmed)]
         return self._report(result)
 
     def ingest(self, messages: Sequence[tuple[bytes | None, bytes]], offset: int) -> ShardResult:
@@ -106,7 +101,7 @@ class Shard:
             if address:
                 self._deliver(address.decode(), versions, offset)
                 continue
-            control = (Version(one, arrival) for one, arrival in versions if not isinstance(one, Article | Comment))
+            control = (Version(one, arrival) for one, arrival in versions if not isinstance(one, Item))
             for state in self._states if any(isinstance(one, Decision) for one, _ in versions) else ():
                 self._overviews.setdefault(state.event.id, offset)  # a decision can change a title or the recap alone
             for event_id in self._states.learn(control):
@@ -146,11 +141,9 @@ class Shard:
             try:
                 worked = self._step(state, result)
             except Exception:  # one day that cannot be computed must not stop the others, or the takedowns
-                log.exception(
-                    "a day could not be computed, and will be tried again", extra=fields(event=state.event.id)
-                )
+                log.exception("a day failed, and will be tried again", extra=fields(event=state.event.id))
                 result.failures, worked = result.failures + 1, False
-                for day in state.days.failed():
+                for day in state.failed_days():
                     if day not in self._resting[state.event.id]:
                         self._resting[state.event.id].rest(day, RETRY_SECONDS)
             if not worked:
@@ -176,19 +169,13 @@ class Shard:
         return True
 
     def _conclude(self, state: EventState, result: ShardResult) -> bool:
-        """With no day due: archiving, the overview, and then sealing. Says whether there may be more to do."""
+        """Archive, publish the overview, and then seal, once no day is due. Return whether there may be more to do."""
         event_id, started, sealer = state.event.id, time.monotonic(), self._sealer(state)
-        if (
-            state.event.archived
-            and not state.days.archived
-            and state.oldest_cause() is None
-            and state.today not in state.published.entries
-        ):
-            sealer.set_archived(True)
+        if sealer.archive_if_due():
             return True
-        if event_id in self._overviews and started >= self._overview_due[event_id] and not state.days.failed():
+        if event_id in self._overviews and started >= self._overview_due[event_id] and not state.failed_days():
             self._overview_due[event_id] = started + RETRY_SECONDS
-            result.changes += state.published.set_overview(state.overview())
+            result.changes += state.publish_overview()
             del self._overviews[event_id]
             self._overview_due[event_id] = time.monotonic() + rest_after(time.monotonic() - started)
         if started >= self._tidying_due[event_id]:
@@ -212,12 +199,12 @@ class Shard:
         causes = [cause for state in states for cause in (state.oldest_cause(), self._overviews.get(state.event.id))]
         causes += [cause for _, cause in self._held_comments.values()]
         result.unsettled_from = min((cause for cause in causes if cause is not None), default=None)
-        result.failing = any(state.days.failed() for state in states)
+        result.failing = any(state.failed_days() for state in states)
         self._states.forget_erased(None if result.failing else result.unsettled_from)
         result.hold = max([*self._holds.values(), *(hold for hold, _ in self._held_comments.values())], default=None)
-        result.changes += [change for state in states for change in state.seals.take_changes()]
+        result.changes += [change for state in states for change in state.take_seal_changes()]
         result.edits = self._journal.take()
-        result.fingerprints, self._states.found = self._states.found, []
+        result.fingerprints = self._states.take_fingerprints()
         return result
 
 
@@ -232,10 +219,7 @@ class ShardProcess:
 
     def check(self) -> None:
         """Load all that computing a day needs, so that a worker which could compute none does not start."""
-        settings = self._options.settings
-        load_pipeline(ensure_pipeline(settings))
-        if settings.variant in ("opt-wordnet", "opt-wordvec"):
-            word_similarity(settings)
+        load_pipelines(self._options.settings, self._model)
 
     def learn_removals(self, bundle: bytes) -> None:
         self._notices.load(bundle)

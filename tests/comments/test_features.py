@@ -9,11 +9,12 @@ from scipy.spatial.distance import cosine, jensenshannon
 from scipy.stats import entropy
 
 from socialtl.analysis import analyse_article
-from socialtl.lang.en.style import COUNTS, count_text
-from socialtl.model import Linear, load_model
+from socialtl.lang.en.style import COUNTS, StyleCounter
+from socialtl.model import Linear
+from socialtl.model_file import load_model
 from socialtl.records import Article, limits
-from socialtl.scoring.comments.day_features import MEANING_FEATURES, POOL_FEATURES, pool_features
-from socialtl.scoring.comments.scorer import analyse_comments, comment_contributions, score_comment_pool
+from socialtl.scoring.comments.day_features import COMMENT_FEATURES, MEANING_FEATURES, pool_features
+from socialtl.scoring.comments.scorer import analyse_comments, comment_contributions, score_comment_day
 from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES, arrival_features, unpack_counts
 from tests.comments.helpers import NOON, comment
 
@@ -30,15 +31,15 @@ NEWS = analyse_article(
 
 
 def counts_of(text):
-    return dict(zip(COUNTS, unpack_counts([count_text(text, text.split())])[0], strict=True))
+    return dict(zip(COUNTS, unpack_counts([StyleCounter(MODEL.lists.words).count(text, text.split())])[0], strict=True))
 
 
 def column(name, comments):
-    return pool_features(analyse_comments(comments, MODEL), [NEWS], MODEL.idf)[:, POOL_FEATURES.index(name)]
+    return pool_features(analyse_comments(comments, MODEL), [NEWS], MODEL)[:, COMMENT_FEATURES.index(name)]
 
 
 def importances(comments):
-    return score_comment_pool(analyse_comments(comments, MODEL), [NEWS], MODEL)
+    return score_comment_day(analyse_comments(comments, MODEL), [NEWS], MODEL)
 
 
 def random_comments(count):
@@ -91,10 +92,8 @@ def test_comparisons_with_the_articles_equal_scipy():
 
 
 def meanings_of(*texts):
-    features = pool_features(
-        analyse_comments([comment(*pair[::-1]) for pair in enumerate(texts)], MODEL), [], MODEL.idf
-    )
-    return features[:, np.isin(POOL_FEATURES, MEANING_FEATURES)]
+    features = pool_features(analyse_comments([comment(*pair[::-1]) for pair in enumerate(texts)], MODEL), [], MODEL)
+    return features[:, np.isin(COMMENT_FEATURES, MEANING_FEATURES)]
 
 
 def test_comments_with_no_word_in_common_are_close_if_their_words_are_alike():
@@ -111,7 +110,10 @@ def test_meaning_ignores_repeats_and_unlisted_words_lie_in_the_middle():
 
 
 def test_the_axes_of_meaning_are_explained_as_one():
-    model = replace(MODEL, scorers={"comment": Linear(dict.fromkeys(MEANING_FEATURES, 1.0))})
+    nothing = dict.fromkeys(COMMENT_FEATURES, 0.0)
+    model = replace(
+        MODEL, scorers=MODEL.scorers | {"comment": Linear(nothing | dict.fromkeys(MEANING_FEATURES, 1.0), nothing)}
+    )
     comments = analyse_comments([comment("mother daughter"), comment("tax budget", 1)], model)
     names, shares = comment_contributions(comments, [], model)
     assert abs(shares[:, names.index("kinds_of_words")]) == pytest.approx([1, 1])
@@ -119,8 +121,8 @@ def test_the_axes_of_meaning_are_explained_as_one():
 
 
 def test_with_no_article_its_features_are_missing_not_zero():
-    features = pool_features(analyse_comments([comment(ACCOUNT)], MODEL), [], MODEL.idf)
-    assert np.isnan(features[0, POOL_FEATURES.index("articles_js")])
+    features = pool_features(analyse_comments([comment(ACCOUNT)], MODEL), [], MODEL)
+    assert np.isnan(features[0, COMMENT_FEATURES.index("articles_js")])
 
 
 def test_a_score_on_arrival_is_the_same_in_any_batch():

@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from socialtl.moderation import MOST_CHARACTERS, refusal
 from tests.comments.helpers import comment

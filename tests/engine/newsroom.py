@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import orjson
 
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.records import parse_record
 from socialtl.settings import Settings
 

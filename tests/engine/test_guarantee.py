@@ -6,11 +6,10 @@ from datetime import timedelta
 
 import pytest
 
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.engine.purge import purged
-from socialtl.records import Article, Comment, Entry, Event, Notice
+from socialtl.records import Article, Comment, Entry, Event, Notice, Position, Version
 from socialtl.records.items import FINAL
-from socialtl.records.versions import Position, Version
 from tests.engine.newsroom import LATER, START, Feed, as_bytes, build, texts
 
 SEEDS = range(int(os.environ.get("PROPERTY_RUNS", 12)))

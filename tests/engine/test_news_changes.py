@@ -8,7 +8,7 @@ import orjson
 import pytest
 
 from socialtl import analysis
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.scoring import arrival
 from tests.engine.newsroom import LATER, PLACES, article, at, build, comment, decision, event, notice, opinion, texts
 

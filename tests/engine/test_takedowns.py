@@ -11,9 +11,8 @@ from socialtl import BadRecordError, Engine, parse_record
 from socialtl.engine.policy.redaction import screen, texts_of
 from socialtl.engine.policy.showable import Showable
 from socialtl.engine.purge import purged
-from socialtl.model import load_model
-from socialtl.records import Entry, Notice, dump_record
-from socialtl.records.versions import Position, Version
+from socialtl.model_file import load_model
+from socialtl.records import Entry, Notice, Position, Version, dump_record
 from tests.engine.newsroom import LATER, START, article, at, build, comment, decision, event, notice, texts
 from tests.formats.reading import faults
 

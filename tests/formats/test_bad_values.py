@@ -3,8 +3,7 @@
 import json
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from socialtl.errors import BadRecordError
 from socialtl.formats.read.messages import Gap, decode_message, message_values

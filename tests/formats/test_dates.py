@@ -2,8 +2,7 @@ import time
 from datetime import date
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from socialtl.formats.read.validation import read_time
 from socialtl.records.times import format_moment

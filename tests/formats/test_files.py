@@ -5,10 +5,7 @@ import json
 
 import pytest
 
-from socialtl.formats.read import gzip as gzip_files
-from socialtl.formats.read import json as json_files
-from socialtl.formats.read import reader
-from socialtl.formats.read import results as read_results
+from socialtl.formats.read import gzip as gzip_files, json as json_files, reader, results as read_results
 from socialtl.formats.read.results import Remark
 from tests.formats.reading import column, disqus, faults, item, records, results, rss, usable
 

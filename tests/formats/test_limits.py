@@ -6,8 +6,7 @@ import tracemalloc
 import pytest
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read import tables
-from socialtl.formats.read import xml as xml_parsing
+from socialtl.formats.read import tables, xml as xml_parsing
 from socialtl.formats.read.messages import Unread, decode_message
 from socialtl.formats.read.results import Alias, Remark
 from socialtl.records import limits

@@ -1,9 +1,9 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from socialtl.errors import BadRecordError
-from socialtl.text.html import DEEPEST, html_to_text, paragraphs_of
+from socialtl.lang.en.furniture import html_to_text
+from socialtl.text.html import DEEPEST, paragraphs_of
 
 
 @pytest.mark.parametrize(

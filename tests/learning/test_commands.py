@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.model import Model, load_model
+from socialtl.model_file import dump_model, load_model, untrained_model
 from socialtl.scoring.sentences.scorer import score_article
 from socialtl.training.corpus import load_collections
 from socialtl.training.trainer import Trainer
@@ -37,25 +37,25 @@ def test_training_learns_a_newsrooms_taste_and_keeps_what_it_cannot_teach(data, 
     unseen = [one for one in load_collections([tmp_path / "more"], print)[0].articles if int(one.article.id[1:]) >= 30]
     assert {int(score_article(one, own).argmax()) for one in unseen} == {5}
     assert {int(score_article(one, shipped).argmax()) for one in unseen} != {5}
-    assert own.scorer("comment").weights["words"] < 0
-    assert (own.scorer("day"), own.idf) == (shipped.scorer("day"), shipped.idf)
+    assert own.scorers["comment"].weights["words"] < 0
+    assert (own.scorers["day"], own.idf) == (shipped.scorers["day"], shipped.idf)
 
 
 def test_held_out_units_leave_no_trace(data, tmp_path):
     stories = load_collections([data / "stories"], print)
-    with_all = Trainer(stories, Model(), None, unread=stories[:1])
-    assert with_all.fit({("story0", "")}).to_json() == Trainer(stories[1:], Model(), None).fit().to_json()
+    with_all = Trainer(stories, untrained_model(), None, unread=stories[:1])
+    assert dump_model(with_all.fit({("story0", "")})) == dump_model(Trainer(stories[1:], untrained_model(), None).fit())
     assert with_all.fit().scorers != with_all.fit({("story0", "")}).scorers
 
 
 def test_recaps_have_scorers_of_their_own_which_a_newsrooms_abstracts_also_teach(data):
-    model = Trainer(load_collections([data / "stories"], print), Model(), None).fit()
+    model = Trainer(load_collections([data / "stories"], print), untrained_model(), None).fit()
     for name in ("word", "word_pair", "sentence"):
-        assert model.for_recaps().scorer(name) == model.scorers[f"recap_{name}"] != model.scorer(name)
-    assert model.for_recaps().scorer("day") == model.scorer("day")
+        assert model.for_recaps().scorers[name] == model.scorers[f"recap_{name}"] != model.scorers[name]
+    assert model.for_recaps().scorers["day"] == model.scorers["day"]
     taught = Trainer(load_collections([data / "desk"], print), model, None).fit()
-    assert taught.scorer("recap_word") == model.scorer("recap_word")
-    assert taught.scorer("recap_sentence") != model.scorer("recap_sentence")
+    assert taught.scorers["recap_word"] == model.scorers["recap_word"]
+    assert taught.scorers["recap_sentence"] != model.scorers["recap_sentence"]
 
 
 def test_unlabelled_data_and_bad_lines_are_reported(tmp_path):

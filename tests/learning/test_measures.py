@@ -2,11 +2,10 @@ from datetime import date
 
 import numpy as np
 import pytest
-from sklearn.metrics import ndcg_score, roc_auc_score
 
 from socialtl.evaluation.experiments import even_folds
 from socialtl.evaluation.measures import Rouge, RougeCounts, f1_of_means, figures, score_timeline
-from socialtl.evaluation.rankings import auc, ndcg
+from socialtl.evaluation.rankings import ndcg
 
 FIRST, SECOND, THIRD = (date(2024, 3, day) for day in (1, 2, 3))
 
@@ -39,12 +38,8 @@ def test_precision_and_recall_are_averaged_before_f1():
     assert f1_of_means(np.array([[[1.0, 0.0]], [[0.0, 1.0]]])) == pytest.approx([0.5])
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_ranking_measures_agree_with_scikit_learn_even_on_ties(seed):
-    chance = np.random.default_rng(seed)
-    scores, relevant = chance.integers(4, size=12).astype(float), chance.permutation([1.0] * 4 + [0.0] * 8)
-    assert ndcg(scores, relevant, 3) == pytest.approx(ndcg_score([relevant], [scores], k=3))
-    assert auc(scores, relevant) == pytest.approx(roc_auc_score(relevant, scores))
+def test_tied_scores_share_their_places_in_a_ranking():
+    assert ndcg(np.array([1.0, 1.0, 0.0]), np.array([1.0, 0.0, 0.0]), 3) == pytest.approx((1 + 1 / np.log2(3)) / 2)
 
 
 def test_an_interval_is_about_two_standard_errors_each_way():

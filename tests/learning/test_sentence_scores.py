@@ -4,7 +4,7 @@ import numpy as np
 
 from socialtl.analysis import analyse_article
 from socialtl.lang.en.terms import terms_of
-from socialtl.model import load_model
+from socialtl.model_file import load_model
 from socialtl.records import Article
 from socialtl.scoring.sentences.day_features import SentencePool
 from socialtl.scoring.sentences.scorer import parse_features, score_article, score_pool
@@ -54,6 +54,6 @@ def test_odd_articles_get_finite_scores():
 
 def test_parse_features_count_names_and_shared_relations():
     sentences = ["Ana Ortiz closed the bridge in Boston.", "Heavy rain flooded fields."]
-    features = parse_features(sentences, ["I am glad that they closed the bridge."], Settings())
+    features = parse_features(sentences, ["I am glad that they closed the bridge."], load_model().parser(Settings()))
     assert (features[0] > 0).all() and not features[1].any()
-    assert np.isnan(parse_features(sentences, [], Settings())[:, 1:]).all()
+    assert np.isnan(parse_features(sentences, [], load_model().parser(Settings()))[:, 1:]).all()

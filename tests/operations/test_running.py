@@ -13,10 +13,9 @@ from jsonschema import Draft202012Validator
 from prometheus_client.parser import text_string_to_metric_families
 
 from socialtl.records import Decision
-from stream.kafka.clients import open_admin
+from stream.kafka.clients import open_admin, read_topics
 from stream.kafka.documents import current
 from stream.kafka.publisher import Publisher
-from stream.kafka.reading import read_topics
 from tests.operations.story import ROOT, STORY, validator
 from tests.workers import eventually, run
 

@@ -7,11 +7,10 @@ from contextlib import ExitStack
 import pytest
 
 from socialtl.errors import UsageError
-from stream.cli.options import Broker
-from stream.kafka.clients import BrokerError, open_admin
+from stream.configuration import load_section
+from stream.kafka.clients import BrokerError, open_admin, read_topics
 from stream.kafka.config import KafkaConfig
 from stream.kafka.publisher import Publisher
-from stream.kafka.reading import read_topics
 from stream.kafka.topics.admin import settings_of
 from stream.kafka.topics.setup import ensure_all, ensure_inputs
 from tests.broker import free_port
@@ -180,12 +179,12 @@ def test_a_mistake_gives_one_line_that_names_it(name, failures, listeners):
 )
 def test_a_malformed_address_is_refused_and_not_repeated(address):
     with pytest.raises(UsageError, match="broker: must be HOST:PORT") as refusal:
-        Broker(broker=address).config()
+        load_section(KafkaConfig, None, "kafka", {"broker": address})
     assert "hunter2" not in str(refusal.value)
 
 
 def test_several_addresses_are_taken():
-    config = Broker(broker="kafka://a.example:9092, kafka_1,[::1]:9093").config()
+    config = load_section(KafkaConfig, None, "kafka", {"broker": "kafka://a.example:9092, kafka_1,[::1]:9093"})
     assert config.servers == ["a.example:9092", "kafka_1", "[::1]:9093"]
 
 

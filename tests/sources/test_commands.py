@@ -7,12 +7,12 @@ from datetime import UTC, datetime, timedelta
 
 from socialtl.records import Article, Comment, Notice
 from stream.kafka.clients import open_admin
-from stream.kafka.inputs import read_input
 from stream.kafka.publisher import Publisher
 from stream.kafka.topics.setup import ensure_outputs
 from stream.sources.topics import Topics
 from tests.formats.reading import item, rss
 from tests.sources.harness import FakeCoral
+from tests.topics import read_input
 
 
 def start(config, *arguments, token="secret"):

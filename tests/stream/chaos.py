@@ -18,10 +18,9 @@ from tempfile import TemporaryDirectory
 
 import orjson
 
-from stream.kafka.clients import open_consumer
+from stream.kafka.clients import open_consumer, whole_spans
 from stream.kafka.config import KafkaConfig
 from stream.kafka.publisher import Publisher
-from stream.kafka.reading import partitions_of
 from tests.broker import LocalBroker
 from tests.engine.newsroom import Feed, article, build, comment, decision, notice
 from tests.engine.oracle import marker_words
@@ -41,7 +40,7 @@ class Subscriber:
 
     def __init__(self, consumer, topic, taken_down):
         self._consumer, self._taken_down = consumer, taken_down
-        consumer.assign(partitions_of(consumer, [topic]))
+        consumer.assign(list(whole_spans(consumer, [topic])))
         self.held, self.undone = {}, []
         self._texts, self._gone = defaultdict(set), defaultdict(set)
 

@@ -3,11 +3,10 @@
 from datetime import UTC, datetime
 
 from socialtl.records import Entry
-from stream.kafka.clients import open_admin
+from stream.kafka.clients import open_admin, read_topics
 from stream.kafka.documents import current
 from stream.kafka.offsets import Barrier
 from stream.kafka.publisher import Publisher
-from stream.kafka.reading import read_topics
 from tests.engine.newsroom import as_bytes, build
 from tests.workers import Worker, eventually, run
 

@@ -9,9 +9,9 @@ from socialtl.engine.routing.tables import locations_of
 from socialtl.engine.store.control import split_control
 from socialtl.engine.store.journal import Journal, to_bytes
 from socialtl.engine.store.takedowns import Notices
-from socialtl.model import load_model
-from socialtl.records import Entry, Notice
-from socialtl.records.versions import Position, Version, time_of
+from socialtl.model_file import load_model
+from socialtl.records import Entry, Notice, Position, Version
+from socialtl.records.versions import time_of
 from socialtl.settings import Settings
 from stream.kafka import tables
 from stream.kafka.config import KafkaConfig
@@ -42,7 +42,7 @@ class Stages:
     def start(self, *, lacks_input=False, **settings):
         """Given settings, it is a worker that differs from the last."""
         stages, rng, self.rng = self, self.rng, None
-        self.settings = self.settings.model_version(update=settings)
+        self.settings = self.settings.model_copy(update=settings)
 
         class Options(WorkerOptions):
             def now(self):
@@ -118,7 +118,7 @@ class Stages:
             if window := window_of():
                 take(version for version in self.log if window.since <= time_of(version.arrival) <= window.until)
         self.deliver(backfill.deliveries())
-        backfill.settle()
+        backfill.complete()
         self.store("routes", self.journal.take())
 
     def work(self, seconds):

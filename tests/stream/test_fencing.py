@@ -7,9 +7,8 @@ import orjson
 import pytest
 
 from socialtl.engine.store.journal import to_line
-from stream.kafka.clients import open_admin, open_consumer
+from stream.kafka.clients import open_admin, open_consumer, read_spans, whole_spans
 from stream.kafka.documents import read_partition
-from stream.kafka.reading import partitions_of, read_spans, whole_spans
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.topics.setup import ensure_outputs
 from stream.kafka.transactions import FencedError, FencedWriter, Outgoing, events_writer_id
@@ -21,7 +20,7 @@ WRECK = "Divers found a second wreck beneath the ferry terminal."
 
 def held_by_a_subscriber(config, committed):
     with open_consumer(config, committed=committed) as consumer:
-        spans = whole_spans(consumer, partitions_of(consumer, [config.output("timeline")]))
+        spans = whole_spans(consumer, [config.output("timeline")])
         return {one.key: one.value for one in read_spans(consumer, spans)}
 
 

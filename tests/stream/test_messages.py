@@ -3,7 +3,7 @@
 import orjson
 from kafka import KafkaProducer
 
-from socialtl.records.versions import Position
+from socialtl.records import Position
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.publisher import Publisher
 from tests.engine.newsroom import article, at, texts

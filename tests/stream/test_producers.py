@@ -8,12 +8,11 @@ import orjson
 import pytest
 from kafka import KafkaProducer, TopicPartition
 
-from socialtl.records.versions import Position
-from stream.kafka.clients import open_admin
+from socialtl.records import Position
+from stream.kafka.clients import open_admin, read_topics
 from stream.kafka.config import KafkaConfig
 from stream.kafka.inputs import InputDecoder, read_input_versions
 from stream.kafka.offsets import lag
-from stream.kafka.reading import read_topics
 from stream.kafka.topics.admin import partition_counts
 from tests.engine.newsroom import article, at, comment, decision, notice, texts
 from tests.stream.deployment import Deployment

@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from socialtl import Change, parse_record
-from socialtl.model import SHIPPED
+from socialtl.lang.en.lists import SHIPPED_MODEL
 from socialtl.records import Seal
 from stream.kafka.clients import open_admin
 from stream.kafka.documents import current, to_message
@@ -21,7 +21,7 @@ WRECK = "Divers found a second wreck beneath the ferry terminal."
 
 
 def test_other_settings_rewrite_history_only_through_replay(deployment, tmp_path):
-    model = orjson.loads(SHIPPED.read_bytes())
+    model = orjson.loads(SHIPPED_MODEL.read_bytes())
     model["objective"]["continuity"] += 0.01
     (tmp_path / "model.json").write_bytes(orjson.dumps(model))
     new = ["--words", 20, "--model", tmp_path / "model.json"]

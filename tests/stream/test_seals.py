@@ -8,12 +8,11 @@ from datetime import timedelta
 import pytest
 
 from socialtl import analysis
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.engine.explain import Question, explain_event
 from socialtl.engine.purge import purged
 from socialtl.engine.store.paging import DiskStore, PagedDict
-from socialtl.records import Article, Comment
-from socialtl.records.versions import Version
+from socialtl.records import Article, Comment, Version
 from stream.worker import shard
 from tests.engine.newsroom import LATER, Feed, article, build, comment, decision, event, notice, opinion, texts
 from tests.stream.stages import Stages, hurry
@@ -188,8 +187,8 @@ def test_erasure_reaches_seals_and_the_disk():
     sealed = Sealed()
     sentence, remark = sealed.first.sentences[0], sealed.first.comments[-1]
     sealed.after(decision("erase", author=remark.author), notice("article", sentence.article_id, "canceled"))
-    [fire] = sealed.stages.shard._stories
-    on_disk = fire.item_store.control.store.database.serialize()
+    [fire] = sealed.stages.shard._states
+    on_disk = fire.store.control.disk.database.serialize()
     assert NEXT_DAY.encode() in sealed.stages.stored()
     for gone in (f'"{sentence.text}"', remark.text, remark.author):
         assert gone.encode() not in sealed.stages.stored() + on_disk

@@ -10,10 +10,8 @@ from kafka import KafkaProducer
 
 from socialtl.errors import SocialtlError
 from stream.cli.commands.kafka import status
-from stream.cli.options import Broker
-from stream.kafka.clients import new_producer, open_admin
+from stream.kafka.clients import new_producer, open_admin, read_topics
 from stream.kafka.config import KafkaConfig
-from stream.kafka.reading import read_topics
 from stream.kafka.status import erasure_hours
 from stream.kafka.topics.admin import partition_counts, settings_of
 from stream.kafka.topics.layout import partition_of
@@ -263,7 +261,7 @@ def test_a_broker_that_would_expire_decisions_is_refused_with_its_reason(admin, 
 def test_status_reports_the_time_to_erasure(admin, kafka_config, capsys, monkeypatch):
     def report(terminal):
         monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
-        status(Broker(broker=kafka_config.broker, prefix=kafka_config.prefix))
+        status(kafka_config)
         return capsys.readouterr().out
 
     assert orjson.loads(report(False))["erasure_hours"] is None

@@ -1,10 +1,9 @@
 import pytest
 
-from socialtl.analysis import is_covered
-from socialtl.lang.en.terms import terms_of
-from socialtl.records import Article, parse_record
-from socialtl.text.vectors import Idf, cosine, tfidf
-from tests.text.reading import WEDNESDAY, shown, texts
+from socialtl.lang.en.terms import is_supported, terms_of
+from socialtl.records import parse_record
+from socialtl.text.vectors import Idf, tfidf_matrix
+from tests.text.reading import shown, texts
 
 NEWS = "The dam failed at dawn."
 
@@ -173,7 +172,7 @@ def test_opinion_and_advertising_supply_nothing(fields):
     ],
 )
 def test_only_english_is_covered(fields, covered):
-    assert is_covered(Article(id="a", published=WEDNESDAY, **fields)) == covered
+    assert is_supported(fields.get("language"), f"{fields.get('title', '')} {fields.get('text', '')}") == covered
 
 
 def test_terms_are_folded_stems_of_content_words():
@@ -183,6 +182,7 @@ def test_terms_are_folded_stems_of_content_words():
 
 def test_rare_words_weigh_most():
     idf = Idf.of([["dam", "fail"], ["dam", "hold"], ["dam", "leak"]])
-    sentence = tfidf(["dam", "fail"], idf)
-    assert cosine(sentence, sentence) == pytest.approx(1)
-    assert cosine(sentence, tfidf(["fail"], idf)) > cosine(sentence, tfidf(["dam"], idf))
+    vectors = tfidf_matrix([["dam", "fail"], ["fail"], ["dam"]], idf).toarray()
+    itself, rare, common = vectors @ vectors[0]
+    assert itself == pytest.approx(1)
+    assert rare > common

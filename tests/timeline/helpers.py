@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from socialtl.analysis import analyse_article
 from socialtl.editorial.fingerprints import fingerprints_of
 from socialtl.editorial.rules import Rules
-from socialtl.model import load_model
+from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Decision, Event
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
@@ -71,7 +71,7 @@ def compose_days(articles, comments=(), decisions=(), event=None, **settings):
     for day in sorted({record.published.date() for record in articles}):
         prepared = prepare_day(pool_of(articles, comments, decisions, day, event), chosen, model)
         entry, notes = compose_day(prepared, memory, chosen, model)
-        memory = remember(memory, entry, prepared.keywords, chosen, {})
+        memory = remember(memory, entry, prepared.keywords, chosen, model, {})
         days.append(SimpleNamespace(entry=entry, notes=notes, memory=memory))
     return days
 

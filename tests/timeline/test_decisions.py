@@ -6,7 +6,7 @@ import orjson
 import pytest
 
 from socialtl.editorial.sentence_ids import sentence_id
-from socialtl.model import load_model
+from socialtl.model_file import load_model
 from socialtl.records import Kept, Subject
 from socialtl.records.items import author_key
 from socialtl.settings import Settings

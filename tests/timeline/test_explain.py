@@ -6,8 +6,8 @@ import orjson
 import pytest
 from typer.testing import CliRunner
 
-from socialtl.engine import Engine
-from socialtl.engine.explain import showable_subjects
+from socialtl.engine.engine import Engine
+from socialtl.engine.queries import tracked_articles
 from socialtl.errors import SocialtlError
 from socialtl.records import Event, dump_record
 from socialtl.settings import Settings
@@ -96,4 +96,4 @@ def test_no_subject_is_named_from_vetoed_text_or_its_wire_copy(target):
     engine.add([*copies, *([newsroom.decision("veto", **target)] if target else [])])
     engine.advance(newsroom.LATER)
     (story,) = engine.states()
-    assert bool(showable_subjects(story, engine.settings)) == (target is None)
+    assert any(row["label"] for row in tracked_articles(story)) == (target is None)

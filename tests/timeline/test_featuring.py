@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from socialtl.errors import UsageError
+from socialtl.model_file import load_model
 from socialtl.settings import Settings
-from socialtl.timeline.paper.semantic_links import word_similarity
+from socialtl.timeline.variants.semantic_links import word_similarity
 from tests.timeline.helpers import CLOSURE, INQUIRY, OPINIONS, STORY, article, comment, entry_of, featured, readers
 
 NEWS = [article("a", STORY)]
@@ -14,7 +15,7 @@ NEWS = [article("a", STORY)]
 
 def has_wordnet():
     try:
-        word_similarity(Settings(variant="opt-wordnet"))
+        word_similarity(Settings(variant="opt-wordnet"), load_model())
     except UsageError:
         return False
     return True
@@ -34,7 +35,7 @@ def test_every_variant_features_comments_beside_their_sentences(variant):
 def test_word_similarity_knows_synonyms(variant):
     if variant == "opt-wordnet" and not has_wordnet():
         pytest.skip("WordNet is not installed")
-    similarity = word_similarity(Settings(variant=variant))
+    similarity = word_similarity(Settings(variant=variant), load_model())
     assert 1 == similarity("zzyzxq", "zzyzxq") >= similarity("fire", "blaze") > similarity("fire", "harbour") >= 0
 
 

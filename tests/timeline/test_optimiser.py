@@ -10,7 +10,7 @@ from socialtl.model import ObjectiveWeights
 from socialtl.timeline.objective.connectivity import best_comments, matching_weight
 from socialtl.timeline.objective.coverage import Coverage
 from socialtl.timeline.objective.terms import Objective
-from socialtl.timeline.optimiser import SAME_NEWS, Limits, improvements, optimise
+from socialtl.timeline.optimiser import Limits, improvements, optimise
 
 
 def sparse(random, rows, columns, density):
@@ -37,6 +37,7 @@ def random_problem(seed, sentences=9):
         connectivity=sparse(random, sentences, comments, 0.5),
     )
     limits = Limits(
+        same_news=0.5,
         costs=random.integers(8, 45, sentences),
         budget=100,
         allowed=random.random(sentences) < 0.9,
@@ -90,7 +91,7 @@ def test_the_objective_never_falls_and_the_limits_hold():
         assert limits.costs[rows].sum() <= limits.budget
         assert set(limits.pinned_sentences) <= set(rows)
         assert all(limits.allowed[row] or row in limits.pinned_sentences for row in rows)
-        assert all(objective.likeness(one)[other] < SAME_NEWS for one, other in combinations(rows, 2))
+        assert all(objective.likeness(one)[other] < limits.same_news for one, other in combinations(rows, 2))
     assert improved > 20
 
 
@@ -115,7 +116,7 @@ def test_the_summary_comes_near_the_best_of_all_for_its_comments():
             for size in range(1, 8)
             for rows in combinations(np.flatnonzero(limits.allowed).tolist(), size)
             if limits.costs[list(rows)].sum() <= limits.budget
-            and all(objective.likeness(one)[other] < SAME_NEWS for one, other in combinations(rows, 2))
+            and all(objective.likeness(one)[other] < limits.same_news for one, other in combinations(rows, 2))
         )
         shares.append(choice.value / best)
     assert np.mean(shares) > 0.99

@@ -5,8 +5,8 @@ import pickle
 import numpy as np
 import pytest
 
-from socialtl.lang.en.claims import figures_of
-from socialtl.model import load_model
+from socialtl.lang.en.stable_terms import figures_of
+from socialtl.model_file import load_model
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import LOOK_BACK, Memory, Ranking

@@ -3,13 +3,14 @@
 import pytest
 
 from socialtl.lang.en.triples import entities_of, read_sentence
+from socialtl.model_file import load_model
 from socialtl.records import Kept
 from socialtl.settings import Settings
 from tests.timeline.helpers import CLOSURE, DAY, INQUIRY, SCHOOLS, article, compose_days, decide
 
 
 def triples(text, before=""):
-    found = read_sentence(text, before, Settings()).triples
+    found = read_sentence(text, before, load_model().parser(Settings())).triples
     return {(triple.subject.name, triple.relation, triple.object.name) for triple in found}
 
 
@@ -46,7 +47,7 @@ def test_a_pronoun_subject_is_resolved():
     ],
 )
 def test_the_main_actor_comes_first(text, main):
-    assert entities_of(text, "", Settings())[0].name == main
+    assert entities_of(text, "", load_model().parser(Settings()))[0].name == main
 
 
 @pytest.mark.parametrize("cohesion", ["recent", "paper"])

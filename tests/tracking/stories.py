@@ -4,7 +4,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from socialtl.analysis import analyse_article
-from socialtl.model import load_model
+from socialtl.model_file import load_model
 from socialtl.records import Article, Event
 from socialtl.settings import Settings
 from socialtl.text.phrases import KeywordIndex
@@ -71,7 +71,9 @@ def fold(feed, labels=None, tagged=False, settings=None, **definition):
             )
             for one in group
         ]
-        verdicts, state = track_day(state, day, candidates, event, settings or Settings(), IDF)
+        verdicts, state = track_day(
+            state, day, candidates, event, settings or Settings(), load_model().tracker, with_paragraphs=True
+        )
         yield verdicts, state
 
 

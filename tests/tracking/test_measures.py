@@ -3,8 +3,8 @@ import pytest
 
 from benchmarks.tracker.measures import Figures, measure
 from benchmarks.tracker.tasks import Story, mixed, task_of
-from benchmarks.tracker.training import TaskExamples, fit_network
-from socialtl.model import shipped_network
+from benchmarks.tracker.training import SIGNS, TaskExamples, fit_network
+from socialtl.model_file import load_model
 from socialtl.tracking.features import FEATURES
 from tests.tracking.stories import CHESS, FIRE, articles
 
@@ -16,14 +16,15 @@ def test_a_task_starts_at_its_first_seed_and_does_not_score_the_seeds():
     assert measure([task], [{"fire2", "fire3", "a2"}]) == Figures(2 / 3, 1 / 3, 1 / 2)
 
 
-def test_a_judge_learns_a_rule():
+def test_a_network_learns_a_rule():
     features = np.random.default_rng(0).random((400, len(FEATURES)))
     belongs = features[:, list(FEATURES).index("like_seeds")] > features[:, list(FEATURES).index("quiet_days")]
-    judge = fit_network([TaskExamples(features[:300], belongs[:300] * 1.0, 1.0)])
-    assert np.mean([judge.log_odds(row) > 0 for row in features[300:].tolist()] == belongs[300:]) > 0.9
+    network = fit_network([TaskExamples(features[:300], belongs[:300] * 1.0, 1.0)])
+    odds = np.array([network.log_odds(dict(zip(FEATURES, row, strict=True))) for row in features[300:].tolist()])
+    assert np.mean((odds > 0) == belongs[300:]) > 0.9
 
 
-@pytest.mark.parametrize(("row", "name"), [(row, name) for row, name in enumerate(FEATURES) if FEATURES[name]])
-def test_each_feature_moves_the_shipped_judge_one_way(row, name):
-    judge = shipped_network()
-    assert (FEATURES[name] * judge.hidden[row] * judge.output[:-1] >= 0).all()
+@pytest.mark.parametrize("name", [name for name in FEATURES if SIGNS[name]])
+def test_each_feature_moves_the_shipped_network_one_way(name):
+    network = load_model().tracker.network
+    assert (SIGNS[name] * np.array(network.hidden[name]) * network.output >= 0).all()

@@ -11,14 +11,14 @@ import pytest
 
 from socialtl import parse_record
 from socialtl.engine.store.journal import read_versions, to_bytes
-from socialtl.records.versions import Version
+from socialtl.records import Version
 from stream.kafka.clients import open_admin
 from stream.kafka.config import KafkaConfig
-from stream.kafka.inputs import read_input
 from stream.kafka.publisher import Publisher
 from stream.kafka.topics.setup import ensure_all
 from stream.kafka.upgrade import prepare_group
 from tests.stream.deployment import Deployment
+from tests.topics import read_input
 from tests.upgrade import snapshot, story
 from tests.workers import json_lines
 

@@ -10,10 +10,10 @@ from urllib.parse import urlencode, urlsplit
 
 from selectolax.lexbor import LexborHTMLParser
 
-from socialtl.engine import Change
-from socialtl.records.outputs import DayNotes, Overview, entry_key
+from socialtl.records import Change, DayNotes, Overview
+from socialtl.records.outputs import entry_key
+from stream.web.app import serve_until_cancelled
 from stream.web.desk.app import Desk
-from stream.web.server import serve_until_cancelled
 from stream.web.site import Site
 from tests.web.story import day
 

@@ -4,17 +4,7 @@ import random
 from dataclasses import replace
 from datetime import date, timedelta
 
-from socialtl.records.outputs import (
-    DayNotes,
-    Entry,
-    Overview,
-    RunnerUp,
-    ShownComment,
-    ShownSentence,
-    Subject,
-    Thread,
-    Volume,
-)
+from socialtl.records import DayNotes, Entry, Overview, RunnerUp, ShownComment, ShownSentence, Subject, Thread, Volume
 
 FIRST = date(2024, 3, 1)
 HOSTILE = (

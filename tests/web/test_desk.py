@@ -3,11 +3,10 @@ from datetime import UTC, datetime
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from socialtl.engine import Engine
+from socialtl.engine.engine import Engine
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.records import Article, Event
-from socialtl.records.codec import dump_record, parse_json, parse_record
-from socialtl.records.control import Kept
+from socialtl.records import Article, Event, Kept, dump_record, parse_record
+from socialtl.records.codec import parse_json
 from socialtl.settings import Settings
 from stream.web.desk import session
 from stream.web.desk.session import TOKEN_VARIABLE, Session, read_token

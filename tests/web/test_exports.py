@@ -15,7 +15,7 @@ from socialtl.formats.write import display
 from socialtl.formats.write.chart import Chart
 from socialtl.formats.write.registry import EXPORTS
 from socialtl.formats.write.timeline import gather
-from socialtl.records.outputs import Overview, ShownComment, Subject, Volume
+from socialtl.records import Overview, ShownComment, Subject, Volume
 from stream.cli.output import Format, LiveOutput, Output
 from tests.web.story import (
     ENTRIES,

@@ -8,9 +8,9 @@ import time
 
 from stream.kafka.clients import open_admin
 from stream.kafka.documents import to_message
-from stream.kafka.inputs import read_input
 from stream.kafka.publisher import Publisher
 from stream.kafka.topics.setup import ensure_outputs
+from tests.topics import read_input
 from tests.web.serving import TOKEN, Client, Editor, put, withdraw
 from tests.web.story import ENTRIES, STORY, without
 

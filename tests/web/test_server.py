@@ -11,8 +11,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from socialtl.errors import SocialtlError, UsageError
 from socialtl.formats.write.registry import EXPORTS
-from socialtl.records.outputs import Overview
-from stream.web.server import serve_changes
+from socialtl.records import Overview
+from stream.web.app import serve_changes
 from stream.web.site import Site, event_path
 from tests.web.serving import put, withdraw
 from tests.web.story import ENTRIES, HOSTILE_EVENT, HOSTILE_STORY, NOTES, STORY, day, long_story, without

@@ -1,27 +1,26 @@
-"""Keeps an event's days up to date, computing each from its pool and from what it inherits."""
+"""Keeps an event's days up to date: gathers each day's pool, and computes it with what the day inherits."""
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import orjson
 
 from socialtl.engine.event.fold import Fold, Staleness, Urgency
 from socialtl.engine.event.membership import Membership, TrackedArticle
-from socialtl.engine.event.pools import Pools
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import Redactor
 from socialtl.engine.seals.basis import DayItems
 from socialtl.engine.seals.sealed_day import SealedDay
 from socialtl.engine.seals.store import Seals
-from socialtl.engine.store.day_index import DayIndex
+from socialtl.engine.store import DayIndex
 from socialtl.model import Model
-from socialtl.records import DayNotes, Entry, Seal, Volume, limits
+from socialtl.records import Comment, DayNotes, Entry, Seal, Volume, limits
 from socialtl.records.times import day_of
-from socialtl.scoring.sentences.word_features import CONTEXT_DAYS
+from socialtl.scoring import CONTEXT_DAYS
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day, remember
 from socialtl.timeline.day import DayPool, KnownEntities, Memory, PreparedDay
@@ -33,15 +32,10 @@ ParallelMap = Callable[[Callable[[date], Any], Sequence[date]], Iterable[Any]]
 
 class Days:
     def __init__(self, day_index: DayIndex, policy: Policy, seals: Seals, settings: Settings, model: Model) -> None:
-        self._day_index, self._policy, self._seals, self._settings, self._model = (
-            day_index,
-            policy,
-            seals,
-            settings,
-            model,
-        )
+        self._day_index, self._policy, self._seals = day_index, policy, seals
+        self._settings, self._model = settings, model
         self.membership = Membership(day_index, policy, settings, model)
-        self._pools = Pools(day_index, self.membership, policy, settings.settle_days)
+        self._due_at: dict[date, datetime] = {}  # when the clock next releases something on a day
         self._entities: defaultdict[date, KnownEntities] = defaultdict(dict)
         self.fold: Fold[Memory] = Fold(Memory())
         self.prepared: dict[date, PreparedDay | None] = {}
@@ -50,7 +44,7 @@ class Days:
 
     @property
     def archived(self) -> bool:
-        """Only the sealed days have entries, and no gap in them is filled."""
+        """Whether only the sealed days have entries, with no gap in them filled."""
         return self._day_index.event.archived and self._seals.archived
 
     def touch_articles(self, day: date, mark: Staleness) -> None:
@@ -71,7 +65,7 @@ class Days:
             self.touch(day, mark._replace(urgency=Urgency.KNOCK_ON))
 
     def touch_sealed(self, days: Iterable[date], mark: Staleness) -> None:
-        """A sealed day can show an article that the tracker now leaves out, so it does not wait for the tracker."""
+        """Mark the sealed ones as stale, without waiting for the tracker: they can show articles that it leaves out."""
         for day in filter(self._seals.get, days):
             self.touch(day, mark)
 
@@ -82,7 +76,7 @@ class Days:
             self.touch_articles(day, Staleness(Urgency.AT_ONCE, cause))
             self.touch(day, mark)  # an article of another event can release tagged comments
             self.touch_sealed(self._day_index.reach_of(day), mark)
-        for day in _pop_due(self._pools.due_at, self._policy.now):
+        for day in _pop_due(self._due_at, self._policy.now):
             self.touch(day, mark)
 
     def stale(self) -> list[date]:
@@ -103,10 +97,49 @@ class Days:
         return taken is not None
 
     def pool(self, day: date) -> DayPool | None:
-        pool, volume = self._pools.gather(day) if self._day_index.event.covers(day) else (None, None)
+        pool, volume = self._gather(day) if self._day_index.event.covers(day) else (None, None)
         if not self._seals.get(day):
             self._set_volume(day, volume)
         return pool
+
+    def _gather(self, day: date) -> tuple[DayPool | None, Volume]:
+        """Return the day's pool, if it has anything that could be shown, and how much was published on it."""
+        day_index, members_on = self._day_index, self.membership.members
+        own = members_on(day)
+        comments = self._released_comments(day, {one.verdict.article_id for one in own})
+        volume = Volume(day=day, articles=len(own), comments=len(comments))
+        following = (day + timedelta(ahead) for ahead in range(1, self._settings.settle_days + 1))
+        later = [one for when in following for one in members_on(when) if day in one.told]
+        if not (own or later or comments):
+            return None, volume
+        earlier = [one for back in range(1, CONTEXT_DAYS + 1) for one in members_on(day - timedelta(back))]
+        members = sorted([*earlier, *own, *later], key=lambda one: (one.day, one.verdict.article_id))
+        verdicts = [one.verdict for one in members]
+        pool = DayPool(
+            event=day_index.event,
+            day=day,
+            articles=tuple(filter(None, (day_index.analysed_by_id(one.article_id) for one in verdicts))),
+            comments=day_index.analysed_comments(day, comments),
+            subjects=tuple(one.verdict.subject for one in own if one.verdict.shift and one.verdict.subject),
+            rules=self._policy.rules,
+        )
+        return pool, volume
+
+    def _released_comments(self, day: date, members: set[str]) -> list[Comment]:
+        """Return the day's comments that belong to the event, whose articles of that day are `members`."""
+        day_index, policy, last_day = self._day_index, self._policy, day + timedelta(self._settings.settle_days)
+        allows_article = cache(policy.allows_article)
+
+        def belongs(comment: Comment) -> bool:
+            if comment.article_id in members:
+                return True
+            if day_index.event.id in comment.events:
+                return not comment.article_id or allows_article(comment.article_id)
+            return not comment.article_id and bool(day_index.matcher.by_keyword(comment))
+
+        in_time = (one for one in day_index.held_comments(day) if day_index.day_of(one) <= last_day)
+        with policy.noting_due_time(self._due_at, day):
+            return [one for one in in_time if belongs(one) and policy.is_released("comment", one.id)]
 
     def _set_volume(self, day: date, volume: Volume | None) -> None:
         self.volumes.pop(day, None)
@@ -123,13 +156,13 @@ class Days:
         """Prepare the stale days through `spread`, and give each in date order when it is ready."""
 
         def prepare(day: date) -> tuple[PreparedDay | None, Volume | None, datetime | None]:
-            return self.prepare(day), self.volumes.get(day), self._pools.due_at.get(day)
+            return self.prepare(day), self.volumes.get(day), self._due_at.get(day)
 
         days = [] if self.archived else sorted(self.fold.stale.keys() - self.prepared.keys() - set(self._seals.days()))
-        for day, (prepared, volume, noting_due_time) in zip(days, spread(prepare, days), strict=True):
+        for day, (prepared, volume, due) in zip(days, spread(prepare, days), strict=True):
             self.prepared[day] = prepared
             self._set_volume(day, volume)
-            self._pools.due_at |= {day: noting_due_time} if noting_due_time else {}
+            self._due_at |= {day: due} if due else {}
             yield day
 
     def recall(self, entry: Entry, cause: int) -> None:
@@ -138,7 +171,7 @@ class Days:
         self.touch(entry.day, Staleness(Urgency.KNOCK_ON, cause))
 
     def compose(self, day: date, notes: DayNotes | None, cause: int) -> tuple[Entry | None, DayNotes | None]:
-        """`notes` are the published ones, which a sealed day keeps."""
+        """Return the day's entry and notes. `notes` are the published ones, which a sealed day keeps."""
         if seal := self._seals.get(day):
             entry, notes = self._show_sealed(seal, day, notes)
         elif self.archived or not self.prepare(day):
@@ -164,17 +197,16 @@ class Days:
         return entry and redactor.published(entry), notes and redactor.screen(fitted_notes(notes))
 
     def _show_sealed(self, seal: Seal, day: date, notes: DayNotes | None) -> tuple[Entry | None, DayNotes | None]:
-        sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings)
-        with self._policy.noting_due_time(self._pools.due_at, day):
+        sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings, self._model.similarity)
+        with self._policy.noting_due_time(self._due_at, day):
             shown = sealed.show(None, None) if self.archived else sealed.show(notes, partial(self._compute, day))
         self.prepared.pop(day, None)
         self._set_volume(day, seal.volume)
         return shown
 
     def _remember(self, day: date, entry: Entry | None, cause: int) -> None:
-        memory = remember(
-            self.fold.before(day), entry, self._day_index.event.keywords, self._settings, self._entities[day]
-        )
+        before, keywords = self.fold.before(day), self._day_index.event.keywords
+        memory = remember(before, entry, keywords, self._settings, self._model, self._entities[day])
         self.fold.record(day, memory, cause)
 
 
@@ -186,7 +218,7 @@ def _pop_due(due_at: dict[date, datetime], now: datetime) -> list[date]:
 
 
 def fitted_entry(entry: Entry) -> Entry:
-    """Only pins can bring in enough text to pass the limit. The last of it goes, since text is never cut."""
+    """Drop the last items until the entry fits a message. Only pins can bring in that much, and text is never cut."""
     while len(orjson.dumps(entry)) > limits.MESSAGE_BYTES:
         if entry.comments:
             entry = replace(entry, comments=entry.comments[:-1])

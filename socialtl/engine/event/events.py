@@ -5,15 +5,11 @@ from datetime import date
 
 from socialtl.engine.event.state import EventState
 from socialtl.engine.routing.tables import EVERYWHERE
-from socialtl.engine.store.control import MOVED, Control, ControlState, fingerprint
-from socialtl.engine.store.items import STATUSES
-from socialtl.engine.store.journal import Journal, read_versions
-from socialtl.engine.store.takedowns import Notices
+from socialtl.engine.store import MOVED, STATUSES, Control, ControlState, Journal, Notices, fingerprint, read_versions
 from socialtl.model import Model
-from socialtl.records import Article, Comment, Decision, Event, Fingerprint, Notice, Record, Seal
-from socialtl.records.changes import Change
-from socialtl.records.items import FINAL, Item
-from socialtl.records.versions import Version
+from socialtl.records import Article, Change, Comment, Decision, Event, Fingerprint, Item, Notice, Record, Seal, Version
+from socialtl.records.items import FINAL
+from socialtl.records.versions import items_in, only
 from socialtl.settings import Settings
 from socialtl.text.caches import clear_caches
 
@@ -27,18 +23,15 @@ class EventStates:
         self._states: dict[str, EventState] = {}
         self._cause = 0
         self._erased_by: int | None = None  # the last batch that erased text which may still be in a cache
-        self.found: list[
-            Version[Fingerprint]
-        ] = []  # made here from held text, for the owner to share with other places
+        self._found: list[Version[Fingerprint]] = []
 
     def __iter__(self) -> Iterator[EventState]:
         return iter([self._states[event_id] for event_id in sorted(self._states)])
 
     def __getitem__(self, event_id: str) -> EventState:
         if event_id not in self._states:
-            self._states[event_id] = EventState(
-                event_id, self.control, self._journal, self._settings, self._model, self._cause
-            )
+            state = EventState(event_id, self.control, self._journal, self._settings, self._model, self._cause)
+            self._states[event_id] = state
         return self._states[event_id]
 
     def begin_batch(self, cause: int) -> None:
@@ -49,21 +42,19 @@ class EventStates:
     def deliver(self, address: str, versions: Sequence[Version[Record]]) -> None:
         """Take what a router sends to one event, or to EVERYWHERE."""
         if address != EVERYWHERE:
-            self[address].add_expired_versions(
-                Version(one, arrival) for one, arrival in versions if isinstance(one, Notice)
-            )
-            self[address].add(Version(one, arrival) for one, arrival in versions if isinstance(one, Article | Comment))
+            self[address].add_expired_versions(only(versions, Notice))
+            self[address].add(items_in(versions))
             return
-        self.learn(Version(one, arrival) for one, arrival in versions if isinstance(one, Fingerprint))
-        for comment, arrival in versions:
-            if isinstance(comment, Comment):
-                self.control.add_moved(Version(comment, arrival))
-                for state in self._states.values():
-                    if state.item_store.comment(comment.id) or state.published.days_citing("comment", comment.id):
-                        state.add([Version(comment, arrival)])
+        self.learn(only(versions, Fingerprint))
+        for version in only(versions, Comment):
+            self.control.add_moved(version)
+            comment_id = version.record.id
+            for state in self._states.values():
+                if state.store.comment(comment_id) or state.published.days_citing("comment", comment_id):
+                    state.add([version])
 
     def learn(self, versions: Iterable[Version[Control]]) -> set[str]:
-        """Gives the events whose definitions changed."""
+        """Apply control records, and return the events whose definitions changed."""
         redefined, erased = set(), False
         for version in versions:
             record = version.record
@@ -111,22 +102,24 @@ class EventStates:
                 state.decide(decision)
 
     def fingerprint_held(self, article_id: str) -> None:
-        """The router finds every version in the input. This is quicker, and works after the input has expired."""
-        for article in {state.item_store.article(article_id) or state.sealed_part_of(article_id) for state in self}:
+        """Fingerprint the held version of an article. It is quicker than a backfill, and works after input expires."""
+        for article in {state.store.article(article_id) or state.sealed_part_of(article_id) for state in self}:
             self.fingerprint(article)
 
     def fingerprint(self, article: Article | None) -> None:
-        new = [
-            version
-            for version in (fingerprint(article) if article else ())
-            if version.record not in self.control.fingerprints
-        ]
+        found = fingerprint(article) if article else []
+        new = [one for one in found if one.record not in self.control.fingerprints]
         self.learn(new)
-        self.found += new
+        self._found += new
+
+    def take_fingerprints(self) -> list[Version[Fingerprint]]:
+        """Return those that were made here from held text, for the owner to share with the other partitions."""
+        found, self._found = self._found, []
+        return found
 
 
 def loading_order(groups: Iterable[str]) -> list[str]:
-    """The ledger comes before the items, since it says which of them are erased."""
+    """Sort a table's groups so that control state comes before the items, since it says which of them are erased."""
     return sorted(groups, key=lambda group: ("/" in group, group == MOVED))
 
 
@@ -138,30 +131,28 @@ def restore(states: EventStates, journal: Journal, chunks: Iterable[tuple[str, b
         for record, arrival in versions:
             if isinstance(record, Comment) and group == MOVED:
                 states.control.add_moved(Version(record, arrival))
-            elif isinstance(record, Article | Comment):
+            elif isinstance(record, Item):
                 _restore_item(states, journal, group, Version(record, arrival))
             elif isinstance(record, Notice) and part == STATUSES:
-                states[event_id].item_store.statuses.add(Version(record, arrival))
+                states[event_id].store.statuses.add(Version(record, arrival))
             else:
                 states.control.add(Version(record, arrival))
             journal.already_stored(group, arrival, record)
         if event_id and part != STATUSES and _is_sealed(states[event_id], part):
             for kind in ("article", "comment"):
-                states[event_id].item_store.page_out(
-                    kind, [one.id for one, _ in versions if isinstance(one, Article | Comment)]
-                )
+                states[event_id].store.page_out(kind, [item.id for item, _ in items_in(versions)])
 
 
 def _restore_item(states: EventStates, journal: Journal, group: str, version: Version[Item]) -> None:
     item, event_id = version.record, group.rpartition("/")[0]
-    control, item_store = states.control, states[event_id].item_store
+    control, store = states.control, states[event_id].store
     remains = control.what_remains(event_id, item)
     if isinstance(item, Article) and (remains is None or item.id in control.decisions.banned_articles):
         states.fingerprint(item)
     if remains is not item:
         journal.drop(group, version.arrival)
-    item_store.put(version)
-    if (held := item_store.version(item.type, item.id)) and held.arrival != version.arrival:
+    store.put(version)
+    if (held := store.version(item.type, item.id)) and held.arrival != version.arrival:
         journal.drop(group, version.arrival)  # superseded, and a crash came before it was dropped
 
 

@@ -41,31 +41,27 @@ class Fold(Generic[State]):
         known = self.stale.get(day, mark)
         self.stale[day] = Staleness(min(known.urgency, mark.urgency), min(known.cause, mark.cause))
 
-    def take(self, urgency: Urgency = Urgency.KNOCK_ON, resting: Container[date] = ()) -> tuple[date, Staleness] | None:
-        """Remove the earliest stale day that is at least this urgent. Only what is due at once wakes a resting day."""
-        due = (
-            day
-            for day, mark in self.stale.items()
-            if mark.urgency <= urgency and (mark.urgency is Urgency.AT_ONCE or day not in resting)
-        )
-        day = min(due, default=None)
-        return (day, self.stale.pop(day)) if day else None
-
     @contextmanager
     def working_on(
         self, urgency: Urgency = Urgency.KNOCK_ON, resting: Container[date] = ()
     ) -> Iterator[tuple[date, Staleness] | None]:
-        """Take a day, and put it back if the work fails. It is then no longer due at once, so that it can rest."""
-        taken = self.take(urgency, resting)
+        """Take the earliest stale day that is at least this urgent. Only what is due at once wakes a resting day.
+
+        If the work fails the day is put back, and is no longer due at once, so that it can rest.
+        """
+        urgent = (day for day, mark in self.stale.items() if mark.urgency <= urgency)
+        due = (day for day in urgent if self.stale[day].urgency is Urgency.AT_ONCE or day not in resting)
+        if (day := min(due, default=None)) is None:
+            yield None
+            return
+        mark = self.stale.pop(day)
         try:
-            yield taken
+            yield day, mark
         except Exception:
-            if taken:
-                self.mark(taken[0], taken[1]._replace(urgency=max(taken[1].urgency, Urgency.DIRECT)))
-                self.failed.add(taken[0])
+            self.mark(day, mark._replace(urgency=max(mark.urgency, Urgency.DIRECT)))
+            self.failed.add(day)
             raise
-        if taken:
-            self.failed.discard(taken[0])
+        self.failed.discard(day)
 
     def before(self, day: date) -> State:
         place = bisect_left(self._days, day)

@@ -2,25 +2,24 @@
 
 from collections.abc import Iterable
 
-from socialtl.editorial.rules import Rules
-from socialtl.editorial.sentence_ids import article_hash, read_fingerprint
+from socialtl.editorial import Rules, article_hash, read_fingerprint
 from socialtl.engine.event.days import Days
 from socialtl.engine.event.fold import Staleness, Urgency
 from socialtl.engine.event.membership import TrackedArticle
 from socialtl.engine.policy.policy import Policy
-from socialtl.engine.store.day_index import DayIndex
+from socialtl.engine.store import DayIndex
 from socialtl.records import Comment, Decision, Fingerprint
 
 
 class DecisionApplier:
     def __init__(self, policy: Policy, day_index: DayIndex, days: Days) -> None:
-        self._policy, self._item_store, self._day_index, self._days = policy, policy.item_store, day_index, days
+        self._policy, self._store, self._day_index, self._days = policy, policy.store, day_index, days
         self._fingerprints: set[Fingerprint] = set()
         self._has_run = False
 
     def apply(self, cause: int) -> None:
-        """Call it when the ledger has a new decision or fingerprint."""
-        control = self._item_store.control
+        """Bring the rules up to date. Call it after each new decision or fingerprint."""
+        control = self._store.control
         decisions = control.decisions.in_force(self._policy.event.id)
         changed = set(decisions) ^ set(self._policy.rules.decisions)
         banned = {one.article for one in decisions if one.article and one.action != "pin"}
@@ -40,24 +39,23 @@ class DecisionApplier:
         if decision.day:
             self._days.touch(decision.day, mark)
         elif kind == "comment":
-            self._touch_comments([self._item_store.comment(value)], mark)
+            self._touch_comments([self._store.comment(value)], mark)
         elif kind == "author":
-            self._touch_comments(self._item_store.written_by(value), mark)
+            self._touch_comments(self._store.written_by(value), mark)
         elif kind == "article":
-            self._touch_comments(map(self._item_store.comment, self._item_store.thread(value)), mark)
-            if article := self._item_store.article(value):
+            self._touch_comments(map(self._store.comment, self._store.thread(value)), mark)
+            if article := self._store.article(value):
                 self._days.touch_articles(self._day_index.day_of(article), mark)
         elif kind == "event" or decision.action != "pin":
             self._touch_all(mark.cause)  # the text may be repeated or quoted on any day
         if decision.action == "pin" and kind in ("sentence", "phrase", "article"):
-            self._days.touch_days_of(
-                [one for one in self._days.membership.judged() if self._may_pin(decision, one)], mark
-            )
+            pinned = [one for one in self._days.membership.judged() if self._may_pin(decision, one)]
+            self._days.touch_days_of(pinned, mark)
         # A sealed day may show what the event no longer holds.
         self._days.touch_sealed(self._days.fold, mark._replace(urgency=Urgency.KNOCK_ON))
 
     def _may_pin(self, pin: Decision, judged: TrackedArticle) -> bool:
-        """An article that lies on disk is not read for this: its days will find out."""
+        """Return whether the pin may be on the article. One on disk is not read for this: its days will find out."""
         article_id = judged.verdict.article_id
         if pin.article:
             return pin.article == article_id

@@ -7,14 +7,13 @@ from datetime import date, datetime, timedelta
 from socialtl.analysis import AnalysedArticle
 from socialtl.engine.event.fold import Fold
 from socialtl.engine.policy.policy import Policy
-from socialtl.engine.store.day_index import DayIndex
+from socialtl.engine.store import DayIndex
 from socialtl.model import Model
 from socialtl.records import Article
 from socialtl.records.times import instant_of
-from socialtl.scoring.days import DayMentions, KeywordTerms
+from socialtl.scoring import DayMentions, KeywordTerms
 from socialtl.settings import Settings
-from socialtl.tracking.state import TrackerState
-from socialtl.tracking.tracker import TrackerCandidate, TrackerVerdict, start_tracking, track_day
+from socialtl.tracking import TrackerCandidate, TrackerState, TrackerVerdict, start_tracking, track_day
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,9 +26,9 @@ class TrackedArticle:
     mentions: DayMentions
     content: int  # a hash of the record
 
-    def result(self) -> tuple[object, ...]:
+    def effect(self) -> tuple[object, ...]:
         """Return all that a timeline could tell apart."""
-        return self.content, self.verdict.key_paragraphs, self.verdict.shift and self.verdict.subject
+        return self.content, self.verdict.shift and self.verdict.subject
 
 
 class Membership:
@@ -37,7 +36,8 @@ class Membership:
         self._day_index, self._policy, self._settings, self._model = day_index, policy, settings, model
         self._keyword_terms = KeywordTerms.of(day_index.event.keywords)
         self._judged: dict[date, list[TrackedArticle]] = {}
-        self.fold: Fold[TrackerState] = Fold(start_tracking(day_index.event, model.idf))
+        self.fold: Fold[TrackerState] = Fold(start_tracking(day_index.event, model.tracker.idf))
+        self.with_paragraphs = False  # timelines do not use key paragraphs
         self.due_at: dict[date, datetime] = {}  # when the next hidden article of a day comes due
 
     def judged(self) -> Iterator[TrackedArticle]:
@@ -52,8 +52,8 @@ class Membership:
         candidates = [candidate for article in articles if (candidate := self._candidate(article, labels))]
         judged, state = [], None
         if candidates:
-            event, idf = self._day_index.event, self._model.idf
-            verdicts, state = track_day(self.fold.before(day), day, candidates, event, self._settings, idf)
+            event, model, earlier = self._day_index.event, self._model.tracker, self.fold.before(day)
+            verdicts, state = track_day(earlier, day, candidates, event, self._settings, model, self.with_paragraphs)
             judged = [self._kept(one.article, verdict) for one, verdict in zip(candidates, verdicts, strict=True)]
         before, self._judged[day] = self.members(day), judged
         self.fold.record(day, state, cause)
@@ -64,14 +64,14 @@ class Membership:
         return any(map(self._day_index.event.covers, self._day_index.reach_of(day)))
 
     def _released(self, day: date) -> list[Article]:
-        """In order of time and id. Vetoed articles are among them, since the tracker learns from a veto."""
+        """Return the day's released articles by time and id, with the vetoed ones, which the tracker learns from."""
         policy, articles = self._policy, self._day_index.articles_on(day)
         with policy.noting_due_time(self.due_at, day):
             released = [article for article in articles if policy.is_released("article", article.id)]
         return sorted(released, key=lambda article: (instant_of(article.published, policy.event.zone), article.id))
 
     def _candidate(self, article: Article, labels: Mapping[str, bool]) -> TrackerCandidate | None:
-        """The definition is applied again here, since the event may hold what an earlier one took in."""
+        """Match the article against the definition again, since the event may hold what an earlier one took in."""
         matcher = self._day_index.matcher
         tagged = self._day_index.event.id in article.events
         label = labels.get(article.id, tagged or None)
@@ -85,11 +85,10 @@ class Membership:
         earliest = article.day - timedelta(self._settings.settle_days)
         mentioned = (mention.day for sentence in article.sentences for mention in sentence.mentions)
         told = frozenset({article.day, *(day for day in mentioned if earliest <= day < article.day)})
-        return TrackedArticle(
-            verdict, article.day, told, DayMentions.of(article, self._keyword_terms), hash(article.article)
-        )
+        mentions = DayMentions.of(article, self._keyword_terms)
+        return TrackedArticle(verdict, article.day, told, mentions, hash(article.article))
 
 
 def _unmatched(these: list[TrackedArticle], those: list[TrackedArticle]) -> Iterator[TrackedArticle]:
-    results = {one.verdict.article_id: one.result() for one in those}
-    return (one for one in these if one.result() != results.get(one.verdict.article_id))
+    effects = {one.verdict.article_id: one.effect() for one in those}
+    return (one for one in these if one.effect() != effects.get(one.verdict.article_id))

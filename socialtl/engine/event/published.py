@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 
-from socialtl.records import DayNotes, Entry, Overview
-from socialtl.records.changes import Change
+from socialtl.records import Change, DayNotes, Entry, Overview
+from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.outputs import entry_key
 
 
@@ -47,11 +47,11 @@ class Published:
         before, self.overview = self.overview, overview
         return [Change("overview", self._event_id, overview)] if overview != before else []
 
-    def document(self, kind: str, key: str) -> Entry | DayNotes | Overview | None:
-        if kind == "overview":
-            return self.overview
-        documents = (self.entries if kind == "entry" else self.notes).values()
-        return next((one for one in documents if entry_key(one.event, one.day) == key), None)
+    def documents(self) -> dict[tuple[DocumentKind, str], Document]:
+        found: dict[tuple[DocumentKind, str], Document] = {}
+        found |= {("entry", entry_key(self._event_id, day)): one for day, one in self.entries.items()}
+        found |= {("notes", entry_key(self._event_id, day)): one for day, one in self.notes.items()}
+        return found | {("overview", self._event_id): self.overview} if self.overview else found
 
     def index(self, document: Entry | DayNotes | None) -> None:
         if document:

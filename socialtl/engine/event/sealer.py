@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from typing import Any
 
 from socialtl.engine.event.state import EventState
 from socialtl.engine.seals.basis import DayItems, basis_of
-from socialtl.records import DayNotes, Entry, Seal, ShownSentence
-from socialtl.records.changes import Change
-from socialtl.scoring.sentences.word_features import CONTEXT_DAYS
+from socialtl.records import Change, DayNotes, Entry, Seal, ShownComment
+from socialtl.scoring import CONTEXT_DAYS
 
 
 class Sealer:
@@ -56,15 +56,15 @@ class Sealer:
 
     def _lacking_days(self) -> list[date]:
         """Return the unsealed days whose entries show an item that is neither held nor known to be removed."""
-        state, item_store = self._state, self._state.item_store
+        state, store = self._state, self._state.store
 
         def is_lacking(entry: Entry) -> bool:
-            return any(not item_store.get(*item) and not item_store.is_down(*item) for item in entry.sources())
+            return any(not store.get(*item) and not store.is_down(*item) for item in entry.sources())
 
         return [day for day, entry in state.published.entries.items() if not state.seals.get(day) and is_lacking(entry)]
 
     def seal_lacking_days(self) -> None:
-        """Call it once all input has been read. A seal that was made before then now gets its basis."""
+        """Seal the days that show lost items, and give every seal a basis. Call it once all input is read."""
         state = self._state
         for seal in state.seals:
             if seal.entry and seal.basis is None:
@@ -76,7 +76,7 @@ class Sealer:
                 self.seal(day)
 
     def seal(self, day: date) -> None:
-        """A day that a decision hides keeps the seal that it has, or none, for when the decision ends."""
+        """Seal a day. One that a decision hides keeps the seal that it has, or none, for when the decision ends."""
         state = self._state
         entry, seal = state.published.entries.get(day), state.seals.get(day)
         if not entry and (seal or day not in state.published.notes):
@@ -85,16 +85,22 @@ class Sealer:
             self._add(day, entry=entry, basis=basis_of(entry, DayItems(day, state.day_index, state.policy)))
 
     def _alone_keeps_text(self, seal: Seal, shown: Entry | None) -> bool:
-        """Whether a new seal would lose text that is down for now, since the day could not be computed to regain it."""
+        """Return whether a new seal would lose text that is down for now, and that the day could not compute again."""
         state, ids = self._state, {one.id for one in shown.items} if shown else set()
         hidden = [one for one in (seal.entry.items if seal.entry else ()) if one.text and one.id not in ids]
+        store = state.store
         records = (
-            state.item_store.article(one.article_id)
-            if isinstance(one, ShownSentence)
-            else state.item_store.comment(one.id)
-            for one in hidden
+            store.comment(one.id) if isinstance(one, ShownComment) else store.article(one.article_id) for one in hidden
         )
         return bool(hidden) and (state.days.archived or not all(records))
+
+    def archive_if_due(self) -> bool:
+        """Archive an event whose definition asks for it, once its work is done and its last day has closed."""
+        state = self._state
+        is_done = state.oldest_cause() is None and state.today not in state.published.entries
+        if is_due := state.event.archived and not state.days.archived and is_done:
+            self.set_archived(True)
+        return is_due
 
     def set_archived(self, archived: bool) -> None:
         if archived:
@@ -102,26 +108,12 @@ class Sealer:
         if archived != self._state.seals.archived:
             self._add(None, archived=archived)
 
-    def _add(
-        self, day: date | None, entry: Entry | None = None, basis: tuple[str, ...] | None = None, archived: bool = False
-    ) -> None:
-        state = self._state
-        published = (
-            one for one in (state.published.overview.volumes if state.published.overview else ()) if one.day == day
-        )
+    def _add(self, day: date | None, **contents: Any) -> None:
+        state, overview = self._state, self._state.published.overview
+        published = (one for one in (overview.volumes if overview else ()) if one.day == day)
         volume = state.days.volumes.get(day) or next(published, None) if day else None
         updated = state.seals.next_time(day, state.now)
-        state.add_seal(
-            Seal(
-                event=state.event.id,
-                day=day,
-                updated=updated,
-                entry=entry,
-                volume=volume,
-                basis=basis,
-                archived=archived,
-            )
-        )
+        state.add_seal(Seal(event=state.event.id, day=day, updated=updated, volume=volume, **contents))
 
     def page_out(self, *, idle: bool = False) -> None:
         """Move old days to disk. Work in hand keeps the days around it, and the next unsealed day keeps its context."""

@@ -11,21 +11,15 @@ from socialtl.engine.event.published import Published
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import Redactor
 from socialtl.engine.seals.store import Seals
-from socialtl.engine.store.control import ControlState
-from socialtl.engine.store.day_index import DayIndex
-from socialtl.engine.store.items import ItemStore
-from socialtl.engine.store.journal import Journal
+from socialtl.engine.store import ControlState, DayIndex, ItemStore, Journal
 from socialtl.model import Model
-from socialtl.records import Article, Comment, Decision, Notice, Overview, Record, Seal
-from socialtl.records.changes import Change
-from socialtl.records.items import Item
+from socialtl.records import Article, Change, Comment, Decision, Entry, Item, Notice, Overview, Record, Seal, Version
+from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.times import day_of
-from socialtl.records.versions import Version
-from socialtl.scoring.comments.text_features import AnalysedComment
 from socialtl.settings import Settings
-from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.day import DayPool
 from socialtl.timeline.recap import rank_days
-from socialtl.tracking.tracker import TrackerVerdict
+from socialtl.tracking import TrackerVerdict
 
 RECAP_DAYS = 10
 _LATEST_DAYS = 2  # the likeliest to have changed while no worker had the event
@@ -37,8 +31,8 @@ class EventState:
     ) -> None:
         self._control, self.settings, self._model = control, settings, model
         self.event = control.event(event_id)
-        self.item_store = ItemStore(event_id, control, journal)
-        self.seals = Seals(self.item_store)
+        self.store = ItemStore(event_id, control, journal)
+        self.seals = Seals(self.store)
         self.published = Published(event_id)
         self.now = datetime.min.replace(tzinfo=UTC) + timedelta(2)
         self.cause = cause  # the number of the batch of input that is being added
@@ -48,8 +42,8 @@ class EventState:
     def restart(self) -> None:
         """Forget all that is derived, and apply the current definition to what is held."""
         self.event = self._control.event(self.event.id)
-        self.day_index = DayIndex(self.event, self.item_store, self._model, self.settings.settle_days)
-        self._policy = Policy(self.event, self.item_store, self.day_index.analysed, self.now)
+        self.day_index = DayIndex(self.event, self.store, self._model, self.settings.settle_days)
+        self._policy = Policy(self.event, self.store, self.day_index.analysed, self.now)
         self.days = Days(self.day_index, self._policy, self.seals, self.settings, self._model)
         self._applier = DecisionApplier(self._policy, self.day_index, self.days)
         self._trusted: set[date] = set()
@@ -71,13 +65,13 @@ class EventState:
     def add(self, versions: Iterable[Version[Item]]) -> None:
         for version in versions:
             kind, item_id = version.record.type, version.record.id
-            old = self.item_store.get(kind, item_id)
+            old = self.store.get(kind, item_id)
             if old is None and self.days.archived and not self.published.days_citing(kind, item_id):
                 continue
-            was_down = old is not None and self.item_store.is_down(kind, item_id)
-            self.item_store.put(version)
-            new = self.item_store.get(kind, item_id)
-            if new != old or (old and was_down != self.item_store.is_down(kind, item_id)):
+            was_down = old is not None and self.store.is_down(kind, item_id)
+            self.store.put(version)
+            new = self.store.get(kind, item_id)
+            if new != old or (old and was_down != self.store.is_down(kind, item_id)):
                 self._replace(old, new)
 
     def keep_down(self, versions: Iterable[Version[Record]]) -> list[str]:
@@ -86,30 +80,26 @@ class EventState:
         An approval may only repeat a copy that named another article, and that a backfill has yet to bring.
         """
         approved = (one.id for one, _ in versions if isinstance(one, Comment) and one.status == "approved")
-        ids = [
-            one
-            for one in approved
-            if self._control.notices.on("comment", one) and self.item_store.is_down("comment", one)
-        ]
-        self.item_store.unconfirmed.update(ids)
+        noticed = (one for one in approved if self._control.notices.on("comment", one))
+        ids = [one for one in noticed if self.store.is_down("comment", one)]
+        self.store.unconfirmed.update(ids)
         return ids
 
     def confirm(self, comment_id: str) -> None:
-        self.item_store.unconfirmed.discard(comment_id)
-        self._replace(None, self.item_store.comment(comment_id))
+        self.store.unconfirmed.discard(comment_id)
+        self._replace(None, self.store.comment(comment_id))
 
     def add_expired_versions(self, notices: Iterable[Version[Notice]]) -> None:
-        """Take notices that stand for copies which expired before the event wanted them."""
+        """Take notices that stand for versions which expired before the event wanted them."""
         for version in notices:
             if self._control.notices.on(version.record.type, version.record.id):
-                self.item_store.statuses.add(version)
+                self.store.statuses.add(version)
 
     def sealed_part_of(self, article_id: str) -> Article | None:
         """Return what the seals have of an article, for when its record is gone."""
-        entries = (
-            seal.entry for day in self.published.days_citing("article", article_id) if (seal := self.seals.get(day))
-        )
-        texts = [one.text for entry in filter(None, entries) for one in entry.sentences if one.article_id == article_id]
+        seals = filter(None, map(self.seals.get, self.published.days_citing("article", article_id)))
+        sentences = (one for seal in seals if seal.entry for one in seal.entry.sentences)
+        texts = [one.text for one in sentences if one.article_id == article_id]
         return Article(id=article_id, published=date(2000, 1, 1), text="\n".join(sorted(texts))) if any(texts) else None
 
     def add_seal(self, seal: Seal, *, stored: bool = False) -> None:
@@ -119,15 +109,15 @@ class EventState:
                 self.days.touch(day, self._mark())
 
     def notice(self, kind: str, item_id: str) -> bool:
-        """The ledger has learnt something of an item. Says whether that erased text which the event had."""
-        old, citing = self.item_store.get(kind, item_id), self.published.days_citing(kind, item_id)
+        """Apply a new notice or erasure of an item, and return whether that erased text which the event had."""
+        old, citing = self.store.get(kind, item_id), self.published.days_citing(kind, item_id)
         if old:
-            self.item_store.scrub(old)
-            self._replace(old, new := self.item_store.get(kind, item_id))
+            self.store.scrub(old)
+            self._replace(old, new := self.store.get(kind, item_id))
         else:
             self._doubt(citing)
             if kind == "article":
-                self._touch_strays(item_id)
+                self._touch_tagged_comments(item_id)
         is_erased = new != old if old else bool(citing) and self._control.is_erased(self.event.id, kind, item_id)
         if is_erased:
             self._erased_from |= citing
@@ -138,10 +128,10 @@ class EventState:
         return is_erased
 
     def decide(self, decision: Decision) -> None:
-        """The ledger has a new decision for this event."""
+        """Apply a new decision for this event."""
         kind, value = decision.target
         if decision.action == "erase" and kind == "author":
-            for comment in self.item_store.written_by(value):
+            for comment in self.store.written_by(value):
                 self.notice("comment", comment.id)
         elif decision.action == "erase":
             self.notice(kind, value)
@@ -176,17 +166,17 @@ class EventState:
     def _touch_article(self, article: Article, *, revised: bool) -> None:
         day = self.day_index.day_of(article)
         self.days.touch_articles(day, self._mark(Urgency.AT_ONCE if revised else Urgency.DIRECT))
-        if self.item_store.thread(article.id):
+        if self.store.thread(article.id):
             self.days.touch(day, self._mark())
-            self._touch_strays(article.id)
+            self._touch_tagged_comments(article.id)
         if revised:
             self._doubt(self.day_index.reach_of(day))
         else:
             self.days.touch_sealed(self.day_index.reach_of(day), self._mark())
 
-    def _touch_strays(self, article_id: str) -> None:
-        """Until its article comes, a tagged comment stands on the day that it was posted."""
-        comments = filter(None, map(self.item_store.comment, self.item_store.thread(article_id)))
+    def _touch_tagged_comments(self, article_id: str) -> None:
+        """Mark the days on which the article's tagged comments were posted, as they stand there until it comes."""
+        comments = filter(None, map(self.store.comment, self.store.thread(article_id)))
         for day in {self.day_index.day_of(comment) for comment in comments if self.event.id in comment.events}:
             self.days.touch(day, self._mark())
 
@@ -268,19 +258,17 @@ class EventState:
         return self.published.set_day(day, *self.days.compose(day, self.published.notes.get(day), mark.cause))
 
     def oldest_cause(self) -> int | None:
-        """The first batch of input that the published entries may not reflect. None if they reflect all."""
+        """Return the first batch of input that the published entries may not reflect. None if they reflect all."""
         causes = [mark.cause for mark in self.days.marks()]
         return min(causes if self._rules_changed is None else [*causes, self._rules_changed], default=None)
 
     def overview(self) -> Overview:
         self.track()
-        entries, members = (
-            self.published.entries,
-            [one for one in self.days.membership.judged() if one.verdict.accepted],
-        )
+        members = [one for one in self.days.membership.judged() if one.verdict.accepted]
         ranked = rank_days([one.mentions for one in members], self.event, self._model)
         pinned = [one.day for one in self.policy.rules.pins if one.day]
-        best = dict.fromkeys(day for day in (*pinned, *ranked, *sorted(self.seals.days())) if day in entries)
+        days = *pinned, *ranked, *sorted(self.seals.days())
+        best = dict.fromkeys(day for day in days if day in self.published.entries)
         overview = Overview(
             event=self.event.id,
             title=self.title(),
@@ -290,6 +278,25 @@ class EventState:
         )
         return self.redactor().overview(overview)
 
+    def publish_overview(self) -> list[Change]:
+        return self.published.set_overview(self.overview())
+
+    def entries(self) -> list[Entry]:
+        return [entry for _, entry in sorted(self.published.entries.items())]
+
+    def documents(self) -> dict[tuple[DocumentKind, str], Document]:
+        """Return the published entries, notes and overview, by kind and key."""
+        return self.published.documents()
+
+    def take_seal_changes(self) -> list[Change]:
+        return self.seals.take_changes()
+
+    def failed_days(self) -> set[date]:
+        return self.days.failed()
+
+    def set_aside(self) -> dict[str, str]:
+        return self.day_index.set_aside()
+
     def title(self) -> str:
         return self.event.title if self.event.title and self.policy.allows_text(self.event.title) else self.event.id
 
@@ -298,20 +305,13 @@ class EventState:
         return [one.verdict for one in self.days.membership.judged()]
 
     def articles(self) -> list[AnalysedArticle]:
-        """The released members, in order of time."""
+        """Return the released members, in order of time."""
         members = (one.article_id for one in self.verdicts() if one.accepted)
         return [analysed for article_id in members if (analysed := self.day_index.analysed_by_id(article_id))]
 
     def pool(self, day: date) -> DayPool | None:
         self.track()
         return self.days.pool(day)
-
-    def comments(self, day: date) -> tuple[AnalysedComment, ...]:
-        pool = self.pool(day)
-        return pool.comments if pool else ()
-
-    def memory_before(self, day: date) -> Memory:
-        return self.days.fold.before(day)
 
 
 # Membership that changed directly is always settled first, so no day is computed from an article that is gone.

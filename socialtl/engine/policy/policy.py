@@ -4,16 +4,16 @@ Removals, embargoes, the clock, editors' vetoes and the event's definition all m
 it lets in, and `redaction.py` puts every document to it again before it is published.
 """
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from hashlib import blake2b
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.editorial.rules import Rules
-from socialtl.engine.store.items import ItemStore
-from socialtl.records import Article, Comment, Event, ShownComment
+from socialtl.editorial import Rules
+from socialtl.engine.store import ItemStore
+from socialtl.records import Article, Comment, Decision, Event, ShownComment
 from socialtl.records.items import BLANK
 from socialtl.records.times import day_of, instant_of
 
@@ -32,7 +32,7 @@ class Policy:
     """An item that the event does not hold is judged by what is known of it: it may be on its way, or have expired."""
 
     event: Event
-    item_store: ItemStore
+    store: ItemStore
     analyse: Callable[[Article], AnalysedArticle | None]
     now: datetime
     rules: Rules = field(default_factory=Rules)
@@ -42,22 +42,22 @@ class Policy:
         return self.event.covers(day) and day <= day_of(self.now, self.event.zone) and not self.rules.hides_day(day)
 
     def allows_text(self, text: str) -> bool:
-        """For a title, label, name or note."""
+        """Return whether a title, label, name or note may be shown."""
         return not self.rules.forbids_text(text)
 
     def is_released(self, kind: str, item_id: str) -> bool:
-        """Whether its source and the clock allow an item, whatever the editors say."""
-        item = self.item_store.get(kind, item_id)
-        embargoes = self.item_store.embargoes(item_id) if kind == "article" else ()
+        """Return whether its source and the clock allow an item, whatever the editors say."""
+        item = self.store.get(kind, item_id)
+        embargoes = self.store.embargoes(item_id) if kind == "article" else ()
         for moment in (item.published, *embargoes) if item else embargoes:
             if (time := instant_of(moment, self.event.zone)) > self.now:
                 self._awaited = min(time, self._awaited or time)
                 return False
-        return not self.item_store.is_down(kind, item_id)
+        return not self.store.is_down(kind, item_id)
 
     @contextmanager
     def noting_due_time(self, due_at: dict[date, datetime], day: date) -> Iterator[None]:
-        """Set the day's alarm for when the clock will change an answer that is given meanwhile."""
+        """Note in `due_at` when the clock will change an answer that is given meanwhile."""
         outer, self._awaited = self._awaited, None
         yield
         if self._awaited:
@@ -67,7 +67,7 @@ class Policy:
     def allows_article(self, article_id: str) -> bool:
         if not self.is_released("article", article_id) or self.rules.vetoes("article", article_id):
             return False
-        article = self.item_store.article(article_id) if self.rules.knows_copies else None
+        article = self.store.article(article_id) if self.rules.knows_copies else None
         return not (article and (analysed := self.analyse(article)) and self.rules.forbids_article(analysed))
 
     def allows_comment(self, comment: Comment) -> bool:
@@ -80,17 +80,17 @@ class Policy:
             return False
         return not rules.forbids_comment(comment) and self.allows_text(comment.text)
 
-    def is_pinned(self, comment_id: str) -> bool:
-        comment = self.item_store.comment(comment_id)
-        return any(
-            Rules.matches_comment(pin, comment) if comment else pin.comment == comment_id for pin in self.rules.pins
-        )
+    def is_pinned(self, comment_id: str, pins: Sequence[Decision] | None = None) -> bool:
+        """Return whether one of these pins, or of all in force, is on the comment."""
+        pins = self.rules.pins if pins is None else pins
+        comment = self.store.comment(comment_id) if pins else None
+        return any(Rules.matches_comment(pin, comment) if comment else pin.comment == comment_id for pin in pins)
 
     def allows_shown_sentence(self, text: str, article_id: str, basis: Container[str] | None = ()) -> bool:
-        """Whether a sentence that was chosen earlier may still be shown. `basis` is that of its day's seal."""
+        """Return whether a sentence that was chosen earlier may still be shown. `basis` is that of its day's seal."""
         if not text or not self.allows_article(article_id):
             return False
-        article = self.item_store.article(article_id)
+        article = self.store.article(article_id)
         if article and not self.is_as_sealed(article, text, basis):
             analysed = self.analyse(article)
             if not analysed or all(sentence.text != text for sentence in analysed.sentences):
@@ -99,22 +99,22 @@ class Policy:
 
     @staticmethod
     def is_as_sealed(article: Article, sentence: str, basis: Container[str] | None) -> bool:
-        """An article that is as its seal knew it is not split again, since another release may split it otherwise."""
+        """Return whether the article is as its seal knew it. It is then not split again, as splitters may differ."""
         return (basis is None or (bool(basis) and text_mark(article) in basis)) and contains(article, sentence)
 
     def allows_shown_comment(self, shown: ShownComment, basis: Container[str] | None = ()) -> bool:
-        """Whether a comment that was chosen earlier may still be shown, as it was then."""
-        if held := self.item_store.comment(shown.id):
+        """Return whether a comment that was chosen earlier may still be shown, as it was then."""
+        if held := self.store.comment(shown.id):
             is_same = (held.text, held.author, held.article_id) == (shown.text, shown.author, shown.article_id)
             return is_same and self.allows_comment(held)
         # With its record gone, it counts as a pick unless its day is known to have featured others too.
         was_picked = not basis or mark("mode", "picked") in basis
         stand_in = Comment(
-            id=shown.id, published=self.now, text=shown.text, author=shown.author, article_id=shown.article_id
+            id=shown.id, published=self.now, text=shown.text, author=shown.author, editors_pick=was_picked
         )
-        return bool(shown.text) and self.allows_comment(replace(stand_in, editors_pick=was_picked))
+        return bool(shown.text) and self.allows_comment(replace(stand_in, article_id=shown.article_id))
 
 
 def contains(article: Article, sentence: str) -> bool:
-    """Whether the article has these characters in this order, whatever the spacing."""
+    """Return whether the article has these characters in this order, whatever the spacing."""
     return any("".join(sentence.split()) in "".join(text.split()) for text in (article.text, article.title) if text)

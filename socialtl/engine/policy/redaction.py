@@ -5,31 +5,17 @@ from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
 from socialtl.engine.policy.policy import Policy, mark
-from socialtl.engine.store.day_index import DayIndex
-from socialtl.lang.en.terms import terms_of
+from socialtl.engine.store import DayIndex
+from socialtl.lang import terms_of
 from socialtl.records import DayNotes, Entry, Overview, RunnerUp, ShownComment, ShownSentence, Subject, Thread
 from socialtl.text.phrases import folded, holds_phrase
-from socialtl.tracking.subjects import subject_id
+from socialtl.tracking import subject_id
 
 Part = TypeVar("Part")
 CREDITS = ("title", "url", "source", "correction")  # what a shown sentence takes from its article
 
 # Every other string in a document is taken for text that readers see, so a new field is screened unless it is listed.
-IDENTIFIERS = frozenset(
-    {
-        "type",
-        "id",
-        "event",
-        "status",
-        "article_id",
-        "sentence_id",
-        "thread",
-        "published",
-        "timezone",
-        "digest",
-        "pinned",
-    }
-)
+IDENTIFIERS = frozenset("type id event status article_id sentence_id thread published timezone digest pinned".split())
 
 
 def screen(part: Part, policy: Policy, basis: Container[str] | None = ()) -> Part | None:
@@ -65,11 +51,7 @@ def texts_of(value: object) -> Iterator[str]:
 
 
 def _shown_fields(part: Any) -> Iterator[tuple[Field[Any], Any]]:
-    return (
-        (field, value)
-        for field in fields(part)
-        if field.name not in IDENTIFIERS and (value := getattr(part, field.name))
-    )
+    return ((one, value) for one in fields(part) if one.name not in IDENTIFIERS and (value := getattr(part, one.name)))
 
 
 def _allows(part: object, policy: Policy, basis: Container[str] | None) -> bool:
@@ -113,23 +95,20 @@ class Redactor:
         if not (left := self.screen(entry)):
             return None
         orphans = set(self.orphaned_labels(entry, left))
-        return replace(
-            left,
-            threads=tuple(replace(one, label="") if one in orphans else one for one in left.threads),
-            subjects=tuple(one for one in left.subjects if one not in orphans),
-        )
+        threads = tuple(replace(one, label="") if one in orphans else one for one in left.threads)
+        return replace(left, threads=threads, subjects=tuple(one for one in left.subjects if one not in orphans))
 
     def _without_old_credits(self, shown: ShownSentence) -> ShownSentence:
-        article = self.policy.item_store.article(shown.article_id)
+        article = self.policy.store.article(shown.article_id)
         changed = [name for name in CREDITS if article and getattr(shown, name) != getattr(article, name)]
         return replace(shown, **dict.fromkeys(changed))  # type: ignore[arg-type]
 
     def orphaned_labels(self, entry: Entry, left: Entry) -> Iterator[Thread | Subject]:
         """Yield the threads and subjects whose labels no allowed text of the day holds. `left` is screened."""
-        item_store, kept = self.policy.item_store, {one.id for one in left.sentences}
+        store, kept = self.policy.store, {one.id for one in left.sentences}
         shown = folded("\n".join(one.text for one in left.sentences))
         broken = {one.thread for one in entry.sentences if one.id not in kept}
-        lacks_input = self.basis is None or not all(item_store.article(one.article_id) for one in left.sentences)
+        lacks_input = self.basis is None or not all(store.article(one.article_id) for one in left.sentences)
 
         def is_trusted(label: str) -> bool:
             return lacks_input or mark("label", label) in (self.basis or ())
@@ -146,9 +125,9 @@ class Redactor:
                 yield subject
 
     def _is_said(self, label: str, article_ids: list[str]) -> bool:
-        """Whether the allowed title and sentences of one of these articles have all the label's terms."""
+        """Return whether the allowed title and sentences of one of these articles have all the label's terms."""
         terms, words, rules = set(terms_of(label)), folded(label.replace(",", " ")).split(), self.policy.rules
-        for article in filter(None, map(self.policy.item_store.article, article_ids)):
+        for article in filter(None, map(self.policy.store.article, article_ids)):
             text = folded(f"{article.title or ''} {article.text or ''}")
             if not all(word in text for word in words) or not self.policy.allows_article(article.id):
                 continue
@@ -167,11 +146,7 @@ def linked(entry: Entry) -> Entry | None:
     if not entry.sentences and not entry.comments:
         return None
     ids, threads = {one.id for one in entry.sentences}, {thread.id: thread for thread in entry.threads}
-    return replace(
-        entry,
-        comments=tuple(one if one.sentence_id in ids else replace(one, sentence_id=None) for one in entry.comments),
-        threads=tuple(
-            threads[name] for name in dict.fromkeys(one.thread for one in entry.sentences) if name in threads
-        ),
-        subjects=tuple(subject for subject in entry.subjects if subject.label),
-    ).with_digest()
+    comments = tuple(one if one.sentence_id in ids else replace(one, sentence_id=None) for one in entry.comments)
+    used = tuple(threads[name] for name in dict.fromkeys(one.thread for one in entry.sentences) if name in threads)
+    subjects = tuple(subject for subject in entry.subjects if subject.label)
+    return replace(entry, comments=comments, threads=used, subjects=subjects).with_digest()

@@ -1,1 +1,5 @@
 """Sends each item to the events that may want it, and each comment after its article."""
+
+from socialtl.engine.routing.backfill import Backfill, TimeSpan
+from socialtl.engine.routing.router import Deliveries, Router
+from socialtl.engine.routing.tables import EVERYWHERE, CommentLocation, comment_route, locations_of, route_of

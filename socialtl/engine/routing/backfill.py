@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from socialtl.engine.routing.router import Deliveries, Router
 from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, comment_route, route_of
-from socialtl.engine.store.control import fingerprint
-from socialtl.engine.store.takedowns import notice_of
-from socialtl.records import Article, Comment, Notice, Record
-from socialtl.records.items import HIDING, Item
-from socialtl.records.versions import Position, Version, time_of
+from socialtl.engine.store import fingerprint, notice_of
+from socialtl.records import Article, Comment, Item, Notice, Position, Record, Version
+from socialtl.records.items import HIDING
+from socialtl.records.versions import time_of
 
 
 class TimeSpan(NamedTuple):
@@ -23,14 +22,12 @@ class TimeSpan(NamedTuple):
 
 class Backfill:
     """Two passes, each over its window: `survey` finds the routes that a wider definition takes in, and `collect`
-    gathers every copy on the routes that are owed. Live routing can go on between the calls."""
+    gathers every version on the requested routes. Live routing can go on between the calls."""
 
     def __init__(self, router: Router) -> None:
         self._router = router
         self._requests = dict(router.requests.open)
-        self._widened = {
-            event for request in self._requests.values() if request.route is None for event in request.events
-        }
+        self._widened = {event for one in self._requests.values() if one.route is None for event in one.events}
         self._requested: defaultdict[int, frozenset[str]] = defaultdict(frozenset)
         for request in self._requests.values():
             if request.route is not None:
@@ -67,24 +64,24 @@ class Backfill:
                     self._found[address].append(Version(remains, arrival))
 
     def deliveries(self) -> Deliveries:
-        """Newest first, so that a corrected text is never shown on the way."""
+        """Return what was found, newest first, so that a corrected text is never shown on the way."""
         for address, versions in self._found.items():
             versions += [] if address == EVERYWHERE else list(self._stand_ins(versions))
             versions.sort(key=lambda version: -version.arrival)
         return self._found
 
     def _stand_ins(self, versions: list[Version[Record]]) -> Iterator[Version[Notice]]:
-        """Where a route's first records have expired, a copy may be a redelivery of one, so it lifts no removal."""
+        """Yield an early notice for each version that may repeat an expired one, so that it lifts no removal."""
         for item, arrival in versions:
-            if isinstance(item, Article | Comment) and item.status and item.status not in HIDING:
+            if isinstance(item, Item) and item.status and item.status not in HIDING:
                 since = self._router.routes.since(route := route_of(item))
                 if since is not None and since < self._earliest[route]:
                     yield Version(notice_of(item), Position.of(arrival)._replace(time=since).arrival())
 
-    def settle(self) -> None:
-        """Call once the deliveries are safe."""
+    def complete(self) -> None:
+        """Close the requests. Call it once the deliveries are safe."""
         for number in self._requests:
-            self._router.requests.settle(number)
+            self._router.requests.complete(number)
 
     def _window(self) -> TimeSpan:
         requests = self._requests.values()

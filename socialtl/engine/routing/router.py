@@ -1,55 +1,39 @@
 """Sends items to the events that may want them, and comments after their articles.
 
-Every copy on a route reaches every event that any copy on it matched. The router keeps no text to make that so:
-when a route gains an event late, it notes a debt, and a backfill reads the input again.
+Every version on a route reaches every event that any version on it matched. The router keeps no text to make that so:
+when a route gains an event late, it notes a request, and a backfill reads the input again.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Set
 from functools import cached_property
 
-from socialtl.engine.routing.tables import (
-    EVERYWHERE,
-    FINGERPRINTS,
-    LOCATIONS_GROUP,
-    MOST_WAITING,
-    REQUESTS_GROUP,
-    ROUTES_GROUP,
-    BackfillRequests,
-    CommentLocation,
-    CommentLocations,
-    Routes,
-    WaitingComments,
-    article_route,
-    comment_route,
-    route_of,
-)
-from socialtl.engine.store.control import Control, ControlState, fingerprint
-from socialtl.engine.store.journal import Journal, read_lines, read_versions
-from socialtl.engine.store.takedowns import Notices
+from socialtl.engine.routing import tables
+from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, MOST_WAITING, article_route, route_of
+from socialtl.engine.store import Control, ControlState, Journal, Notices, fingerprint, read_lines, read_versions
 from socialtl.model import Model
-from socialtl.records import Article, Comment, Decision, Entry, Event, Notice, Record, Seal
-from socialtl.records.items import FINAL, Item
-from socialtl.records.versions import Version, is_dated, time_of
-from socialtl.tracking.matcher import Matcher
+from socialtl.records import Article, Comment, Decision, Entry, Event, Item, Notice, Record, Seal, Version
+from socialtl.records.items import FINAL
+from socialtl.records.versions import is_dated, time_of
+from socialtl.tracking import Matcher
 
 Deliveries = defaultdict[str, list[Version[Record]]]  # by event, or for EVERYWHERE
 _ROUTED_WITH = "model"
-_SIGHTINGS_IN_MEMORY = 20_000
+_LOCATIONS_IN_MEMORY = 20_000
 
 
 class Router:
-    """A worker's routers share their `notices`, and keep their rows for comments on disk."""
+    """Routes one partition's items. A worker's routers share `notices`, and keep their rows for comments on disk."""
 
     def __init__(
         self, model: Model, journal: Journal, most_waiting: int = MOST_WAITING, notices: Notices | None = None
     ) -> None:
         self._model, self._journal = model, journal
         self._control = ControlState(journal, notices)
-        self._locations = CommentLocations(journal, _SIGHTINGS_IN_MEMORY if notices else None)
-        self.routes = Routes(journal)
-        self.requests = BackfillRequests(journal)
-        self.waiting = WaitingComments(journal, most_waiting)
+        self._locations = tables.CommentLocations(journal, _LOCATIONS_IN_MEMORY if notices else None)
+        self.routes = tables.Routes(journal)
+        self.requests = tables.BackfillRequests(journal)
+        self._waiting = tables.WaitingComments(journal, most_waiting)
         self.horizon: int | None = None  # the latest arrival time of an item that has passed
         self._unnoted_until = -1  # the same, of the comments that passed and left no row
 
@@ -73,13 +57,12 @@ class Router:
                     for sentence in entry.sentences:
                         self._reach(article_route(sentence.article_id), {entry.event})
                     for one in entry.comments:
-                        self._reach(
-                            article_route(one.article_id) if one.article_id else comment_route(one.id), {entry.event}
-                        )
+                        route = article_route(one.article_id) if one.article_id else tables.comment_route(one.id)
+                        self._reach(route, {entry.event})
                 case Notice() as notice if notice.status in FINAL and self._control.add(version):
                     gone.add(notice.id)
         if gone:
-            self.waiting.scrub(self.what_remains, None if erases_author else gone)
+            self._waiting.scrub(self.what_remains, None if erases_author else gone)
 
     def _decide(self, version: Version[Decision]) -> None:
         decision, control = version.record, self._control
@@ -88,15 +71,15 @@ class Router:
             if decision.event and decision.action == "pin":
                 self._reach(route, {decision.event})
             if decision.action in ("veto", "erase") and article_id not in control.decisions.banned_articles:
-                # Every version that has passed is owed a fingerprint. A canceled one may have passed with no row.
+                # Every version that has passed needs a fingerprint. A canceled one may have passed with no row.
                 since = 0 if control.notices.is_final("article", article_id) else self.routes.since(route)
                 if since is not None and self.horizon is not None:
                     self.requests.request({FINGERPRINTS}, route, since)
         if decision.action == "erase" or (decision.action == "veto" and article_id):
             control.add(version)
 
-    def locate(self, found: Iterable[CommentLocation]) -> None:
-        """Call it for a comment before `route`. Every copy of one that has moved is owed to every event."""
+    def locate(self, found: Iterable[tables.CommentLocation]) -> None:
+        """Note each comment's article, before `route`. If it has changed, backfill all versions to every event."""
         for location in found:
             self._note_time(location.time)
             if (since := self._locations.add(location)) is not None:
@@ -127,9 +110,7 @@ class Router:
                 continue
             route, matched = route_of(item), self.matcher.match(item)
             if isinstance(remains, Comment) and not remains.article_id and self._locations.has_moved(route):
-                deliveries[EVERYWHERE].append(
-                    Version(remains, arrival)
-                )  # so that an edit need not wait for the backfill
+                deliveries[EVERYWHERE].append(Version(remains, arrival))  # an edit need not wait for the backfill
             if isinstance(remains, Comment) and remains.article_id and not self.routes.has_article(route):
                 self._hold(route, Version(remains, arrival), matched, deliveries)
             else:
@@ -137,22 +118,22 @@ class Router:
         return deliveries
 
     def _hold(self, route: int, version: Version[Comment], tags: Set[str], deliveries: Deliveries) -> None:
-        """The comment waits for its article, but the events that tags have named get it now."""
+        """Keep a comment until its article comes, but send it now to the events that tags have named."""
         for event in self._reach(route, tags):
-            deliveries[event] += self.waiting.of(version.record.article_id or "")
-        self.waiting.add(version)
+            deliveries[event] += self._waiting.of(version.record.article_id or "")
+        self._waiting.add(version)
         for event in self.routes.reached(route):
             deliveries[event].append(version)
 
     def _pass(self, route: int, version: Version[Item], matched: Set[str], deliveries: Deliveries) -> None:
         item, reached, since = version.record, self.routes.reached(route), self.routes.since(route)
-        passing = [version, *self.waiting.release(item.id)] if isinstance(item, Article) else [version]
+        passing = [version, *self._waiting.release(item.id)] if isinstance(item, Article) else [version]
         time = min(time_of(one.arrival) for one in passing)
         if isinstance(item, Comment) and since is None and not reached and not (is_dated(item) or item.status):
             if not matched:
                 self._unnoted_until = max(time, self._unnoted_until)
                 return
-            if time <= self._unnoted_until:  # a later copy that matched nothing may have overtaken this one
+            if time <= self._unnoted_until:  # a later version that matched nothing may have overtaken this one
                 since = time
         requested: Set[str] = set()
         if since is not None:
@@ -160,7 +141,7 @@ class Router:
             requested = matched - reached if self.routes.has_article(route) else matched | reached
             self.requests.request(requested, route, min(since, time))
         self.routes.extend(route, matched, time)
-        # What a backfill will bring is held back, lest an old copy be shown before the newer one is found.
+        # What a backfill will bring is held back, lest an old version be shown before the newer one is found.
         for event in (reached | matched) - requested:
             deliveries[event] += passing
 
@@ -173,16 +154,22 @@ class Router:
         return gained
 
     def request_fingerprints(self) -> None:
-        """For a table that was made before fingerprints were: every version of each banned article is read again."""
+        """Request every version of each banned article, for a table that is older than fingerprints."""
         for article_id in sorted(self._control.decisions.banned_articles) if self.horizon is not None else ():
             self.requests.request({FINGERPRINTS}, article_route(article_id))
 
     def turn_away(self) -> list[Version[Comment]]:
-        """The comments past the limit on waiting. A backfill fetches them if their article does come."""
-        turned = list(self.waiting.overflow())
+        """Remove and return the comments past the limit on waiting. A backfill fetches them if their article comes."""
+        turned = list(self._waiting.overflow())
         for comment, arrival in turned:
             self.routes.extend(route_of(comment), set(), time_of(arrival), awaited=True)
         return turned
+
+    def open_requests(self) -> set[int]:
+        return set(self.requests.open)
+
+    def waiting_comments(self) -> int:
+        return len(self._waiting)
 
     def what_remains(self, item: Item) -> Item | None:
         return self._control.what_remains(None, item)
@@ -193,24 +180,24 @@ class Router:
         for group, data in chunks:
             if group == _ROUTED_WITH:
                 routed_with |= {row[0] for _, row in read_lines(data)}
-            elif group == LOCATIONS_GROUP:
+            elif group == tables.LOCATIONS_GROUP:
                 for key, row in read_lines(data):
-                    self._locations.add(CommentLocation(key, *row))
+                    self._locations.add(tables.CommentLocation(key, *row))
                 self._journal.take()
-            elif group in (ROUTES_GROUP, REQUESTS_GROUP):
+            elif group in (tables.ROUTES_GROUP, tables.REQUESTS_GROUP):
                 for key, row in read_lines(data):
-                    (self.routes if group == ROUTES_GROUP else self.requests).load(key, row)
+                    (self.routes if group == tables.ROUTES_GROUP else self.requests).load(key, row)
             else:
                 for record, arrival in read_versions(data):
                     if isinstance(record, Comment):
-                        self.waiting.add(Version(record, arrival))
+                        self._waiting.add(Version(record, arrival))
                     elif not isinstance(record, Article):
                         self._control.add(Version(record, arrival))
         self._journal.take()
-        self.waiting.scrub(self.what_remains)
+        self._waiting.scrub(self.what_remains)
         if routed_with:
             self.horizon = self._unnoted_until = time
-        if routed_with - {self._model.fingerprint}:  # likeness to seeds depends on the model
+        if routed_with - {self._model.fingerprint}:  # what matches a definition depends on the model and its language
             self._journal.drop(_ROUTED_WITH, 0)
             self._journal.add(_ROUTED_WITH, 0, [self._model.fingerprint])
-            self.requests.request({event.id for event in self._control.events() if event.seeds})
+            self.requests.request({event.id for event in self._control.events() if event.seeds or event.keywords})

@@ -6,24 +6,19 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from socialtl.engine.store.journal import Journal
-from socialtl.engine.store.paging import DiskStore, PagedDict
-from socialtl.records import Article, Comment
-from socialtl.records.items import Item
-from socialtl.records.versions import Version, time_of
+from socialtl.engine.store import DiskStore, Journal, PagedDict
+from socialtl.records import Article, Comment, Item, Version
+from socialtl.records.versions import time_of
 
 ROUTES_GROUP = "routes"
 EVERYWHERE = "/all"  # in place of an event: every partition of the events. No event can have this id
 _NOWHERE: frozenset[str] = frozenset()
 
-
 LOCATIONS_GROUP = "sightings"
 _SEVERAL = 2**32  # in place of an article's hash
 
-
 REQUESTS_GROUP = "debts"
 FINGERPRINTS = "/fingerprints"  # in place of an event: the route's article is banned, and every version is wanted
-
 
 WAITING_GROUP = "waiting"
 MOST_WAITING = 100_000
@@ -39,7 +34,7 @@ def comment_route(comment_id: str) -> int:
 
 
 def route_of(item: Item) -> int:
-    """An article and its comments share a route. A comment on no article has its own."""
+    """Return an item's route. An article and its comments share one, and a comment on no article has its own."""
     if isinstance(item, Article):
         return article_route(item.id)
     return article_route(item.article_id) if item.article_id else comment_route(item.id)
@@ -63,7 +58,7 @@ class Routes:
         return self._reached.get(route, _NOWHERE)
 
     def since(self, route: int) -> int | None:
-        """The earliest arrival time of a record that passed on this route and was not kept here."""
+        """Return the earliest arrival time of a record that passed on this route and was not kept here."""
         return self._since.get(route)
 
     def has_article(self, route: int) -> bool:
@@ -92,7 +87,7 @@ class Routes:
 
 class CommentLocation(NamedTuple):
     route: int  # the comment's own
-    article: int  # a hash of the id that this copy names
+    article: int  # a hash of the id that this version names
     time: int
 
 
@@ -103,14 +98,14 @@ def locations_of(items: Iterable[Version[Item]]) -> Iterator[CommentLocation]:
 
 
 class CommentLocations:
-    """Stored rows can be merged in any order, and are never rewritten."""
+    """The article that each comment names. Stored rows can be merged in any order, and are never rewritten."""
 
     def __init__(self, journal: Journal, most_in_memory: int | None) -> None:
         self._journal = journal
         self._rows = PagedDict[bytes, int](DiskStore(), b"%x".__mod__, lambda row: int(row, 16), most=most_in_memory)
 
     def add(self, location: CommentLocation) -> int | None:
-        """If the comment has moved, return the time since which its copies may have missed an event that holds it."""
+        """Note a location. If the comment has moved, return the time since which events may have missed a version."""
         route, article, time = location
         known = self._rows.get(key := route.to_bytes(11))
         first, home = (time, article) if known is None else divmod(known, 2 * _SEVERAL)
@@ -123,11 +118,11 @@ class CommentLocations:
         return time if home == _SEVERAL else merged[0]
 
     def has_moved(self, route: int) -> bool:
-        return bool(self._rows.get(route.to_bytes(11), 0) & _SEVERAL)
+        return bool((self._rows.get(route.to_bytes(11)) or 0) & _SEVERAL)
 
 
 class BackfillRequest(NamedTuple):
-    """`events` are owed the records of one route since a time or, with no route, all that they match."""
+    """A request to send `events` the records of one route since a time or, with no route, all that they match."""
 
     events: frozenset[str]
     route: int | None = None
@@ -143,9 +138,8 @@ class BackfillRequests:
     def request(self, events: Set[str], route: int | None = None, since: int = 0) -> None:
         if not events:
             return
-        self._journal.add(
-            REQUESTS_GROUP, self._next_number, [sorted(events), None if route is None else f"{route:x}", since]
-        )
+        row = [sorted(events), None if route is None else f"{route:x}", since]
+        self._journal.add(REQUESTS_GROUP, self._next_number, row)
         self.open[self._next_number] = BackfillRequest(frozenset(events), route, since)
         self._next_number += 1
 
@@ -153,7 +147,7 @@ class BackfillRequests:
         self.open[number] = BackfillRequest(frozenset(row[0]), None if row[1] is None else int(row[1], 16), row[2])
         self._next_number = max(self._next_number, number + 1)
 
-    def settle(self, number: int) -> None:
+    def complete(self, number: int) -> None:
         del self.open[number]
         self._journal.drop(REQUESTS_GROUP, number)
 

@@ -1,1 +1,3 @@
 """Sealed days: closed days that stay as they were published."""
+
+from socialtl.engine.seals.store import seal_key, time_after

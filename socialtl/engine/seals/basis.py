@@ -5,12 +5,10 @@ from datetime import date
 from functools import cached_property
 
 from socialtl.analysis import Sentence
-from socialtl.editorial.rules import Rules
-from socialtl.editorial.sentence_ids import article_hash, read_fingerprint
+from socialtl.editorial import Rules, article_hash, read_fingerprint
 from socialtl.engine.policy.policy import Policy, contains, mark, text_mark
 from socialtl.engine.policy.redaction import Redactor
-from socialtl.engine.store.day_index import DayIndex
-from socialtl.engine.store.decisions import target_of
+from socialtl.engine.store import DayIndex, target_of
 from socialtl.records import Comment, Decision, Entry, Seal, ShownComment, ShownSentence
 
 _MOST_MARKS = 5_000  # a seal must fit a Kafka message. Removed comments come last, and the rest of those are left out
@@ -36,15 +34,15 @@ class DayItems:
         return next((one for one in article.sentences if one.text == shown.text), None) if article else None
 
     def may_concern(self, decision: Decision) -> bool:
-        """Whether a decision could bear on the day, judged by ids alone."""
-        item_store = self.policy.item_store
+        """Return whether a decision could bear on the day, judged by ids alone."""
+        store = self.policy.store
         if decision.day:
             return decision.day == self.day
         if decision.comment:
-            comment = item_store.comment(decision.comment)
+            comment = store.comment(decision.comment)
             return comment is not None and self.day_index.home_of(comment) == self.day
         if decision.article:  # one that is not held can still have wire copies here
-            return decision.article in self.article_ids or not item_store.article(decision.article)
+            return decision.article in self.article_ids or not store.article(decision.article)
         article = read_fingerprint(decision.sentence).article if decision.sentence else None
         return not article or article in self._article_marks
 
@@ -54,25 +52,23 @@ class DayItems:
 
     def is_pinned(self, shown: ShownSentence | ShownComment, pins: list[Decision]) -> bool:
         if isinstance(shown, ShownComment):
-            comment = self.policy.item_store.comment(shown.id) if pins else None
-            return comment is not None and any(Rules.matches_comment(pin, comment) for pin in pins)
+            return self.policy.store.comment(shown.id) is not None and self.policy.is_pinned(shown.id, pins)
         sentence = self.sentence(shown) if any(pin.sentence or pin.phrase or pin.article for pin in pins) else None
         return sentence is not None and any(Rules.matches_sentence(pin, sentence) for pin in pins)
 
 
 def basis_of(entry: Entry | None, items: DayItems) -> tuple[str, ...]:
     """Return the marks for the seal of a day that shows this entry now."""
-    policy, item_store = items.policy, items.policy.item_store
+    policy, store = items.policy, items.policy.store
     marks = [mark("mode", policy.event.comments)]
     shown = entry.items if entry else ()
     for decision in filter(items.may_concern, policy.rules.decisions):
         # A pin that is not shown may not have had its turn yet.
-        if decision.action == "veto" or (
-            decision.action == "pin" and any(items.is_pinned(one, [decision]) for one in shown)
-        ):
+        is_shown_pin = decision.action == "pin" and any(items.is_pinned(one, [decision]) for one in shown)
+        if decision.action == "veto" or is_shown_pin:
             marks.append(_mark_of(decision))
     for sentence in entry.sentences if entry else ():
-        if (article := item_store.article(sentence.article_id)) and contains(article, sentence.text):
+        if (article := store.article(sentence.article_id)) and contains(article, sentence.text):
             marks.append(text_mark(article))
     if entry:  # a label whose source is not held now cannot be checked later
         redactor = Redactor(policy, items.day_index, marks)
@@ -92,7 +88,7 @@ class ChangesSinceSeal:
     def __init__(self, seal: Seal, items: DayItems) -> None:
         self._items, self._policy = items, items.policy
         self._basis = frozenset(seal.basis or ())
-        control, event = self._policy.item_store.control, self._policy.event
+        control, event = self._policy.store.control, self._policy.event
         in_force = set(self._policy.rules.decisions)
         self.pins = [one for one in self._policy.rules.pins if items.may_concern(one)]
         self.new_pins = [one for one in self.pins if _mark_of(one) not in self._basis]
@@ -102,38 +98,31 @@ class ChangesSinceSeal:
         self.ended_pins = [ended[one] for one in ended_marks if ended[one].action == "pin"]
         lifted = [ended[one] for one in ended_marks if ended[one].action == "veto"]
         self._lifted = Rules(lifted, control.fingerprints)
+        self._day_is_back = self._lifted.hides_day(items.day)
         self._comments_reopened = seal.basis is not None and mark("mode", event.comments) not in self._basis
 
     def bring_anything(self) -> bool:
         kinds = {one[0] for one in self._basis}
         pins = self.new_pins
         article_is_back = "a" in kinds and any(map(self._is_back, self._items.article_ids))
-        if article_is_back or self._comments_reopened or self._lifted.hides_day(self._items.day):
+        if article_is_back or self._comments_reopened or self._day_is_back:
             return True
-        if ("c" in kinds or pins or self._lifted.decisions) and any(
-            self.frees_comment(one) or any(Rules.matches_comment(pin, one) for pin in pins)
-            for one in self._items.comments
-        ):
+        comments = self._items.comments if "c" in kinds or pins or self._lifted.decisions else ()
+        if any(self.frees_comment(one) or any(Rules.matches_comment(pin, one) for pin in pins) for one in comments):
             return True
-        on_text = [one for one in (*pins, *self._lifted.decisions) if one.sentence or one.phrase or one.article]
-        return bool(on_text) and any(
-            self.frees_sentence(one) or any(Rules.matches_sentence(pin, one) for pin in pins)
-            for one in self._items.sentences()
+        is_on_text = any(one.sentence or one.phrase or one.article for one in (*pins, *self._lifted.decisions))
+        sentences = self._items.sentences() if is_on_text else ()
+        return any(
+            self.frees_sentence(one) or any(Rules.matches_sentence(pin, one) for pin in pins) for one in sentences
         )
 
     def frees_sentence(self, sentence: Sentence) -> bool:
-        lifted = self._lifted
-        return (
-            self._is_back(sentence.article.id) or lifted.hides_day(self._items.day) or lifted.forbids_sentence(sentence)
-        )
+        return self._day_is_back or self._is_back(sentence.article.id) or self._lifted.forbids_sentence(sentence)
 
     def frees_comment(self, comment: Comment) -> bool:
-        lifted = self._lifted
-        if self._comments_reopened or lifted.hides_day(self._items.day) or self._is_back(comment.article_id or ""):
-            return True
-        return (
-            self._is_back(comment.id, "comment") or lifted.forbids_comment(comment) or lifted.forbids_text(comment.text)
-        )
+        is_back = self._is_back(comment.article_id or "") or self._is_back(comment.id, "comment")
+        is_unvetoed = self._lifted.forbids_comment(comment) or self._lifted.forbids_text(comment.text)
+        return self._comments_reopened or self._day_is_back or is_back or is_unvetoed
 
     def _is_back(self, item_id: str, kind: str = "article") -> bool:
         return mark(kind, item_id) in self._basis and self._policy.is_released(kind, item_id)

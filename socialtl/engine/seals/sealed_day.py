@@ -7,16 +7,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from socialtl.editorial.rules import Rules, follows
-from socialtl.editorial.sentence_ids import read_fingerprint
+from socialtl.editorial import Rules, follows, read_fingerprint
 from socialtl.engine.policy.redaction import CREDITS, Redactor, linked
 from socialtl.engine.seals.basis import ChangesSinceSeal, DayItems
-from socialtl.lang.en.claims import Claim
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang import Claim, terms_of
 from socialtl.records import DayNotes, Entry, Kept, Seal, ShownComment, ShownSentence
 from socialtl.records.times import day_of, format_moment, parse_moment
 from socialtl.settings import Settings
-from socialtl.similarity import are_near, paraphrases, tells_same_news
+from socialtl.similarity import Similarity
 from socialtl.text.phrases import count_words
 from socialtl.timeline.day import show_sentence
 
@@ -25,14 +23,15 @@ Compute = Callable[[], tuple[Entry | None, DayNotes | None]]  # the day as it wo
 
 
 class SealedDay:
-    def __init__(self, seal: Seal, items: DayItems, settings: Settings) -> None:
+    def __init__(self, seal: Seal, items: DayItems, settings: Settings, similarity: Similarity) -> None:
         self._seal, self._items, self._policy, self._settings = seal, items, items.policy, settings
+        self._similarity = similarity
         self._redactor = Redactor(items.policy, items.day_index, seal.basis)
         self._since = ChangesSinceSeal(seal, items)
         self._freeze = items.policy.rules.frozen(items.day)
 
     def show(self, notes: DayNotes | None, compute: Compute | None) -> tuple[Entry | None, DayNotes | None]:
-        """`notes` are the published ones. With no `compute`, as for an archived event, gaps stay open."""
+        """Return the entry and notes, given the published `notes`. With no `compute`, gaps stay open."""
         blank = Entry(event=self._seal.event, day=self._items.day, status="closed", sentences=())
         sealed = self._seal.entry or blank
         if not (entry := self._redactor.survivors(self._corrected(sealed))):
@@ -49,16 +48,14 @@ class SealedDay:
 
     def _corrected(self, entry: Entry) -> Entry:
         current = {one.id: self._current(one) for one in entry.sentences}
-        comments = (
-            replace(one, sentence_id=current[one.sentence_id].id) if one.sentence_id in current else one
-            for one in entry.comments
-        )
+        new_ids: dict[str | None, str] = {name: one.id for name, one in current.items()}
+        comments = (replace(one, sentence_id=new_ids.get(one.sentence_id, one.sentence_id)) for one in entry.comments)
         sentences = {one.text or one.id: one for one in current.values()}  # a correction can make two into one
         return replace(entry, sentences=tuple(sentences.values()), comments=tuple(comments))
 
     def _current(self, shown: ShownSentence) -> ShownSentence:
         """Return the sentence as its article has it now, or with no text if the article no longer gives it."""
-        if not shown.text or not (article := self._policy.item_store.article(shown.article_id)):
+        if not shown.text or not (article := self._policy.store.article(shown.article_id)):
             return shown
         zone = self._policy.event.zone
         if day_of(article.published, zone) != day_of(parse_moment(shown.published), zone):
@@ -80,34 +77,17 @@ class SealedDay:
         return has_room or bool(self._since.ended_pins) or self._since.bring_anything()
 
     def _amended(self, sealed: Entry, entry: Entry, fresh: Entry, pinned: Sequence[str]) -> Entry:
-        most_words = max(self._settings.words, _words(entry.sentences))
+        most_words = max(self._settings.words, _size(entry.sentences))
         most_comments = max(self._settings.featured, len(entry.comments))
         spare = len(fresh.items) if sealed.status == "open" else 0  # it was sealed early, as its records were gone
-        sentences = self._merged(
-            entry.sentences,
-            fresh.sentences,
-            len(sealed.sentences) + spare,
-            pinned,
-            lambda chosen: _words(chosen) <= most_words,
-        )
-        comments = self._merged(
-            entry.comments,
-            fresh.comments,
-            len(sealed.comments) + spare,
-            pinned,
-            lambda chosen: len(chosen) <= most_comments,
-        )
+        sentences = self._merged(entry.sentences, fresh.sentences, len(sealed.sentences) + spare, pinned, most_words)
+        comments = self._merged(entry.comments, fresh.comments, len(sealed.comments) + spare, pinned, most_comments)
         labelled = [one for one in entry.threads if one.label]
         threads = *entry.threads, *fresh.threads, *labelled  # of two with one id, the later counts
         return replace(entry, sentences=sentences, comments=comments, threads=threads)
 
     def _merged(
-        self,
-        kept: Sequence[Shown],
-        fresh: Sequence[Shown],
-        places: int,
-        pinned: Sequence[str],
-        fits: Callable[[Sequence[Shown]], bool],
+        self, kept: Sequence[Shown], fresh: Sequence[Shown], places: int, pinned: Sequence[str], room: int
     ) -> tuple[Shown, ...]:
         """Return the sentences, or the comments, that the day keeps and gains. It had `places` of them."""
         fresh_ids = {one.id for one in fresh}
@@ -119,15 +99,14 @@ class SealedDay:
             trial = [other for other in chosen if other in staying or not self._clash(one, other)]
             trial.insert(fresh.index(one), one)
             # What the model would not choose today makes way first, and then the last.
-            leaving = sorted(
-                (other for other in trial if other != one and other not in staying),
-                key=lambda other: other.id not in fresh_ids,
-            )
-            while leaving and not fits(trial):
+            leaving = [other for other in trial if other != one and other not in staying]
+            leaving.sort(key=lambda other: other.id not in fresh_ids)
+            while leaving and _size(trial) > room:
                 trial.remove(leaving.pop())
-            chosen = trial if self._freeze or fits(trial) else chosen
+            chosen = trial if self._freeze or _size(trial) <= room else chosen
         for one in (one for one in newcomers if one not in wanted):
-            if len(chosen) < places and fits([*chosen, one]) and not any(self._clash(one, other) for other in chosen):
+            fits = len(chosen) < places and _size([*chosen, one]) <= room
+            if fits and not any(self._clash(one, other) for other in chosen):
                 chosen.append(one)
         return tuple(chosen)
 
@@ -143,18 +122,15 @@ class SealedDay:
             return True
         if isinstance(shown, ShownSentence):
             return (sentence := self._items.sentence(shown)) is not None and self._since.frees_sentence(sentence)
-        return (comment := self._policy.item_store.comment(shown.id)) is not None and self._since.frees_comment(comment)
+        return (comment := self._policy.store.comment(shown.id)) is not None and self._since.frees_comment(comment)
 
     def _clash(self, one: ShownSentence | ShownComment, other: ShownSentence | ShownComment) -> bool:
-        """Whether the two say the same or, for comments, have one author."""
+        """Return whether the two say the same or, for comments, have one author."""
         if isinstance(one, ShownComment):
-            writers = [
-                held.writer if (held := self._policy.item_store.comment(shown.id)) else None for shown in (one, other)
-            ]
-            is_near = are_near(frozenset(terms_of(one.text)), frozenset(terms_of(other.text)))
-            return is_near or (writers[0] is not None and writers[0] == writers[1])
-        first, second = (Claim.of(shown.text, terms_of(shown.text)) for shown in (one, other))
-        return tells_same_news(first, second) or paraphrases(first, second)
+            first, second = (self._policy.store.comment(shown.id) for shown in (one, other))
+            is_near = self._similarity.are_near(frozenset(terms_of(one.text)), frozenset(terms_of(other.text)))
+            return is_near or bool(first and second and first.writer and first.writer == second.writer)
+        return self._similarity.say_the_same(*(Claim.of(shown.text, terms_of(shown.text)) for shown in (one, other)))
 
     def _notes(self, entry: Entry, notes: DayNotes | None) -> DayNotes | None:
         shown = entry.items
@@ -162,9 +138,8 @@ class SealedDay:
         if not (notes or pinned or self._freeze):
             return None
         others = tuple(one for one in notes.runners_up if one.id not in ids) if notes else ()
-        return self._redactor.screen(
-            DayNotes(event=entry.event, day=entry.day, runners_up=others, pinned=pinned, frozen=bool(self._freeze))
-        )
+        notes = DayNotes(event=entry.event, day=entry.day, runners_up=others, pinned=pinned, frozen=bool(self._freeze))
+        return self._redactor.screen(notes)
 
 
 def _within(freeze: Kept, entry: Entry) -> Entry:
@@ -175,12 +150,10 @@ def _within(freeze: Kept, entry: Entry) -> Entry:
         own = read_fingerprint(shown.id)
         return any(one.article == own.article and one.resemblance(own) for one in fingerprints)
 
-    return replace(
-        entry,
-        sentences=tuple(filter(is_kept, entry.sentences)),
-        comments=tuple(one for one in entry.comments if one.id in comments),
-    )
+    featured = tuple(one for one in entry.comments if one.id in comments)
+    return replace(entry, sentences=tuple(filter(is_kept, entry.sentences)), comments=featured)
 
 
-def _words(sentences: Sequence[ShownSentence]) -> int:
-    return sum(count_words(one.text) for one in sentences)
+def _size(items: Sequence[ShownSentence | ShownComment]) -> int:
+    """Return how much of their limit the items take: a sentence its words, and a comment one place."""
+    return sum(count_words(one.text) if isinstance(one, ShownSentence) else 1 for one in items)

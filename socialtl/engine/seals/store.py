@@ -5,18 +5,17 @@ from dataclasses import replace
 from datetime import date, datetime, timedelta
 
 from socialtl.engine.policy.redaction import CREDITS
-from socialtl.engine.store.items import ItemStore
-from socialtl.records import Entry, Seal, ShownComment, dump_record
-from socialtl.records.changes import Change
+from socialtl.engine.store import ItemStore
+from socialtl.records import Change, Entry, Seal, ShownComment, dump_record
 from socialtl.records.items import BLANK
 from socialtl.records.versions import updated_key
 from socialtl.text.phrases import folded, holds_phrase
-from socialtl.tracking.subjects import subject_id
+from socialtl.tracking import subject_id
 
 
 class Seals:
-    def __init__(self, item_store: ItemStore) -> None:
-        self._item_store = item_store
+    def __init__(self, store: ItemStore) -> None:
+        self._store = store
         self._by_day: dict[date | None, Seal] = {}
         self._unstored: set[date | None] = set()
 
@@ -37,7 +36,7 @@ class Seals:
 
     def add(self, seal: Seal, *, stored: bool = False) -> bool:
         """Keep the seal if it is the newest of its day, and say whether it is."""
-        scrubbed, current = without_erased(seal, self._item_store, all_known=False), self._by_day.get(seal.day)
+        scrubbed, current = without_erased(seal, self._store, all_known=False), self._by_day.get(seal.day)
         if current and _rank(current) >= _rank(scrubbed):
             return False
         self._by_day[seal.day] = scrubbed
@@ -51,14 +50,14 @@ class Seals:
     def scrub(self, day: date, orphans: set[object]) -> None:
         """Apply the erasures to a day's seal, and empty the labels of these threads and subjects."""
         if (seal := self._by_day.get(day)) and seal.entry:
-            scrubbed = without_erased(replace(seal, entry=_without_labels(seal.entry, orphans)), self._item_store)
+            scrubbed = without_erased(replace(seal, entry=_without_labels(seal.entry, orphans)), self._store)
             if scrubbed != seal:
                 self._by_day[day] = scrubbed
                 self._unstored.add(day)
 
     def take_changes(self) -> list[Change]:
         days, self._unstored = sorted(self._unstored, key=str), set()
-        return [Change("seal", key_of(self._by_day[day]), self._by_day[day]) for day in days]
+        return [Change("seal", seal_key(self._by_day[day]), self._by_day[day]) for day in days]
 
 
 def time_after(current: Seal | None, now: datetime) -> datetime:
@@ -66,7 +65,7 @@ def time_after(current: Seal | None, now: datetime) -> datetime:
     return max(now, updated_key(current.updated) + timedelta(seconds=1)) if current else now
 
 
-def key_of(seal: Seal) -> str:
+def seal_key(seal: Seal) -> str:
     return f"{seal.event}/{seal.day}" if seal.day else seal.event
 
 
@@ -74,20 +73,19 @@ def _rank(seal: Seal) -> tuple[datetime, bytes]:
     return updated_key(seal.updated), dump_record(seal)
 
 
-def without_erased(seal: Seal, item_store: ItemStore, *, all_known: bool = True) -> Seal:
-    """An erased part keeps its place with no text, so the day still knows that it has a gap to fill.
+def without_erased(seal: Seal, store: ItemStore, *, all_known: bool = True) -> Seal:
+    """Return the seal without erased text. An erased part keeps its place, so the day knows that it has a gap.
 
     Once all items are known, a comment that is not among them is taken to be by whoever has its author's name.
     """
     if not (entry := seal.entry):
         return seal
-    control = item_store.control
+    control = store.control
 
     def is_erased(comment: ShownComment) -> bool:
-        held = item_store.comment(comment.id)
-        by_author = (
-            held.text == BLANK if held else all_known and control.decisions.erases_author(seal.event, comment.author)
-        )
+        held = store.comment(comment.id)
+        by_name = all_known and control.decisions.erases_author(seal.event, comment.author)
+        by_author = held.text == BLANK if held else by_name
         return by_author or control.is_erased(seal.event, "comment", comment.id)
 
     gone = {one.article_id for one in entry.sentences if control.is_erased(seal.event, "article", one.article_id)}
@@ -97,16 +95,12 @@ def without_erased(seal: Seal, item_store: ItemStore, *, all_known: bool = True)
     if (sentences, comments) == (entry.sentences, entry.comments):
         return seal
     left, broken = folded("\n".join(one.text for one in sentences)), {one.thread for one in sentences if not one.text}
-    orphans = {
-        *(one for one in entry.threads if one.id in broken and not holds_phrase(left, one.label)),
-        *(one for one in entry.subjects if one.id in map(subject_id, gone)),
-    }
+    orphans: set[object] = {one for one in entry.threads if one.id in broken and not holds_phrase(left, one.label)}
+    orphans.update(one for one in entry.subjects if one.id in map(subject_id, gone))
     return replace(seal, entry=_without_labels(replace(entry, sentences=sentences, comments=comments), orphans))
 
 
 def _without_labels(entry: Entry, parts: set[object]) -> Entry:
-    return replace(
-        entry,
-        threads=tuple(replace(one, label="") if one in parts else one for one in entry.threads),
-        subjects=tuple(replace(one, label="") if one in parts else one for one in entry.subjects),
-    )
+    threads = tuple(replace(one, label="") if one in parts else one for one in entry.threads)
+    subjects = tuple(replace(one, label="") if one in parts else one for one in entry.subjects)
+    return replace(entry, threads=threads, subjects=subjects)

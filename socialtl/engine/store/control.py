@@ -2,18 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from datetime import UTC
 from hashlib import blake2b
 
-from socialtl.analysis import AnalysedArticle, try_article
-from socialtl.editorial.fingerprints import fingerprints_of
+from socialtl.analysis import analyse_in_utc
+from socialtl.editorial import fingerprints_of
 from socialtl.engine.store.decisions import Decisions, without_name
 from socialtl.engine.store.journal import Journal
 from socialtl.engine.store.paging import DiskStore
 from socialtl.engine.store.takedowns import Notices, notice_of
-from socialtl.records import Article, Comment, Decision, Event, Fingerprint, Notice, Record, Seal, dump_record
-from socialtl.records.items import BLANK, FINAL, HIDING, Item, author_key
-from socialtl.records.times import day_of
+from socialtl.records.codec import Record, dump_record
+from socialtl.records.control import Decision, Event, Fingerprint, Seal
+from socialtl.records.items import BLANK, FINAL, HIDING, Article, Comment, Item, Notice, author_key
 from socialtl.records.versions import Version, rank
 
 Control = Event | Decision | Notice | Fingerprint | Seal
@@ -26,7 +25,7 @@ def split_control(versions: Iterable[Version[Record]]) -> tuple[list[Version[Con
     control: list[Version[Control]] = []
     items: list[Version[Item]] = []
     for record, arrival in versions:
-        if not isinstance(record, Article | Comment):
+        if not isinstance(record, Item):
             control.append(Version(without_name(record) if isinstance(record, Decision) else record, arrival))
             continue
         if record.status in HIDING and not _awaits_moderation(record):
@@ -39,32 +38,28 @@ def split_control(versions: Iterable[Version[Record]]) -> tuple[list[Version[Con
 
 
 def _awaits_moderation(item: Item) -> bool:
-    # On some sites every comment starts so. It follows its article like any other copy, which is enough.
+    # On some sites every comment starts so. It follows its article like any other version, which is enough.
     return isinstance(item, Comment) and item.status == "pending" and item.article_id is not None
 
 
 def erases(record: Control) -> bool:
-    """Whether the record removes text for good."""
-    return (
-        record.action == "erase"
-        if isinstance(record, Decision)
-        else isinstance(record, Notice) and record.status in FINAL
-    )
+    """Return whether the record removes text for good."""
+    is_erasure = isinstance(record, Decision) and record.action == "erase"
+    return is_erasure or (isinstance(record, Notice) and record.status in FINAL)
 
 
 def fingerprint(article: Article) -> list[Version[Fingerprint]]:
-    analysed = try_article(article, day_of(article.published, UTC))
-    found = fingerprints_of(analysed) if isinstance(analysed, AnalysedArticle) else ()
+    found = fingerprints_of(analysed) if (analysed := analyse_in_utc(article)) else ()
     return [Version(one, _key_of(one)) for one in found]
 
 
 def _key_of(record: Fingerprint) -> int:
-    """Its order does not matter, so its hash stands in for an arrival, and a repeat is stored once."""
+    """Return a hash that stands in for an arrival, so that a repeated fingerprint is stored once."""
     return int.from_bytes(blake2b(dump_record(record), digest_size=11).digest())
 
 
 class ControlState:
-    """Given `notices` that are shared with other partitions, it leaves them out of its journal."""
+    """One partition's control records. It leaves `notices` that are shared with others out of its journal."""
 
     def __init__(self, journal: Journal, notices: Notices | None = None) -> None:
         self._journal = journal
@@ -101,15 +96,18 @@ class ControlState:
         self._journal.add(_EVENTS, version.arrival, version.record)
         return True
 
+    def add_fingerprints_of(self, article: Article) -> None:
+        self.fingerprints.update(found for found, _ in fingerprint(article))
+
     def event(self, event_id: str) -> Event:
-        """The current definition. A tag alone makes an event with the defaults."""
+        """Return the current definition. A tag alone makes an event with the defaults."""
         return self._events[event_id].record if event_id in self._events else Event(id=event_id)
 
     def events(self) -> list[Event]:
         return [self._events[event_id].record for event_id in sorted(self._events)]
 
     def add_moved(self, version: Version[Comment]) -> None:
-        """Keep a copy of a comment whose copies name different articles, or none, and so take different routes."""
+        """Keep a version of a comment whose versions name different articles, or none, and so take different routes."""
         remains = self.what_remains(None, version.record)
         if isinstance(remains, Comment) and version.arrival not in self._moved.setdefault(remains.id, {}):
             self._moved[remains.id][version.arrival] = remains
@@ -119,10 +117,9 @@ class ControlState:
         return [Version(comment, arrival) for arrival, comment in self._moved.get(comment_id, {}).items()]
 
     def scrub_moved(self, comment_id: str | None) -> None:
-        """Apply the erasures to the copies of one moved comment, or of all."""
-        for version in [
-            version for one in ([comment_id] if comment_id else self._moved) for version in self.moved(one)
-        ]:
+        """Apply the erasures to the versions of one moved comment, or of all."""
+        ids = [comment_id] if comment_id else list(self._moved)
+        for version in [version for one in ids for version in self.moved(one)]:
             if self.what_remains(None, version.record) is not version.record:
                 del self._moved[version.record.id][version.arrival]
                 self._journal.drop(MOVED, version.arrival)
@@ -132,7 +129,7 @@ class ControlState:
         return self.notices.is_final(kind, item_id) or self.decisions.erases(event, kind, item_id)
 
     def what_remains(self, event: str | None, item: Item) -> Item | None:
-        """The item as it may be stored: itself, nothing, or the blank left of an erased author's comment.
+        """Return the item as it may be stored: itself, nothing, or the blank left of an erased author's comment.
 
         The blank keeps the copy's rank, or an older copy under another name could come back.
         """

@@ -7,21 +7,19 @@ from datetime import date, timedelta
 from socialtl.analysis import AnalysedArticle, SetAside, try_article
 from socialtl.engine.store.items import ItemStore
 from socialtl.model import Model
-from socialtl.records import Article, Comment, Event
-from socialtl.records.items import Item
+from socialtl.records import Article, Comment, Event, Item
 from socialtl.records.times import day_of
-from socialtl.scoring.arrival import try_comments
-from socialtl.scoring.comments.text_features import AnalysedComment
-from socialtl.tracking.matcher import Matcher
+from socialtl.scoring import AnalysedComment, try_comments
+from socialtl.tracking import Matcher
 
 _DAYS_OF_ANALYSED_COMMENTS = 8  # comments keep coming for the last few days alone, and their analysis is large
 
 
 class DayIndex:
-    """Everything here is derived. A new definition gets a new calendar."""
+    """An event's items by day. Everything here is derived, so a new definition gets a new index."""
 
-    def __init__(self, event: Event, item_store: ItemStore, model: Model, settle_days: int) -> None:
-        self.event, self._item_store, self._model = event, item_store, model
+    def __init__(self, event: Event, store: ItemStore, model: Model, settle_days: int) -> None:
+        self.event, self._store, self._model = event, store, model
         self._zone, self._settle_days = event.zone, settle_days
         self.matcher = Matcher([event], model)
         self._articles: defaultdict[date, set[str]] = defaultdict(set)
@@ -29,7 +27,7 @@ class DayIndex:
         self._analysed_articles: dict[str, AnalysedArticle | SetAside] = {}
         self._recent_comments: dict[date, tuple[AnalysedComment, ...]] = {}
         self.in_memory: dict[date, None] = {}  # the days that have anything there, the longest there first
-        for item, _ in item_store:
+        for item, _ in store:
             self.enter(item)
 
     def enter(self, item: Item) -> None:
@@ -53,8 +51,8 @@ class DayIndex:
     def page_out(self, day: date) -> None:
         """Move the day's items to disk, and drop their analyses."""
         articles = list(self._articles.get(day, ()))
-        self._item_store.page_out("comment", list(self._comment_ids(day)))
-        self._item_store.page_out("article", articles)
+        self._store.page_out("comment", list(self._comment_ids(day)))
+        self._store.page_out("article", articles)
         for article_id in articles:
             self._analysed_articles.pop(article_id, None)
         self._recent_comments.pop(day, None)
@@ -64,8 +62,8 @@ class DayIndex:
         return day_of(item.published, self._zone)
 
     def home_of(self, comment: Comment) -> date:
-        """A comment belongs to its article's day, or with no article to its own."""
-        return self.day_of(self._item_store.article(comment.article_id) or comment)
+        """Return a comment's day: its article's or, with no article, its own."""
+        return self.day_of(self._store.article(comment.article_id) or comment)
 
     def article_days(self) -> list[date]:
         return list(self._articles)
@@ -74,7 +72,7 @@ class DayIndex:
         return list(self._unattached)
 
     def articles_on(self, day: date) -> list[Article]:
-        return [self._item_store.articles[article_id].record for article_id in self._articles.get(day, ())]
+        return [self._store.articles[article_id].record for article_id in self._articles.get(day, ())]
 
     def sources_of(self, day: date) -> list[str]:
         """Return the ids of the articles that can add to a day: its own, then those until it settles."""
@@ -86,13 +84,13 @@ class DayIndex:
         return [day - timedelta(back) for back in range(self._settle_days + 1)]
 
     def held_comments(self, day: date) -> list[Comment]:
-        """All whose day it is, shown or not, in order of id."""
+        """Return all the day's comments, shown or not, in order of id."""
         own_articles = self._articles.get(day, ())
-        comments = (self._item_store.comments[comment_id].record for comment_id in sorted(self._comment_ids(day)))
+        comments = (self._store.comments[comment_id].record for comment_id in sorted(self._comment_ids(day)))
         return [one for one in comments if one.article_id in own_articles or self.home_of(one) == day]
 
     def _comment_ids(self, day: date) -> set[str]:
-        return self._unattached.get(day, set()).union(*map(self._item_store.thread, self._articles.get(day, ())))
+        return self._unattached.get(day, set()).union(*map(self._store.thread, self._articles.get(day, ())))
 
     def analysed(self, article: Article) -> AnalysedArticle | None:
         if article.id not in self._analysed_articles:
@@ -104,11 +102,11 @@ class DayIndex:
     def analysed_by_id(self, article_id: str) -> AnalysedArticle | None:
         if isinstance(known := self._analysed_articles.get(article_id), AnalysedArticle):
             return known
-        article = self._item_store.article(article_id)
+        article = self._store.article(article_id)
         return self.analysed(article) if article else None
 
     def set_aside(self) -> dict[str, str]:
-        """The reason for each article that could not be analysed."""
+        """Return the reason for each article that could not be analysed."""
         return {key: result.reason for key, result in self._analysed_articles.items() if isinstance(result, SetAside)}
 
     def analysed_comments(self, day: date, comments: Sequence[Comment]) -> tuple[AnalysedComment, ...]:

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from socialtl.engine.store.journal import Journal
-from socialtl.records import Decision
+from socialtl.records import Decision, Version
 from socialtl.records.items import author_key
-from socialtl.records.versions import Version, updated_key
+from socialtl.records.versions import updated_key
 
 Target = tuple[str, str]
 GROUP = "decisions"
 
 
 def without_name(decision: Decision) -> Decision:
-    """Decisions are kept for good, and an author may be erased, so none of them holds a name."""
+    """Replace the author's name with a hash, since decisions are kept for good and an author may be erased."""
     return replace(decision, author=author_key(decision.author)) if decision.author else decision
 
 
@@ -43,17 +43,13 @@ class Decisions:
         return True
 
     def in_force(self, event: str | None) -> tuple[Decision, ...]:
-        """The pins, vetoes, freezes and erasures that hold in an event, in order of target."""
+        """Return the pins, vetoes, freezes and erasures that hold in an event, in order of target."""
         held: list[Decision] = []
         for target in sorted(self._by_target):
-            versions = [
-                version for version in self._by_target[target].values() if version.record.event in (None, event)
-            ]
+            versions = [one for one in self._by_target[target].values() if one.record.event in (None, event)]
             # A clear that gives its time is the same clear when it comes again, so it counts from its first arrival.
             latest_first = sorted(versions, key=lambda version: -version.arrival)
-            firsts = {
-                version.record if version.record.updated else version: version for version in latest_first
-            }.values()
+            firsts = {one.record if one.record.updated else one: one for one in latest_first}.values()
             standing = [version for version in versions if not any(_ends(other, version) for other in firsts)]
             newest = {version.record.action: version.record for version in sorted(standing, key=_age)}
             held += [newest[action] for action in sorted(newest) if action != "clear"]
@@ -74,7 +70,7 @@ def _ends(clear: Version[Decision], earlier: Version[Decision]) -> bool:
     if ending.action != "clear" or decision.action == "erase" or ending.ends not in (None, decision.action):
         return False
     if decision.action == "veto" and ending.event and not decision.event:
-        return False  # one story's editor must not lift what was banned from all
+        return False  # one event's editor must not lift what was banned from all
     if ending.updated and decision.updated:
         return _age(clear) > _age(earlier)
     return clear.arrival > earlier.arrival

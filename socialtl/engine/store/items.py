@@ -1,4 +1,4 @@
-"""The newest copy of every item that has reached one event, and whether it is taken down."""
+"""The newest version of every item that has reached one event, and whether it is taken down."""
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
@@ -11,10 +11,10 @@ from socialtl.engine.store.control import ControlState
 from socialtl.engine.store.journal import Journal, read_versions, to_bytes
 from socialtl.engine.store.paging import DiskStore, PagedDict
 from socialtl.engine.store.takedowns import Notices, implies, is_hidden, notice_of
-from socialtl.records import Article, Comment
-from socialtl.records.items import HIDING, Item, author_key
+from socialtl.records import Article, Comment, Item, Version
+from socialtl.records.items import HIDING, author_key
 from socialtl.records.times import Moment, day_of
-from socialtl.records.versions import Version, is_dated, rank
+from socialtl.records.versions import is_dated, rank
 
 Held = TypeVar("Held", Article, Comment)
 STATUSES = "statuses"
@@ -28,12 +28,16 @@ class ItemStore:
         self._threads = PagedDict[str, set[str]](
             control.disk, lambda ids: orjson.dumps(list(ids)), lambda data: set(orjson.loads(data))
         )
-        self.statuses = Notices(journal, f"{event_id}/{STATUSES}", control.disk)  # what superseded copies said
-        self.unconfirmed: set[str] = set()  # comments that stay down until the routers have found all their copies
+        self.statuses = Notices(journal, f"{event_id}/{STATUSES}", control.disk)  # what superseded versions said
+        self.unconfirmed: set[str] = set()  # comments that stay down until the routers have found all their versions
+
+    @classmethod
+    def temporary(cls) -> "ItemStore":
+        """Return a store of no event, with a control state of its own and no table."""
+        return cls("", ControlState(journal := Journal(kept=False)), journal)
 
     def version(self, kind: str, item_id: str) -> Version[Item] | None:
-        found: Version[Item] | None = (self.articles if kind == "article" else self.comments).get(item_id)
-        return found
+        return (self.articles if kind == "article" else self.comments).get(item_id)
 
     def get(self, kind: str, item_id: str) -> Item | None:
         version = self.version(kind, item_id)
@@ -49,8 +53,7 @@ class ItemStore:
 
     def thread(self, article_id: str) -> Set[str]:
         """Return the ids of the comments on an article."""
-        ids: Set[str] = self._threads.get(article_id, frozenset())
-        return ids
+        return self._threads.get(article_id) or frozenset()
 
     def written_by(self, author: str) -> list[Comment]:
         return [version.record for version in self.comments.tagged(author_key(author))]
@@ -69,25 +72,25 @@ class ItemStore:
             self._put(self.comments, Version(item, version.arrival))
 
     def _put_moved(self, versions: list[Version[Comment]]) -> None:
-        """A copy that names no article stays with the article that the newest of the others names."""
+        """Put versions of one comment. One that names no article takes that of the newest of the others."""
         named = [version for version in versions if version.record.article_id]
         home = max(named, key=rank).record if named else self.comment(versions[0].record.id)
         for comment, arrival in versions:
             placed = comment if comment.article_id or not home else replace(comment, article_id=home.article_id)
             self._put(self.comments, Version(placed, arrival))
 
-    def _put(self, shelf: PagedDict[str, Version[Held]], version: Version[Held]) -> None:
+    def _put(self, versions: PagedDict[str, Version[Held]], version: Version[Held]) -> None:
         remains: Any = self.control.what_remains(self._event_id, version.record)
         if remains is None:
             return
         version = version if remains is version.record else Version(remains, version.arrival)
-        if current := shelf.get(remains.id):
+        if current := versions.get(remains.id):
             version = self._merge(current, version)
             if version == current:
                 return
             self._discard(current)
         item = version.record
-        shelf[item.id] = version
+        versions[item.id] = version
         self._journal.add(self.group_of(item), version.arrival, item)
         if isinstance(item, Comment) and item.article_id:
             self._edit_thread(item.article_id).add(item.id)
@@ -104,7 +107,7 @@ class ItemStore:
         return Version(record, winner.arrival)
 
     def _note_status(self, winner: Version[Held], loser: Version[Held]) -> None:
-        """Keep what the losing copy said, if it removes, lifts, or could lift were it delivered again."""
+        """Keep what the losing version said, if it removes, lifts, or could lift were it delivered again."""
         if loser.record.status or (is_dated(loser.record) and rank(loser)[:2] == rank(winner)[:2]):
             said = Version(notice_of(loser.record), loser.arrival)
             if not implies(Version(notice_of(winner.record), winner.arrival), said):
@@ -124,19 +127,18 @@ class ItemStore:
 
     def scrub(self, item: Item) -> None:
         """Apply the erasures to an item that is held."""
-        if self.control.what_remains(self._event_id, item) is not item and (
-            version := self.version(item.type, item.id)
-        ):
+        is_erased = self.control.what_remains(self._event_id, item) is not item
+        if is_erased and (version := self.version(item.type, item.id)):
             self._discard(version)
             self.put(version)
 
     def page_out(self, kind: str, ids: Sequence[str]) -> None:
         self.statuses.page_out(kind, ids)
-        for shelf in (self.articles, self._threads) if kind == "article" else (self.comments,):
-            shelf.page_out(ids)
+        for versions in (self.articles, self._threads) if kind == "article" else (self.comments,):
+            versions.page_out(ids)
 
     def is_down(self, kind: str, item_id: str) -> bool:
-        """Whether a removal holds. That can be known of an item that is not here."""
+        """Return whether a removal holds. That can be known of an item that is not here."""
         if kind == "comment" and item_id in self.unconfirmed:
             return True
         notices = self.control.notices.on(kind, item_id) + self.statuses.on(kind, item_id)
@@ -147,9 +149,7 @@ class ItemStore:
 
     def embargoes(self, article_id: str) -> list[Moment]:
         article = self.article(article_id)
-        return [
-            moment for moment in (article and article.embargoed, self.control.notices.embargo(article_id)) if moment
-        ]
+        return list(filter(None, (article.embargoed if article else None, self.control.notices.embargo(article_id))))
 
     def group_of(self, item: Item) -> str:
         return f"{self._event_id}/{day_of(item.published, UTC)}"
@@ -157,8 +157,7 @@ class ItemStore:
 
 def _paged_versions(disk: DiskStore) -> PagedDict[str, Any]:
     def writer_of(version: Version[Item]) -> str | None:
-        return (
-            author_key(version.record.writer) if isinstance(version.record, Comment) and version.record.writer else None
-        )
+        item = version.record
+        return author_key(item.writer) if isinstance(item, Comment) and item.writer else None
 
     return PagedDict(disk, lambda version: to_bytes([version]), lambda line: read_versions(line)[0], writer_of)

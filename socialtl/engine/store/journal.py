@@ -6,8 +6,8 @@ from typing import Any
 
 import orjson
 
-from socialtl.records.codec import Record, dump_record, load_record
-from socialtl.records.versions import Version
+from socialtl.records import Record, Version, dump_record
+from socialtl.records.codec import load_record
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Journal:
             del edit.added[key]
 
     def take(self) -> dict[str, tuple[set[int], list[bytes]]]:
-        """For each group that changed since the last call, the keys to drop and the lines to add."""
+        """Return the keys to drop and the lines to add, for each group that changed since the last call."""
         edits, self._edits = self._edits, {}
         return {
             group: (edit.dropped, [to_line(key, value) for key, value in edit.added.items()])

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from functools import cached_property
 from itertools import count
-from typing import Any, TypeVar
+from typing import TypeVar
 
 K = TypeVar("K", bound=str | bytes)
 V = TypeVar("V")
@@ -31,7 +31,7 @@ class DiskStore:
 
 
 class PagedDict(MutableMapping[K, V]):
-    """A value is in memory from when it is set until `page_out`, or until more than `most` values are there."""
+    """A dictionary that keeps a value in memory until `page_out`, or until more than `most` values are there."""
 
     def __init__(
         self,
@@ -46,15 +46,14 @@ class PagedDict(MutableMapping[K, V]):
         self._in_memory: dict[K, V] = {}
         self._on_disk = 0
 
-    def get(self, key: K, default: Any = None) -> Any:
+    def get(self, key: K) -> V | None:  # type: ignore[override]
         value = self._in_memory.get(key)
         if value is None and self._on_disk and (row := self._run("SELECT value", "AND key = ?", key).fetchone()):
             return self._decode(row[0])
-        return default if value is None else value
+        return value
 
     def __getitem__(self, key: K) -> V:
-        value: V | None = self.get(key)
-        if value is None:
+        if (value := self.get(key)) is None:
             raise KeyError(key)
         return value
 
@@ -82,10 +81,8 @@ class PagedDict(MutableMapping[K, V]):
 
     def tagged(self, tag: str) -> list[V]:
         rows = self._run("SELECT value", "AND tag = ?", tag) if self._on_disk else ()
-        return [
-            *(one for one in self._in_memory.values() if self._tag(one) == tag),
-            *(self._decode(row[0]) for row in rows),
-        ]
+        in_memory = [one for one in self._in_memory.values() if self._tag(one) == tag]
+        return in_memory + [self._decode(row[0]) for row in rows]
 
     def page_out(self, keys: Iterable[K]) -> None:
         leaving = ((key, value) for key in keys if (value := self._in_memory.pop(key, None)) is not None)
@@ -103,6 +100,5 @@ class PagedDict(MutableMapping[K, V]):
         return deleted
 
     def _run(self, verb: str, condition: str = "", *values: object) -> sqlite3.Cursor:
-        return self._disk.database.execute(
-            f"{verb} FROM rows WHERE dictionary = ? {condition}", (self._number, *values)
-        )
+        query = f"{verb} FROM rows WHERE dictionary = ? {condition}"
+        return self._disk.database.execute(query, (self._number, *values))

@@ -7,29 +7,22 @@ from typing import cast
 
 from socialtl.engine.store.journal import Journal, read_versions, to_bytes
 from socialtl.engine.store.paging import DiskStore, PagedDict
-from socialtl.records import Article, Comment, Notice, dump_record
+from socialtl.records import Article, Comment, Notice, Version, dump_record
 from socialtl.records.items import FINAL, HIDING
 from socialtl.records.times import Moment
-from socialtl.records.versions import Version, is_dated, rank, version_key
+from socialtl.records.versions import is_dated, rank, version_key
 
 ItemNotices = tuple[Version[Notice], ...]
 
 
 def notice_of(item: Article | Comment) -> Notice:
-    """Return what a copy says of its status, without its text. A copy that may be shown leaves its hash too."""
-    stands_for = None if item.status in HIDING else _hash(item)
-    return Notice(
-        type=item.type,
-        id=item.id,
-        status=item.status,
-        updated=item.updated,
-        version=item.version,
-        stands_for=stands_for,
-    )
+    """Return what a version says of its status, without its text. A version that may be shown leaves its hash too."""
+    notice = Notice(type=item.type, id=item.id, status=item.status, updated=item.updated, version=item.version)
+    return notice if item.status in HIDING else replace(notice, stands_for=_hash(item))
 
 
 def _hash(item: Article | Comment) -> str:
-    """Votes, tags and the way of delivery are left out: they change with no word from an editor or a moderator."""
+    """Hash a version without its votes, tags and way of delivery, which change with no word from an editor."""
     bare = replace(item, events=(), keyed=None)
     if isinstance(bare, Comment):
         bare = replace(bare, upvotes=None, downvotes=None, article_id=None)
@@ -55,10 +48,8 @@ class Notices:
         for known in before:
             if implies(version, known):
                 self._journal.drop(self._group, known.arrival)
-        self._kept[f"{version.record.type}/{version.record.id}"] = (
-            version,
-            *(one for one in before if not implies(version, one)),
-        )
+        others = (one for one in before if not implies(version, one))
+        self._kept[f"{version.record.type}/{version.record.id}"] = (version, *others)
         self._journal.add(self._group, version.arrival, version.record)
 
     def load(self, lines: bytes) -> None:
@@ -66,8 +57,7 @@ class Notices:
             self.add(version)
 
     def on(self, kind: str, item_id: str) -> ItemNotices:
-        claims: ItemNotices = self._kept.get(f"{kind}/{item_id}", ())
-        return claims
+        return self._kept.get(f"{kind}/{item_id}") or ()
 
     def page_out(self, kind: str, ids: Sequence[str]) -> None:
         self._kept.page_out(f"{kind}/{item_id}" for item_id in ids)
@@ -76,7 +66,7 @@ class Notices:
         return any(version.record.status in FINAL for version in self.on(kind, item_id))
 
     def embargo(self, article_id: str) -> Moment | None:
-        """The newest embargo that came with no text. It binds every version."""
+        """Return the newest embargo that came with no text. It binds every version."""
         notices = [version for version in self.on("article", article_id) if version.record.embargoed]
         return max(notices, key=rank).record.embargoed if notices else None
 
@@ -86,13 +76,13 @@ def _read_notices(lines: bytes) -> ItemNotices:
 
 
 def implies(strong: Version[Notice], weak: Version[Notice]) -> bool:
-    """Whether `weak` can be forgotten, as `strong` has all of its effect."""
+    """Return whether `weak` can be forgotten, as `strong` has all of its effect."""
     one, other = strong.record, weak.record
     if (one.status, one.keyed, bool(one.stands_for)) != (other.status, other.keyed, bool(other.stands_for)):
         return False
     has_no_lower_version = version_key(one.version) >= version_key(other.version)
     if one.stands_for and one.stands_for == other.stands_for:
-        return strong.arrival < weak.arrival  # a copy counts from its first arrival, so redelivery lifts nothing
+        return strong.arrival < weak.arrival  # a version counts from its first arrival, so redelivery lifts nothing
     if one.stands_for:
         return rank(strong)[:2] > rank(weak)[:2] and has_no_lower_version
     if strong.arrival <= weak.arrival:
@@ -105,18 +95,14 @@ def implies(strong: Version[Notice], weak: Version[Notice]) -> bool:
 
 
 def is_hidden(newest: Version[Article | Comment] | None, notices: ItemNotices) -> bool:
-    """Whether any removal still holds, given an item's newest copy and its notices."""
+    """Return whether any removal still holds, given an item's newest version and its notices."""
     if not any(version.record.status in HIDING for version in (*notices, newest) if version):
         return False
     own = Version(notice_of(newest.record), newest.arrival) if newest else None
     claims = (*notices, own) if own else notices
     own_hash = own.record.stands_for if own else None
-    showing = [
-        claim
-        for claim in claims
-        if claim.record.status not in HIDING
-        and (claim.record.status or (own_hash and claim.record.stands_for == own_hash))
-    ]
+    showing = [one for one in claims if one.record.status not in HIDING]
+    showing = [one for one in showing if one.record.status or (own_hash and one.record.stands_for == own_hash)]
 
     def holds(removal: Version[Notice]) -> bool:
         if removal.record.status in FINAL:
@@ -134,5 +120,5 @@ def _lifts(showing: Version[Notice], removal: Version[Notice]) -> bool:
     if not is_dated(removed):
         return shown.status is not None and showing.arrival > removal.arrival
     if removed.updated is None and shown.version and version_key(shown.version) < version_key(removed.version):
-        return False  # a kill that gives only its version must not lose to an older copy that gives a time too
+        return False  # a kill that gives only its version must not lose to an older version that gives a time too
     return rank(showing) > rank(removal)

@@ -16,7 +16,7 @@ _BUFFER_BYTES = 2**16
 
 
 def unpacked(source: io.BufferedIOBase) -> io.BufferedReader:
-    """Damaged gzip data ends the stream early, so that what came before is kept. `check_end` then reports it."""
+    """Return the stream, unpacked if it is gzip. Damaged data ends it early, and `check_end` then reports that."""
     packed = _Counted(source)
     stream: io.BufferedReader = io.BufferedReader(packed, _BUFFER_BYTES)
     return io.BufferedReader(_Gunzipped(stream, packed), _BUFFER_BYTES) if stream.peek()[:2] == b"\x1f\x8b" else stream

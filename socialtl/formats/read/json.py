@@ -1,6 +1,7 @@
 """Reads the values in a JSON document or in JSON Lines."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO, Any
@@ -12,13 +13,11 @@ from socialtl.formats.read.results import DOCUMENT_BYTES, DOCUMENT_PARTS, check_
 _BLOCK_BYTES = 2**20
 _BETWEEN_DOCUMENTS = re.compile(rb"(?<=\n[}\]])\s*+(?=[{\[])")  # as `jq` prints several
 
-
-_LINES_BLOCK_BYTES = 2**20
 _LINE_BREAK = re.compile(rb"\r\n?|\n")
 
 
 def json_values(stream: IO[bytes]) -> Iterator[tuple[int, Any]]:
-    """Each value with its line. A line that is not JSON comes as its error. A whole document has line 0."""
+    """Yield each value with its line. A line that is not JSON comes as its error. A whole document has line 0."""
     blocks = _blocks(stream)
     held: list[bytes] = []
     size = 0
@@ -58,12 +57,14 @@ def _value(data: bytes, recovery: JsonRecovery) -> Any:
 
 
 def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
-    """Whole lines, many at a time. Of a line past the limit, only enough is kept to show that."""
-    while block := stream.read(_BLOCK_BYTES):
+    """Yield whole lines, many at a time. Of a line past the limit, only enough is kept to show that."""
+    block = stream.read(_BLOCK_BYTES).removeprefix(BOM_UTF8)
+    while block:
         rest = end = stream.readline(DOCUMENT_BYTES + 1)
         while end and not end.endswith(b"\n"):
             end = stream.readline(_BLOCK_BYTES)
         yield block + rest
+        block = stream.read(_BLOCK_BYTES)
 
 
 def _too_long() -> BadRecordError:
@@ -90,21 +91,21 @@ def _explained(value: Any, position: str = "column") -> Any:
 
 
 def filled_lines(data: bytes) -> Iterator[bytes]:
-    """The lines that are not blank."""
+    """Yield the lines that are not blank."""
     start = 0
     while start < len(data):
-        end = found.end() if (found := _LINE_BREAK.search(data, start + _LINES_BLOCK_BYTES)) else len(data)
+        end = found.end() if (found := _LINE_BREAK.search(data, start + _BLOCK_BYTES)) else len(data)
         yield from filter(bytes.strip, data[start:end].splitlines())
         start = end
 
 
 def is_braced(line: bytes) -> bool:
-    """Whether the line is meant as one JSON object."""
+    """Return whether the line is meant as one JSON object."""
     return line.startswith(b"{") and line.rstrip().endswith(b"}")
 
 
 def unwrapped(envelope: dict[str, Any], recovery: JsonRecovery) -> Any:
-    """The payload. A connector that reads lines of text gives a record as a string."""
+    """Return the payload. A connector that reads lines of text gives a record as a string."""
     value = envelope["payload"]
     if isinstance(value, str) and value.lstrip().startswith("{"):
         return recovery.value(value.encode())

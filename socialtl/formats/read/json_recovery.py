@@ -25,7 +25,7 @@ _STEP_EFFORT, _EFFORT_PER_BYTE, _FREE_EFFORT = 64, 4, 2**24
 
 
 def is_envelope(value: Any) -> bool:
-    """Whether this is how Kafka Connect's JsonConverter wraps a value."""
+    """Return whether this is how Kafka Connect's JsonConverter wraps a value."""
     return isinstance(value, dict) and len(value) == 2 and "payload" in value and "schema" in value
 
 
@@ -42,7 +42,7 @@ class JsonRecovery:
         self._most_parts = most_parts
 
     def is_dense(self, data: bytes) -> bool:
-        """Whether there may be too many values to parse at once: two bytes of JSON can take 100 in memory."""
+        """Return whether there may be too many values to parse at once: two bytes of JSON can take 100 in memory."""
         return len(data) > self._most_parts and sum(map(data.count, (b",", b"[", b"{"))) > self._most_parts
 
     def strict(self, data: bytes) -> Any:
@@ -55,7 +55,7 @@ class JsonRecovery:
         return self.rescued(data, value) if isinstance(value, BadRecordError) else value
 
     def rescued(self, data: bytes, error: BadRecordError, depth: int = 0) -> Any:
-        """What can be had of a value that `strict` refused."""
+        """Return what can be had of a value that `strict` refused."""
         if (items := self.parts(data, b"[]")) is None:
             return self._object(data, error, depth, is_item=False)
         values = [self.item(item, depth) for item in items]
@@ -64,7 +64,7 @@ class JsonRecovery:
         return values
 
     def item(self, data: bytes, depth: int = 0) -> Any:
-        """An element of an array."""
+        """Read an element of an array."""
         if not data.strip():
             return BadRecordError("the array has a comma too many")
         value = self.strict(data)
@@ -73,7 +73,7 @@ class JsonRecovery:
         return self._object(data, _named("an item of the array", value), depth, is_item=True)
 
     def parts(self, data: bytes, brackets: bytes) -> list[bytes] | None:
-        """What lies between the commas of one array or object. None if it is not one, or if the effort is spent."""
+        """Return the parts between the commas of an array or object. None if it is neither, or the effort is spent."""
         data = data.removeprefix(b"\xef\xbb\xbf").strip()
         if data[:1] + data[-1:] != brackets:
             return None
@@ -110,7 +110,7 @@ class JsonRecovery:
             return fields | {name: self._wrapped(one, fields[name], depth + 1) for name, one in unread.items()}
         sound = {name: value for name, value in fields.items() if name not in unread}
         if _is_takedown(sound):
-            sound.pop("published", None)  # a bare notice, so that lifting it cannot show part of a copy
+            sound.pop("published", None)  # a bare notice, so that lifting it cannot show part of a version
             return sound
         # Without any other field, a decision might cover more than was meant.
         if "action" in sound and unread.keys() <= {"by", "reason"}:
@@ -130,5 +130,5 @@ def _is_takedown(fields: dict[str, Any]) -> bool:
 
 
 def _named(place: str, error: BadRecordError) -> BadRecordError:
-    """The parser counts lines and columns from the start of the piece, which would mislead."""
+    """Name the error's place. The parser's own line and column count from the piece's start, and would mislead."""
     return BadRecordError(f"{place}: {_POSITION.sub('', str(error))}")

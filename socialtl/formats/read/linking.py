@@ -36,7 +36,7 @@ class ArticleDirectory:
         return replace(comment, article_id=found) if found and found != comment.article_id else comment
 
     def _find(self, name: str, hops: int = 2) -> str | None:
-        """Two hops lead from a thread's address to the newsroom's number, and from that to a feed's item."""
+        """Follow aliases to an article. Two hops lead from a thread's address to a number, and from that to an item."""
         if name in self._ids:
             return name
         if (key := address_key(name)) in self._by_address:
@@ -46,7 +46,7 @@ class ArticleDirectory:
 
 
 def linked(files: Iterable[Record | Alias], comments: Iterable[Record | Alias] = ()) -> Iterator[Record]:
-    """The records in their order. From the first comment whose article may yet come, they wait for the input's end."""
+    """Yield the records in order, linked. From the first comment whose article may yet come, they wait for the end."""
     directory = ArticleDirectory()
     waiting: list[Record] = []
     for part in (files, comments):
@@ -72,7 +72,7 @@ def linked(files: Iterable[Record | Alias], comments: Iterable[Record | Alias] =
 
 
 def address_key(address: str | None) -> str | None:
-    """The same for every usual spelling of one page's address, and None for what is no http or https address."""
+    """Return one key for every usual spelling of a page's address, or None for what is no http or https address."""
     if not address or not address[:8].lower().startswith(("http://", "https://")):
         return None
     try:

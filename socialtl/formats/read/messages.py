@@ -7,18 +7,16 @@ from typing import Any
 
 from socialtl.errors import BadRecordError
 from socialtl.formats.read.importers.iptc import is_ninjs, ninjs_article
-from socialtl.formats.read.importers.values import attempt
 from socialtl.formats.read.json import filled_lines, is_braced, unwrapped
 from socialtl.formats.read.json_recovery import JsonRecovery, is_envelope, is_record
-from socialtl.formats.read.results import ReadOptions
-from socialtl.formats.read.validation import imported_record, native_record
-from socialtl.records import Kind, Record, limits
+from socialtl.formats.read.results import ReadOptions, attempt
+from socialtl.formats.read.validation import imported_record
+from socialtl.records import Kind, Record, limits, parse_record
 from socialtl.records.codec import parse_json
 
 _MOST_SCHEMA_BYTES = 2**20  # of a key or a null, with Connect's schema around it
 _EDGE_BYTES = 64
 _WHOLE_FLOAT = re.compile(rb"-?\d+\.0")
-
 
 PREFIX_BYTES = 5  # Schema Registry's: a zero, and the schema's id
 _JSON_AFTER_PREFIX = re.compile(rb'\0.{4}\s*+(?:\{\s*+["}]|\[\s*+[{\]]|null\s*+\Z)', re.S)
@@ -27,7 +25,7 @@ _ALONE_ON_ITS_LINE = re.compile(rb"[ \t]*+[\r\n]\s*+\{[^\r\n]*+[\r\n]\s*+")
 
 
 def decode_message(payload: bytes | None, kind: Kind) -> Iterator[Record | BadRecordError]:
-    """One result for each value in the message, in order. `kind` is what the topic implies."""
+    """Yield one result for each value in the message, in order. `kind` is what the topic implies."""
     faults = 0
     for value in message_values(payload):
         if faults == limits.FAULTS:
@@ -45,11 +43,11 @@ def _decode(value: object, kind: Kind) -> Record | BadRecordError:
     if kind == "article" and isinstance(value, dict) and "published" not in value and is_ninjs(value):
         found = attempt(ninjs_article, value)
         return found if isinstance(found, BadRecordError) else imported_record(found, ReadOptions())
-    return native_record(value, kind)
+    return attempt(parse_record, value, kind)
 
 
 def is_null(payload: bytes | None) -> bool:
-    """Whether the value is Kafka's null or JSON's, bare, after Schema Registry's prefix or in Connect's envelope."""
+    """Return whether the value is Kafka's null or JSON's, with or without a schema's prefix or envelope."""
     if payload is None:
         return True
     # An envelope has two fields, so a null payload lies near one of its ends.
@@ -60,7 +58,7 @@ def is_null(payload: bytes | None) -> bool:
 
 
 def key_id(key: bytes | None) -> str | None:
-    """The id that a key names: as plain text, a JSON string or number, or an object with one such field."""
+    """Return the id that a key names: as plain text, a JSON string or number, or an object with one such field."""
     if not key or len(key) > _MOST_SCHEMA_BYTES or key == b"null":
         return None
     if key[0] in b'\0{" \t\r\n' or (key[-1] == ord("0") and _WHOLE_FLOAT.fullmatch(key)):
@@ -88,11 +86,11 @@ def _as_id(value: object) -> str | None:
 
 
 class Unread(BadRecordError):
-    """The rest of a message is given up. It is the last result, and deserves a dead letter however many came before."""
+    """An error that gives up the rest of a message. It gets a dead letter however many came before."""
 
 
 class Gap(BadRecordError):
-    """No record and no fault, so it needs no dead letter.
+    """A place that holds no record and no fault, so it needs no dead letter.
 
     A record that is alone on its line has that line's index, which is stored as part of its arrival. A gap stands for
     an earlier line that holds no record: an opening bracket, or a schema id that has a line break among its bytes.
@@ -100,7 +98,7 @@ class Gap(BadRecordError):
 
 
 def message_values(payload: bytes | None) -> Iterator[Any]:
-    """Each value in order. One that cannot be read comes as its error."""
+    """Yield each value in order. One that cannot be read comes as its error."""
     if not payload or payload.isspace():
         yield BadRecordError("the message is null" if payload is None else "the message is empty")
         return

@@ -2,19 +2,30 @@
 
 import codecs
 import io
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import IO, Any, Literal
 
 from socialtl.errors import BadRecordError
 from socialtl.formats.read.gzip import check_end, unpacked
-from socialtl.formats.read.importers.registry import imported, read_xml
+from socialtl.formats.read.importers.registry import imported_json, imported_xml
 from socialtl.formats.read.json import json_values
-from socialtl.formats.read.results import DOCUMENT_BYTES, Alias, Found, Place, ReadOptions, Remark, Skipped, check_size
+from socialtl.formats.read.results import (
+    DOCUMENT_BYTES,
+    Alias,
+    Found,
+    Place,
+    ReadOptions,
+    Remark,
+    Skipped,
+    attempt,
+    check_size,
+)
 from socialtl.formats.read.tables import read_table, read_toml
-from socialtl.formats.read.validation import imported_record, native_record, written_record
-from socialtl.records import Record, limits
+from socialtl.formats.read.validation import imported_record, written_record
+from socialtl.formats.read.xml import Node, parse_xml
+from socialtl.records import Record, limits, parse_record
+from socialtl.text.decoding import decode
 
 Result = Record | BadRecordError | Remark | Alias
 
@@ -32,7 +43,7 @@ _BINARY = {
 
 
 def read_records(source: io.BufferedIOBase, options: ReadOptions) -> Iterator[tuple[Place, Result]]:
-    """Everything found, in order, with its place. A fault comes as a result, and is never raised."""
+    """Yield everything found, in order, with its place. A fault comes as a result, and is never raised."""
     try:
         stream = unpacked(source)
         faults = 0
@@ -50,53 +61,55 @@ def _read(stream: io.BufferedReader, options: ReadOptions) -> Iterator[tuple[Pla
     head = stream.peek()
     if what := next((what for mark, what in _BINARY.items() if head.startswith(mark)), None):
         raise BadRecordError(f"this is {what}")
-    encoding = options.encoding or json.detect_encoding(head)
-    if recoded := options.encoding is not None or encoding != "utf-8":
-        stream = _as_utf8(stream, encoding)
-    head = stream.peek().lstrip()
-    suffix = options.name.lower().removesuffix(".gz").rpartition(".")[2]
-    if not head:
-        return iter(())
+    # JSON is UTF-8 and XML declares its encoding, so their parsers take bytes, and JSON Lines can be streamed.
+    kind = _format_of(head, options.name)
+    if kind == "json" and codecs.lookup(options.encoding or "utf-8").name.startswith("utf-8"):
+        yield from _read_json(stream, options)
+        return
+    data = check_size(stream.read(DOCUMENT_BYTES + 1))
+    if kind == "xml" and not options.encoding:
+        yield from _read_xml(data, None, options)
+        return
+    text, encoding = decode(data, options.encoding)
+    if options.encoding and codecs.lookup(encoding) != codecs.lookup(options.encoding):
+        raise BadRecordError(f"not valid {options.encoding}: name the file's encoding with --encoding")
+    match _format_of(text[: len(head)].encode(), options.name):
+        case "json":
+            yield from _read_json(io.BytesIO(text.encode()), options)
+        case "xml":
+            yield from _read_xml(text.encode(), "utf-8", options)
+        case "toml":
+            yield from read_toml(text, options)
+        case _ if text.strip():
+            yield from read_table(text, options)
+    if not options.encoding and not encoding.startswith("utf"):
+        yield 0, Remark(f"not UTF-8, so it was read as {encoding}; --encoding names another")
+
+
+def _format_of(head: bytes, name: str) -> Literal["json", "xml", "toml", "text"]:
+    """Recognise a format from a file's first bytes and its name. Tables are `text`, and so is undecoded UTF-16."""
+    suffix = name.lower().removesuffix(".gz").rpartition(".")[2]
+    head = head.removeprefix(codecs.BOM_UTF8).lstrip()
+    if not head or b"\0" in head[:4]:
+        return "text"
     if suffix in ("jsonl", "ndjson"):
-        return _read_json(stream, options)
+        return "json"
     if _WEB_PAGE.match(head):
         raise BadRecordError("this is a web page, not a feed or an export")
     if head.startswith(b"<"):
-        found = read_xml(_whole(stream), options, "utf-8" if recoded else None)
-        return ((place, result_of(item, options)) for place, item in found)
+        return "xml"
     if suffix == "toml" or (not head.startswith(b"{") and _TOML_TABLE.search(head)):
-        return _read_text(stream, options, read_toml)
-    if head.startswith(b"{") or (suffix not in ("csv", "tsv") and _JSON.search(head)):
-        return _read_json(stream, options)
-    return _read_text(stream, options, read_table)
+        return "toml"
+    return "json" if head.startswith(b"{") or (suffix not in ("csv", "tsv") and _JSON.search(head)) else "text"
 
 
-def _whole(stream: io.BufferedReader) -> bytes:
-    return check_size(stream.read(DOCUMENT_BYTES + 1))
+def _read_xml(data: bytes, encoding: str | None, options: ReadOptions) -> Iterator[tuple[Place, Result]]:
+    root, faults = parse_xml(data.removeprefix(codecs.BOM_UTF8), encoding)
+    yield from faults
+    yield from ((place, result_of(item, options)) for place, item in imported_xml(Node(root), options))
 
 
-def _as_utf8(stream: io.BufferedReader, encoding: str) -> io.BufferedReader:
-    if codecs.lookup(encoding).name in ("utf-8", "utf-8-sig"):
-        stream.read(3 if stream.peek().startswith(codecs.BOM_UTF8) else 0)
-        return stream
-    try:
-        return unpacked(io.BytesIO(_whole(stream).decode(encoding).removeprefix("\ufeff").encode()))
-    except UnicodeError:
-        raise BadRecordError(f"not valid {encoding}: name the file's encoding with --encoding") from None
-
-
-def _read_text(
-    stream: io.BufferedReader, options: ReadOptions, read: Callable[[str, ReadOptions], Iterator[tuple[Place, Result]]]
-) -> Iterator[tuple[Place, Result]]:
-    from bs4.dammit import UnicodeDammit
-
-    decoded = UnicodeDammit(_whole(stream), ["utf-8", "windows-1252", "iso-8859-1"])
-    yield from read(decoded.unicode_markup or "", options)
-    if decoded.original_encoding != "utf-8":
-        yield 0, Remark(f"not UTF-8, so it was read as {decoded.original_encoding}; --encoding names another")
-
-
-def _read_json(stream: io.BufferedReader, options: ReadOptions) -> Iterator[tuple[Place, Result]]:
+def _read_json(stream: IO[bytes], options: ReadOptions) -> Iterator[tuple[Place, Result]]:
     count = 0
     for line, value in json_values(stream):
         if line and isinstance(value, dict) and "published" in value:
@@ -113,14 +126,14 @@ def _results(value: Any, options: ReadOptions) -> Iterable[Result]:
     for item in value if isinstance(value, list) else [value]:
         if isinstance(item, BadRecordError):
             yield item
-        elif (found := imported(item, options.name)) is None:
+        elif (found := imported_json(item, options.name)) is None:
             yield _native(item, options)
         else:
             yield from (result_of(one, options) for one in found)
 
 
 def _native(value: Any, options: ReadOptions) -> Record | BadRecordError:
-    result = native_record(value, options.kind)
+    result = attempt(parse_record, value, options.kind)
     return written_record(value, options) if isinstance(result, BadRecordError) and isinstance(value, dict) else result
 
 

@@ -1,11 +1,13 @@
 """The options for reading a file, and what a reader finds in it besides records."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from socialtl.errors import BadRecordError
 from socialtl.records import Kind
 
+T = TypeVar("T")
 DateOrder = Literal["dmy", "mdy", "ymd"]
 Fields = dict[str, Any]
 Place = int | str  # a line, or a line and an item; 0 is the whole file
@@ -46,3 +48,11 @@ def check_size(data: bytes) -> bytes:
     if len(data) > DOCUMENT_BYTES:
         raise BadRecordError(f"larger than {DOCUMENT_BYTES >> 20} MiB: split it, or use JSON Lines")
     return data
+
+
+def attempt(convert: Callable[..., T], *arguments: Any) -> T | BadRecordError:
+    """Return one item's result or its error, so that a bad item does not end the file."""
+    try:
+        return convert(*arguments)
+    except BadRecordError as error:
+        return error

@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from difflib import get_close_matches
+from operator import eq
 
 from socialtl.errors import BadRecordError
 from socialtl.formats.read.results import DOCUMENT_BYTES, DOCUMENT_PARTS, Fields, Place, ReadOptions, Remark
@@ -24,7 +25,6 @@ _NULLS = ("null", "nan", "none", "n/a", "na", "#n/a", "\\n", "nat")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
 _DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?(?:[eE]\+?\d\d?)?")
 _ROUNDED = re.compile(r"\d[.,]\d{1,15}E\+\d\d")
-
 
 _KEYS = {"event": [field.name for field in fields(Event)], "decision": [field.name for field in fields(Decision)]}
 # `tomllib` takes quadratic time and memory over a dotted key.
@@ -50,7 +50,7 @@ def read_table(text: str, options: ReadOptions) -> Iterator[tuple[Place, Record 
 
 
 def column_name(heading: str) -> str | None:
-    """The native field that a heading names, in any letter case and spacing."""
+    """Return the native field that a heading names, in any letter case and spacing."""
     return _COLUMNS.get(re.sub(r"[\W_]", "", normalised("NFKC", heading[:100])).lower())
 
 
@@ -68,7 +68,7 @@ def _find_header(lines: list[str]) -> tuple[int, str, list[str | None]]:
 
 
 def _rows(lines: list[str], start: int, separator: str, width: int) -> Iterator[tuple[int, list[str] | BadRecordError]]:
-    """Each row with its first line. After a stray quotation mark, reading goes on from the next line."""
+    """Yield each row with its first line. After a stray quotation mark, reading goes on from the next line."""
     retries = 0
     while start < len(lines):
         rest = (lines[index] for index in range(start, len(lines)))
@@ -76,9 +76,8 @@ def _rows(lines: list[str], start: int, separator: str, width: int) -> Iterator[
         done = 0
         try:
             for row in reader:
-                cut = (
-                    len(row) < width and not lines[start + reader.line_num - 1].endswith("\n") and "".join(row).strip()
-                )
+                is_last = not lines[start + reader.line_num - 1].endswith("\n")
+                cut = len(row) < width and is_last and "".join(row).strip()
                 yield start + done + 1, BadRecordError("the file ends in the middle of this row") if cut else row
                 done = reader.line_num
             return
@@ -98,9 +97,7 @@ def _is_data(row: list[str] | BadRecordError, columns: list[str | None]) -> bool
     """Empty rows and repeats of the header, as in files that were joined, are not."""
     if isinstance(row, BadRecordError):
         return True
-    is_header = len(row) == len(columns) and all(
-        column_name(cell) == name for cell, name in zip(row, columns, strict=True)
-    )
+    is_header = len(row) == len(columns) and all(map(eq, map(column_name, row), columns))
     return any(map(str.strip, row)) and not is_header
 
 
@@ -110,10 +107,9 @@ def _named(row: list[str] | BadRecordError, columns: list[str | None]) -> Fields
     if any(map(str.strip, row[len(columns) :])):
         return BadRecordError(f"{len(row)} cells under a header of {len(columns)}: quote text that holds the separator")
     cells = {name: cell.strip() for name, cell in zip(columns, row, strict=False) if name and cell.strip()}
+    filled = {name: cell for name, cell in cells.items() if name in _PROSE or cell.lower() not in _NULLS}
     try:
-        found = {
-            name: _value(name, cell) for name, cell in cells.items() if name in _PROSE or cell.lower() not in _NULLS
-        }
+        found = {name: _value(name, cell) for name, cell in filled.items()}
     except BadRecordError as error:
         return error
     if "action" not in found:
@@ -139,7 +135,7 @@ def _value(name: str, cell: str) -> object:
 
 
 def split_list(cell: str) -> list[str]:
-    """Words parted by commas, semicolons or bars, with or without the brackets and quotes of an array."""
+    """Split words at commas, semicolons or bars, with or without the brackets and quotes of an array."""
     words = (word.strip().strip("\"'") for word in re.split(r"[,;|\n]", cell.strip("[]{}")))
     return [normalised("NFC", word) for word in words if word]
 

@@ -3,22 +3,18 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date, datetime, timedelta
-from typing import Any, get_args
+from typing import get_args
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.results import DateOrder, Fields, ReadOptions, Skipped
-from socialtl.records import Comment, Kind, Record, parse_record
-from socialtl.records.items import FINAL, HIDING, author_key
+from socialtl.formats.read.results import DateOrder, Fields, ReadOptions, Skipped, attempt
+from socialtl.records import Record, parse_record
+from socialtl.records.items import FINAL, HIDING
 from socialtl.records.times import Moment, parse_moment
 from socialtl.text.phrases import normalised
 
-_CONTACT = re.compile(r"\S@[\w-]+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:[\da-fA-F]{0,4}:){3,7}[\da-fA-F]{0,4}$")
 _PROSE = ("title", "text", "abstract", "author", "source", "correction", "phrase")
-_IDS = ("id", "article_id", "parent_id", "author_id")
 _NOTICE = ("type", "id", "status", "updated", "version", "embargoed")
-
 
 TIME_FIELDS = ("published", "updated", "embargoed", "start", "end", "day")
 
@@ -37,27 +33,8 @@ _ZONE_HOURS = {
 _UNKNOWN = "not a whole date in a known spelling: write it like 2024-03-13 or 2024-03-13T12:00:00Z"
 
 
-def native_record(value: Any, kind: Kind) -> Record | BadRecordError:
-    """A record that keeps to the schema, without any e-mail or IP address that stands for its author."""
-    for name in _IDS if isinstance(value, dict) else ():
-        if type(number := value.get(name)) is float and number.is_integer():  # pandas writes 17.0 beside nulls
-            value = value | {name: int(number)}
-    try:
-        record = parse_record(value, kind)
-    except BadRecordError as error:
-        return error
-    if isinstance(record, Comment) and (_is_contact(record.author) or _is_contact(record.author_id)):
-        author = None if _is_contact(record.author) else record.author
-        return replace(record, author=author, author_id=author_key(record.writer or ""))
-    return record
-
-
-def _is_contact(name: str | None) -> bool:
-    return name is not None and ("@" in name or name.count(".") == 3 or ":" in name) and bool(_CONTACT.search(name))
-
-
 def written_record(fields: Fields, options: ReadOptions) -> Record | BadRecordError:
-    """A record from fields that may spell their times and their type in other ways."""
+    """Return a record from fields that may spell their times and their type in other ways."""
     fields = fields.copy()
     if isinstance(fields.get("type"), str):
         fields["type"] = fields["type"].strip().lower()
@@ -70,11 +47,11 @@ def written_record(fields: Fields, options: ReadOptions) -> Record | BadRecordEr
                     del fields[name]  # a removal needs no time
                     continue
                 return BadRecordError(f"{name}: {error}")
-    return native_record(fields, options.kind)
+    return attempt(parse_record, fields, options.kind)
 
 
 def imported_record(fields: Fields, options: ReadOptions) -> Record | BadRecordError:
-    """A record from another format. A final takedown keeps no text."""
+    """Return a record from another format. A final takedown keeps no text."""
     fields = composed(fields)
     notice = {name: fields.get(name) for name in _NOTICE}
     if fields.get("status") not in HIDING:
@@ -86,13 +63,13 @@ def imported_record(fields: Fields, options: ReadOptions) -> Record | BadRecordE
 
 
 def composed(fields: Fields) -> Fields:
-    """With accents joined to their letters, as keywords are typed."""
+    """Return the fields with accents joined to their letters, as keywords are typed."""
     prose = {name: fields[name] for name in _PROSE if isinstance(fields.get(name), str)}
     return fields | {name: normalised("NFC", text) for name, text in prose.items()}
 
 
 def read_time(written: str, order: DateOrder | None) -> Moment:
-    """Raises ValueError with the cause."""
+    """Read a time in any spelling that names one day, or raise ValueError with the cause."""
     if len(written) > _LONGEST:
         raise ValueError(_UNKNOWN)
     text = " ".join(written.split())
@@ -107,7 +84,7 @@ def read_time(written: str, order: DateOrder | None) -> Moment:
 
 
 def order_shown_by(column: Iterable[str]) -> DateOrder | None:
-    """The only order in which all the dates of a table can be read, if there is one."""
+    """Return the only order in which all the dates of a table can be read, if there is one."""
     orders = set(get_args(DateOrder))
     for text in column:
         if (numeric := _NUMERIC.fullmatch(text)) and len(numeric[2]) < 4 and (days := _days(numeric)):

@@ -24,7 +24,6 @@ _PREFIXES = {
 }
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
-
 Fault = tuple[int, BadRecordError]
 
 _FORBIDDEN_IN_XML = bytes(set(range(32)) - set(b"\t\n\r"))
@@ -57,7 +56,7 @@ class Node:
         return name in self._children
 
     def child(self, name: str) -> "Node":
-        """The first such child, or an empty element."""
+        """Return the first such child, or an empty element."""
         return Node(self._children[name][0] if self.has(name) else etree.Element("absent"))
 
     def attribute(self, name: str) -> str | None:
@@ -66,12 +65,12 @@ class Node:
         return next(values, "").strip() or None
 
     def text(self, *names: str) -> str | None:
-        """The text of the first of these children that has any."""
+        """Return the text of the first of these children that has any."""
         texts = ("".join(child.itertext()).strip() for name in names for child in self._children.get(name, ()))
         return next(filter(None, texts), None)
 
     def markup(self, name: str) -> str | None:
-        """A child's HTML, whether it is escaped or written as elements."""
+        """Return a child's HTML, whether it is escaped or written as elements."""
         if not self.has(name) or len(parent := self._children[name][0]) == 0:
             return self.text(name)
         for element in parent.iterdescendants():
@@ -85,7 +84,7 @@ class Node:
 
 
 def parse_xml(data: bytes, encoding: str | None) -> tuple[Element, list[Fault]]:
-    """The tree without its broken items, and their lines and causes. `encoding` overrides the declaration."""
+    """Return the tree without its broken items, and their lines and causes. `encoding` overrides the declaration."""
     _check_cost(data)
     data = _TO_MEND.sub(_mend, data.translate(None, _FORBIDDEN_IN_XML).lstrip())
     try:
@@ -120,7 +119,7 @@ def _parser(encoding: str | None, recover: bool = False) -> etree.XMLParser:
 
 
 def _mend(found: re.Match[bytes]) -> bytes:
-    """Feeds often hold HTML's entities and bare ampersands, which XML forbids."""
+    """Mend one of HTML's entities or a bare ampersand, which feeds often hold and XML forbids."""
     if found[0] == b"<!ENTITY":
         raise BadRecordError("the XML declares entities, which are refused as unsafe")
     if found[0].startswith(b"<"):
@@ -131,7 +130,7 @@ def _mend(found: re.Match[bytes]) -> bytes:
 
 
 def _blank(data: bytes) -> bytes:
-    """Keeps the numbers of later lines right."""
+    """Return only the line breaks, which keeps the numbers of later lines right."""
     return b"\n" * data.count(b"\n")
 
 
@@ -150,7 +149,7 @@ def _without_broken_items(data: bytes, root: re.Match[bytes], encoding: str | No
 
 
 def _item_spans(data: bytes) -> Iterator[tuple[int, int]]:
-    """An item that is never closed ends where the next begins."""
+    """Yield where each item starts and ends. One that is never closed ends where the next begins."""
     start = None
     for tag in _ITEM_TAG.finditer(data):
         if tag["name"]:
@@ -162,7 +161,7 @@ def _item_spans(data: bytes) -> Iterator[tuple[int, int]]:
 
 
 def _as_fault(error: etree.XMLSyntaxError) -> BadRecordError:
-    """The parser's own message may quote the text."""
+    """Describe a syntax error without the parser's context, which may quote the text."""
     if error.code in (etree.ErrorTypes.ERR_INVALID_ENCODING, etree.ErrorTypes.ERR_UNSUPPORTED_ENCODING):
         return BadRecordError("the XML is not in the encoding that it states: name it, as in --encoding cp1252")
     cause = re.sub(r",? line \d+(?:, column \d+)?", "", error.msg.partition("\n")[0])

@@ -33,5 +33,5 @@ def to_atom(timelines: Sequence[Timeline]) -> str:
 
 
 def _urn(key: str) -> str:
-    """The same id through every revision, from a file or a server."""
+    """Return an id that stays the same through every revision, from a file or a server."""
     return uuid5(NAMESPACE_URL, f"socialtl:{key}").urn

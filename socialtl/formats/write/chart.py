@@ -32,7 +32,7 @@ class AxisMark:
 
 
 class Chart:
-    """For a timeline with at least one entry. A bar is a day, or whole weeks if there are too many days."""
+    """The chart of a timeline with at least one entry. A bar is a day, or whole weeks if there are too many days."""
 
     def __init__(self, timeline: Timeline, most_bars: int = 370) -> None:
         self._timeline = timeline
@@ -59,7 +59,7 @@ class Chart:
         return max(self.totals[measure].values(), default=0)
 
     def bars(self, measure: Measure, days: Collection[date] | None = None) -> str:
-        """An SVG path, 100 by 100, of all the bars or of those that hold the given days."""
+        """Return an SVG path, 100 by 100, of all the bars or of those that hold the given days."""
         totals, peak, width = self.totals[measure], self.peak(measure), min(self.slot * 0.76, _WIDEST_BAR)
         wanted = totals if days is None else {self._bar_of(day) for day in days}
         return "".join(
@@ -69,11 +69,11 @@ class Chart:
         )
 
     def dots(self, days: Iterable[date]) -> str:
-        """An SVG path that round line caps turn into a dot for each day."""
+        """Return an SVG path that round line caps turn into a dot for each day."""
         return "".join(f"M{self.x(day)} 50h.001" for day in days)
 
     def columns(self) -> list[AxisMark]:
-        """The left edge and the figures of each bar, leading to the entry at or after it."""
+        """Return the left edge and the figures of each bar, leading to the entry at or after it."""
         marks = []
         for bar in sorted({*self.totals["articles"], *map(self._bar_of, self._days)}):
             start = self._first + timedelta(bar * self._step)
@@ -84,7 +84,7 @@ class Chart:
         return marks
 
     def shifts(self) -> list[AxisMark]:
-        """Each change of subject. Those far enough apart are captioned, with as much of the label as fits."""
+        """Return each change of subject. Those far enough apart are captioned, with as much of the label as fits."""
         marks = [AxisMark(day, self.x(day), one_line(subject.label)) for day, subject in self._timeline.shifts]
         spaced: list[AxisMark] = []
         for mark in marks:

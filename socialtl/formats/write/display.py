@@ -4,7 +4,8 @@ import re
 from datetime import date
 from urllib.parse import quote, unquote, urlsplit
 
-from socialtl.records.outputs import Entry, ShownComment, ShownSentence
+from socialtl.records import Entry, ShownComment, ShownSentence
+from socialtl.text.phrases import phrase_pattern
 
 _ADDRESS_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
 _QUOTATION_MARK = re.compile(r'(?P<opening>(?<![^\s(\[])")|[“”"]')
@@ -49,7 +50,7 @@ def paragraphs(text: str) -> list[str]:
 
 
 def wording(sentence: ShownSentence) -> str:
-    """The sentence as it is displayed. A piece of a longer quotation gains the marks that it lacks."""
+    """Return the sentence as it is displayed. A piece of a longer quotation gains the marks that it lacks."""
     text = one_line(sentence.text)
     if not sentence.quoted:
         return text
@@ -63,13 +64,13 @@ def wording(sentence: ShownSentence) -> str:
 
 
 def around(text: str, label: str) -> tuple[str, str, str]:
-    """The text before the label's first mention, the mention, and the text after it."""
-    found = re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text, re.IGNORECASE) if label else None
+    """Return the text before the label's first mention, the mention, and the text after it."""
+    found = re.search(phrase_pattern(label).pattern, text, re.IGNORECASE) if label else None
     return (text[: found.start()], found[0], text[found.end() :]) if found else (text, "", "")
 
 
 def link_of(address: str | None) -> str | None:
-    """The address, fit for any markup, if it is http or https."""
+    """Return the address, fit for any markup, if it is http or https."""
     try:
         link = quote((address or "").strip(), safe=_ADDRESS_PUNCTUATION)
         parts = urlsplit(link)
@@ -84,7 +85,7 @@ def publisher(sentence: ShownSentence) -> str:
 
 
 def credit(sentence: ShownSentence) -> str:
-    """Where the sentence is from: its publisher, or else its article."""
+    """Return where the sentence is from: its publisher, or else its article."""
     title = one_line(sentence.title or "") or f"Article {one_line(sentence.article_id)}"
     return publisher(sentence) or ("Headline" if one_line(sentence.text) in title else title)
 
@@ -94,7 +95,7 @@ def byline(comment: ShownComment) -> str:
 
 
 def pairs(entry: Entry) -> list[tuple[ShownSentence | None, list[ShownComment]]]:
-    """Each sentence with the comments matched to it, and last those that speak to the day as a whole."""
+    """Return each sentence with the comments matched to it, and last those that speak to the day as a whole."""
     matched: dict[str | None, list[ShownComment]] = {sentence.id: [] for sentence in entry.sentences}
     others: list[ShownComment] = []
     for comment in entry.comments:

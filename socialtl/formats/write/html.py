@@ -23,16 +23,10 @@ _FILTERS = (
 
 @cache
 def environment(package: str | None = None) -> Environment:
-    """These templates, with those of another package. Every value is escaped, in every kind of template."""
+    """Return these templates with those of another package. Every value is escaped, in every kind of template."""
     loader = ChoiceLoader([PackageLoader(name) for name in (package, __package__) if name])
-    found = Environment(
-        loader=loader,
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
+    found = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, auto_reload=False)
+    found.trim_blocks = found.lstrip_blocks = True
     found.filters.update({function.__name__: function for function in _FILTERS})
     found.globals["Chart"] = Chart
     return found

@@ -8,7 +8,7 @@ import orjson
 
 from socialtl.formats.write import display
 from socialtl.formats.write.timeline import Timeline
-from socialtl.records.outputs import Entry
+from socialtl.records import Entry
 from socialtl.records.times import format_moment
 
 
@@ -19,7 +19,7 @@ def to_jsonld(timelines: Sequence[Timeline]) -> str:
 
 
 def live_blog(timeline: Timeline, shown: Sequence[Entry]) -> dict[str, Any]:
-    """The whole timeline's coverage, with an update for each entry that is shown."""
+    """Return the whole timeline's coverage, with an update for each entry that is shown."""
     return _node(
         "LiveBlogPosting",
         headline=timeline.title,

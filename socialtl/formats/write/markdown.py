@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from socialtl.formats.write import display
 from socialtl.formats.write.timeline import Timeline
-from socialtl.records.outputs import ShownComment, ShownSentence
+from socialtl.records import ShownComment, ShownSentence
 
 _MARKUP = re.compile(
     r"[\\`*_\[\]<>#|~&${}@]"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from socialtl.formats.write.atom import to_atom
 from socialtl.formats.write.html import to_html
@@ -9,6 +10,8 @@ from socialtl.formats.write.jsonld import to_jsonld
 from socialtl.formats.write.markdown import to_markdown
 from socialtl.formats.write.timeline import Timeline
 from socialtl.formats.write.timelinejs import to_timelinejs
+
+ExportName = Literal["markdown", "html", "atom", "timelinejs", "jsonld"]
 
 
 @dataclass(frozen=True)

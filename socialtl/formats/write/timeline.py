@@ -8,7 +8,7 @@ from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from socialtl.formats.write.display import one_line
-from socialtl.records.outputs import Entry, Overview, Subject
+from socialtl.records import Entry, Overview, Subject
 from socialtl.records.times import instant_of, parse_moment
 
 COLOURS = 8  # as many as styles/page.css has
@@ -28,7 +28,7 @@ class ThreadSpan:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """`entries` are in date order. `revised` and `address` are known only to a server."""
+    """An event's entries in date order, with its overview. `revised` and `address` are known only to a server."""
 
     overview: Overview
     entries: tuple[Entry, ...]
@@ -53,7 +53,7 @@ class Timeline:
 
     @cached_property
     def threads(self) -> dict[str, ThreadSpan]:
-        """By id, the longest first."""
+        """The threads by id, the longest first."""
         days: dict[str, dict[date, None]] = defaultdict(dict)
         for entry in self.entries:
             for sentence in entry.sentences:
@@ -63,12 +63,8 @@ class Timeline:
         longest = sorted(days, key=lambda thread: -len(days[thread]))
         main = sorted(longest[:COLOURS], key=numbers.__getitem__)
         colours = _colour_threads(self.entries, main, {thread for thread in days if len(days[thread]) > 1})
-        return {
-            thread: ThreadSpan(
-                thread, labels.get(thread, ""), tuple(days[thread]), numbers[thread], colours.get(thread)
-            )
-            for thread in longest
-        }
+        spans = (ThreadSpan(id, labels.get(id, ""), tuple(days[id]), numbers[id], colours.get(id)) for id in longest)
+        return {span.id: span for span in spans}
 
     @property
     def main_threads(self) -> list[ThreadSpan]:
@@ -91,7 +87,7 @@ class Timeline:
         return instant_of(day, self.zone)
 
     def updated(self, entry: Entry) -> datetime:
-        """When the entry last changed, if that is known, or else when its latest source came out."""
+        """Return when the entry last changed, if that is known, or else when its latest source came out."""
         moments = [entry.day, self.revised.get(entry.day, entry.day)]
         moments += [parse_moment(sentence.published) for sentence in entry.sentences]
         return max(instant_of(moment, self.zone) for moment in moments).replace(microsecond=0)
@@ -101,7 +97,7 @@ class Timeline:
 
 
 def gather(entries: Iterable[Entry], titles: Mapping[str, str], overviews: Iterable[Overview] = ()) -> list[Timeline]:
-    """A timeline for each event that has entries."""
+    """Return a timeline for each event that has entries."""
     known = {overview.event: overview for overview in overviews}
     grouped: dict[str, list[Entry]] = defaultdict(list)
     for entry in sorted(entries, key=lambda entry: (entry.event, entry.day)):
@@ -117,7 +113,7 @@ def joint_title(timelines: Iterable[Timeline]) -> str:
 
 
 def along(entries: Iterable[Entry], thread: str) -> list[Entry]:
-    """The thread's days, each with only its sentences and the comments that are matched to them."""
+    """Return the thread's days, each with only its sentences and the comments that are matched to them."""
     found = []
     for entry in entries:
         if sentences := tuple(sentence for sentence in entry.sentences if sentence.thread == thread):
@@ -128,7 +124,7 @@ def along(entries: Iterable[Entry], thread: str) -> list[Entry]:
 
 
 def _colour_threads(entries: Iterable[Entry], main: list[str], lasting: set[str]) -> dict[str, int]:
-    """The main threads get a colour each. Any other that lasts takes the one that has gone unused for longest."""
+    """Give each main thread a colour. Any other that lasts takes the one that has gone unused for longest."""
     colours = {thread: colour for colour, thread in enumerate(main)}
     last_used = dict.fromkeys(range(COLOURS), date.min)
     for entry in entries:

@@ -11,14 +11,14 @@ import orjson
 from socialtl.formats.write.display import long_date, one_line
 from socialtl.formats.write.html import render
 from socialtl.formats.write.timeline import Timeline, joint_title
-from socialtl.records.outputs import Entry
+from socialtl.records import Entry
 
 # The viewer strips a group of its markup before it displays it, which can undo one round of escaping.
 _NO_BRACKETS = str.maketrans("<>", "‹›")
 
 
 def to_timelinejs(timelines: Sequence[Timeline]) -> str:
-    """The viewer reads headlines, texts and groups as HTML, so all of them are escaped."""
+    """Write the document. The viewer reads headlines, texts and groups as HTML, so all of them are escaped."""
     alone = len(timelines) == 1
     document = {
         "title": {"text": {"headline": escape(joint_title(timelines))}, "autolink": False},

@@ -1,11 +1,26 @@
-"""Finds the days that a sentence mentions, and the day of its news. It reads the day of publication, never a clock."""
+"""Names the days and months, and finds those that a sentence mentions, counting from its day of publication."""
 
 import re
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
-MentionKind = Literal["explicit", "weekday", "relative"]
+from socialtl.lang.en.lists import word_list
+from socialtl.lang.en.terms import terms_of
 
+WEEKDAYS, MONTHS = word_list("dating.weekdays"), word_list("dating.months")
+SHORT_MONTHS = word_list("dating.short_months")
+MONTH_NUMBERS = {
+    name: number for number, month in enumerate(MONTHS, 1) for name in (month, *SHORT_MONTHS) if month.startswith(name)
+}
+
+# Patterns that match one name, with a capital.
+WEEKDAY = f"(?:{'|'.join(WEEKDAYS)})"
+MONTH = f"(?:{'|'.join(sorted(MONTH_NUMBERS, key=len, reverse=True))})"
+
+WEEKDAY_TERMS = frozenset(terms_of(" ".join(WEEKDAYS)))
+DAY_TERMS = WEEKDAY_TERMS.union(terms_of("yesterday today tonight tomorrow"))
+MONTH_TERMS = frozenset(terms_of(" ".join(MONTH_NUMBERS)))
+MentionKind = Literal["explicit", "weekday", "relative"]
 
 _FUTURE = (
     r"will|won['’]t|shall|would|could|tomorrow|upcoming|forthcoming|ahead of|[a-z]{1,4}['’]ll|"
@@ -30,37 +45,28 @@ class Mention(NamedTuple):
     background: bool  # as in "since Monday" or "Monday's quake": the sentence reports something else
 
 
-_WEEKDAYS = {name: n for n, name in enumerate("Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split())}
-_MONTH_NAMES = "January February March April May June July August September October November December".split()
-_MONTHS = {name[:length]: n for n, name in enumerate(_MONTH_NAMES, 1) for length in (3, 9)} | {"Sept": 9}
 _OFFSETS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 
-_MONTH = "|".join(sorted(_MONTHS, key=lambda name: (-len(name), name)))
-_WEEKDAY = "|".join(_WEEKDAYS)
 _NOT_A_QUANTITY = (
     r"(?![.,:]?\d|\w|%|-(?:year|month|day|hour|point)"
     r"|\ (?:per\ ?cent|[mb]illion|thousand|people|miles|years|months|days|times)\b)"
 )
 _DATE = re.compile(
     rf"""\b(?:
-        (?:(?:{_WEEKDAY}),?\ \(?)?(?:
-            (?P<month>{_MONTH})\.?\ (?:the\ (?=\d\d?[a-z]))?(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_QUANTITY}
+        (?:{WEEKDAY},?\ \(?)?(?:
+            (?P<month>{MONTH})\.?\ (?:the\ (?=\d\d?[a-z]))?(?P<day>\d\d?)(?:st|nd|rd|th)?{_NOT_A_QUANTITY}
           | (?:the\ (?=\d\d?[a-z]{{2}}\ of))?(?<![$£€.,:])(?P<day_first>\d\d?)(?:st|nd|rd|th)?
-            \ (?:of\ )?(?P<month_last>{_MONTH})\b(?!\.?\ \d\d?\b)
+            \ (?:of\ )?(?P<month_last>{MONTH})\b(?!\.?\ \d\d?\b)
         )(?:\.?,?\ (?P<year>(?:18|19|20)\d\d)\b|,?\ (?P<which_year>last|next|this)\ year)?
       | (?P<iso>(?:19|20)\d\d-\d\d-\d\d)\b
-      | (?P<weekday>{_WEEKDAY})\b
+      | (?P<weekday>{WEEKDAY})\b
       | (?P<relative>[Yy]esterday|[Tt]oday|[Tt]onight|[Tt]omorrow|[Ll]ast\ night
           | [Tt]his\ (?:morning|afternoon|evening))\b
     )""",
     re.VERBOSE,
 )
 # The terms that every date has one of. Most sentences have none, and are spared the search.
-_CUES = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday yesterday today tonight tomorrow night morn afternoon
-    januari februari march april june juli august septemb octob novemb decemb jan feb mar apr jun jul aug sep sept oct
-    nov dec""".split()
-)
+_CUES = DAY_TERMS | MONTH_TERMS | set(terms_of("night morning afternoon"))
 _NAMED_BEFORE = re.compile(
     r"(?:Black|Good|Bloody|Super|Easter|Palm|Ash|Cyber|Shrove|Maundy|USA|Russia|India|Mail on|[Ee]very|[Ee]ach|"
     r"\b(?:first|second|third|any)) $"
@@ -96,7 +102,7 @@ def find_mentions(text: str, terms: tuple[str, ...], published: date) -> tuple[M
 
 
 def day_of_news(mentions: tuple[Mention, ...], published: date) -> date:
-    """The latest past day on which the sentence says that something happened, or else the publication day.
+    """Return the latest past day on which the sentence says that something happened, or else the publication day.
 
     "Yesterday" and "today" read right only under the publication day, so they hold a sentence there.
     """
@@ -118,7 +124,7 @@ def _resolve(found: re.Match[str], before: str, after: str, published: date) -> 
             return published if before.istitle() else None  # a name, unless this is a headline
         return published + timedelta(_OFFSETS.get(word.lower(), 0))
     if found["weekday"]:
-        return _weekday(_WEEKDAYS[found["weekday"]], before, after, published)
+        return _weekday(WEEKDAYS.index(found["weekday"]), before, after, published)
     try:
         if found["iso"]:
             return date.fromisoformat(found["iso"])
@@ -142,7 +148,7 @@ def _weekday(weekday: int, before: str, after: str, published: date) -> date:
 
 
 def _calendar_day(found: re.Match[str], before: str, after: str, published: date) -> date:
-    month, day = _MONTHS[found["month"] or found["month_last"]], int(found["day"] or found["day_first"])
+    month, day = MONTH_NUMBERS[found["month"] or found["month_last"]], int(found["day"] or found["day_first"])
     if found["year"]:
         return date(int(found["year"]), month, day)
     if found["which_year"]:
@@ -156,7 +162,7 @@ def _calendar_day(found: re.Match[str], before: str, after: str, published: date
 
 
 def looks_ahead(before: str, after: str) -> bool:
-    """The nearest verb before the date decides, or the first one after it if the date comes first."""
+    """Return whether a date lies ahead, by the nearest verb before it or else the first one after it."""
     if after.startswith((" that", " it ", " he ", " she ", " they ")) and before.endswith(("said ", "said on ")):
         return False
     verbs = list(_VERB.finditer(before))
@@ -165,5 +171,5 @@ def looks_ahead(before: str, after: str) -> bool:
 
 
 def has_tense(text: str) -> bool:
-    """Whether there is any verb beyond the simple present."""
+    """Return whether there is any verb beyond the simple present."""
     return bool(_AUXILIARY.search(text) or _VERB.search(text))

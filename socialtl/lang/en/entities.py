@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from socialtl.lang.en.lists import phrase_lists, word_list
 from socialtl.text.parsing import Parse
 
 _NAME_KINDS: dict[str, "EntityKind"] = {"PERSON": "person", "GPE": "place", "LOC": "place"}
@@ -11,31 +12,13 @@ _NAME_KINDS |= dict.fromkeys(("ORG", "FAC", "EVENT", "PRODUCT", "LAW"), "name")
 _QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "CARDINAL", "ORDINAL"})
 _NOUNS = ("NOUN", "PROPN")
 # Nouns that say nothing of what a story is about.
-_VAGUE = frozenset(
-    """part thing way people person man woman one number time day week month year hour minute percent lot kind sort
-    official authority source statement report spokesman spokeswoman spokesperson reporter news interview comment
-    group member other place area point case fact end side world country nation state city use need sign result
-    mr mr. mrs mrs. ms ms. dr dr. % rest half dozen hundred thousand million billion today detail plan list head talk
-    idea question answer problem issue story update look lesson step change level amount total effort system""".split()
-)
-_MESSENGERS = frozenset("bbc cnn reuters ap afp gmt utc bst est edt".split())  # in the story, but never part of it
-_HONORIFICS = frozenset("mr mrs ms dr sir gen gov sen president".split())
+_VAGUE = frozenset(word_list("entities.vague"))
+_MESSENGERS = frozenset(word_list("entities.messengers"))  # in the story, but never part of it
+_HONORIFICS = frozenset(word_list("entities.honorifics"))
 # Words that add nothing to the name before them, and those that are no name without it.
-_TAILS = frozenset("outbreak epidemic pandemic crisis administration government 19".split())
-_BODIES = frozenset("Association Union Society Federation Council Committee Club Party Hospital Office".split())
-_SAME_NAMES = {
-    tuple(other.split()): tuple(names[0].split())
-    for names in (
-        ("united states", "us", "usa", "america", "united states of america"),
-        ("united kingdom", "uk", "britain", "great britain"),
-        ("new york", "new york city", "new york state", "nyc", "ny"),
-        ("netherlands", "holland"),
-        ("myanmar", "burma"),
-        ("kyiv", "kiev"),
-        ("coronavirus", "covid", "sars cov 2"),
-    )
-    for other in names[1:]
-}
+_TAILS = frozenset(word_list("entities.tails"))
+_BODIES = frozenset(word_list("entities.bodies"))
+_SAME_NAMES = {tuple(one.split()): tuple(name.split()) for name, rest in phrase_lists("names").items() for one in rest}
 _WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME = 6
 
@@ -61,7 +44,7 @@ class Entity:
         return (*runs, self.initials) if self.initials else tuple(runs)
 
     def is_alias(self, other: "Entity") -> bool:
-        """True of a name and its initials, a person and their surname, or "oil spill" and "spill"."""
+        """Return whether two names mean one thing, as do a name and its initials, or "oil spill" and "spill"."""
         short, long = (self, other) if len(self.words) <= len(other.words) else (other, self)
         if short.words == long.words or short.name.isupper():
             return short.words in (long.words, (long.initials,))
@@ -72,7 +55,7 @@ class Entity:
 
 
 def entities_in(tokens: Parse) -> dict[int, Entity]:
-    """Names and noun phrases in the order of the text, each under the place of every token in it."""
+    """Return names and noun phrases in the order of the text, each under the place of every token in it."""
     found: dict[int, Entity] = {}
     for start, token in enumerate(tokens):
         if token.opens_entity and token.entity in _NAME_KINDS:
@@ -134,7 +117,7 @@ def _add(found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: En
 
 
 def _plain_form(words: tuple[str, ...], kind: EntityKind) -> tuple[str, ...]:
-    """One spelling for "Covid-19" and "the coronavirus outbreak", and a person without a middle initial."""
+    """Return one spelling for "Covid-19" and "the coronavirus outbreak", and a person without a middle initial."""
     while len(words) > 1 and words[-1] in _TAILS:
         words = words[:-1]
     if kind == "person" and len(words) > 2:

@@ -3,9 +3,12 @@
 import re
 from itertools import pairwise
 
-from socialtl.lang.en.dating import has_tense
+from socialtl.lang.en.dating import MONTH, WEEKDAY, has_tense
 from socialtl.lang.en.headlines import has_finite_verb
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang.en.lists import phrase_lists
+from socialtl.lang.en.splitting import split_sentences
+from socialtl.lang.en.terms import terms_in, terms_of
+from socialtl.text.html import paragraphs_of
 from socialtl.text.phrases import Terms
 
 _DASH = r"(?:--?|[–—―]|_)"
@@ -32,12 +35,7 @@ _TIME_STAMP = re.compile(
 )
 _HEAD_CHARACTERS, _HEADLINE_CHARACTERS = 400, 60
 
-_LABELS = """Photo|Photos|Photograph|Photographs|Picture|Image|Images|Illustration|Video|Audio|Graphic|Caption|Credit|
-Credits|Source|Sources|Related|Read|Read more|Read also|Also read|See also|More|Watch|Listen|Gallery|Slideshow|Tags|
-Topics|Posted|Published|Updated|Last updated|Last modified|First published|Editor's note|Editor’s note|Note|Correction|
-Disclosure|Disclaimer|Contact|Email|E-mail|Twitter|Follow|Share|File|File photo|Pictured|Above|Below|Left|Right|
-Recommended|Trending|Next|Previous|Opinion|Analysis|Explainer|Timeline|In pictures|Q|A|iReport|
-Latest updates|Live updates|Please note""".replace("\n", "")
+_LABELS = "|".join(sorted(phrase_lists("furniture")["labels"]))
 _PAGE_OPENING = re.compile(
     rf"[(\[]?(?:(?i:{_LABELS})(?: ?[:|]|\.\.\.| -+ )"
     rf"|By {_NAME}(?:$|\.$|,? (?:and [A-Z]|BBC|CNN|Associated|Reuters|Staff|for [A-Z])|, [A-Z][\w ]{{2,40}}\.?$)"
@@ -51,23 +49,14 @@ _PAGE_OPENING = re.compile(
     r"|(?:Click|Tap|Subscribe|Sign (?:up|in)|Log in|Register|Download|Follow|Share|Gift|Read|Watch|Listen|View|See"
     r"|Visit|Join|Support|Send|Tell|Email|E-mail|Contact|Get|Learn|Find out|Check out|Continue)"
     r" (?:here|us|our|this(?! week| month| year)|more|the|how|why|what|your|reading|full|live|me)\b"
-    r"|(?:AP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: (?=This (?:image|photo)|An? )|Full story"
+    rf"|(?:AP |Reuters )?{MONTH}\.? \d\d?(?:, \d{{4}})?: (?=This (?:image|photo)|An? )|Full story"
     rf"|(?:[\w ]{{2,20}}['’]s )?{_NAME} reports(?:\.$| from [A-Z]| for [A-Z])"
     r"|Please |Here(?:'s|’s| is| are) |This (?:article|story|report|post|video|content|material|page|site|website) "
     r"|An? (?:earlier |previous )?version of this|Thanks? (?:you )?for (?:reading|subscribing))"
 )
-_PHRASES = """click here|all rights reserved|getty images|ap photo|file photo|photo courtesy|contributed reporting|
-contributed to this report|contributed to this article|contributed to this story|contributed research|our newsletter|
-daily newsletter|
-your inbox|your browser|your subscription|your account|subscribers only|enable javascript|
-we use cookies|uses cookies|accept cookies|our privacy policy|our terms of|can be reached at|follow us on|
-follow him on|follow her on|like us on|e-mail to a friend|this article was|story continues|article continues|
-continue reading|to read the full|may not be published|affiliate links|this is a developing story|check back for|
-download the app|download our|refresh this page|refresh the page|comments are closed|story highlights|hide caption|
-enlarge this image|what you need to know|views expressed|opinions expressed|page last updated""".replace("\n", "")
 # A phrase is looked for only in a sentence that has its last term.
 _PHRASES_BY_TERM: dict[str, list[str]] = {}
-for _phrase in _PHRASES.split("|"):
+for _phrase in phrase_lists("furniture")["phrases"]:
     _PHRASES_BY_TERM.setdefault(terms_of(_phrase)[-1], []).append(_phrase)
 _CUES = frozenset(_PHRASES_BY_TERM)
 _PAGE_MARKS = ("©", "»", " | ", "{", "(ID:", "REUTERS/", "Credit...", "Photograph: ", "(Photo", "(Published ")
@@ -78,15 +67,38 @@ _PICTURE = re.compile(
     r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b"
     r"|\bposes? for (?:a )?(?:photo|portrait|picture)"
 )
-_ENDS_IN_DATE = re.compile(r"(?:(?:,|day,?| on) [A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?| [A-Z][a-z]{2,5}day)\.$")
-_BARE_DATE_AT_END = re.compile(r"(?<! on| of| by| to)(?<! since| until) [A-Z][a-z]{2,8}\.? \d\d?, \d{4}\.$")
-_STARTS_WITH_DATE = re.compile(r"(?:AP |AFP |Reuters )?[A-Z][a-z]{2,8}\.? \d\d?(?:, \d{4})?: ")
-_PICTURE_CUES = frozenset(terms_of("left right center centre pictured seen shown photo photograph image poses l r c"))
+_DAY = rf"{MONTH}\.? \d\d?"
+_ENDS_IN_DATE = re.compile(rf"(?:(?:,|day,?| on) {_DAY}(?:, \d{{4}})?| {WEEKDAY})\.$")
+_BARE_DATE_AT_END = re.compile(rf"(?<! on| of| by| to)(?<! since| until) {_DAY}, \d{{4}}\.$")
+_STARTS_WITH_DATE = re.compile(rf"(?:AP |AFP |Reuters )?{_DAY}(?:, \d{{4}})?: ")
+_PICTURE_CUES = frozenset(terms_in("furniture.picture_cues"))
 _CREDITS = ("Photo", "(Photo", "Credit", "(AP Photo", "AP Photo", "REUTERS/", "Image", "Picture", "Getty", "(Published")
+
+_PROMPT = re.compile(
+    r"(?:(?:gift|share|save|print|e-?mail|listen to) (?:this|the|full) (?:full )?(?:article|story|post|page)"
+    r"|share(?: this| on \w+)?|advertisement|skip advertisement|(?:continue|keep) reading(?: the main story)?"
+    r"|read more|story continues below(?: advertisement)?|\W*permalink)\W*"
+    r"|the post .{1,300} (?:appeared first|first appeared) on .{1,100}",
+    re.I,
+)
+_CUT_OFF = re.compile(r"(?:\.\.\.|…)\]?(?:\s(?:read more|continue reading).{0,200})?$", re.I)
+
+
+def html_to_text(html: str) -> str:
+    """Return an article's paragraphs, without headings, captions, navigation or prompts to share."""
+    return "\n\n".join(text for text in paragraphs_of(html, whole=False) if not _PROMPT.fullmatch(text))
+
+
+def without_cut_off(summary: str) -> str:
+    """Return a feed's summary without its last sentence, if an ellipsis or "Read more" cuts that short."""
+    if not (mark := _CUT_OFF.search(summary, max(len(summary) - 300, 0))):
+        return summary
+    *paragraphs, last = summary[: mark.start()].split("\n")
+    return "\n".join([*paragraphs, " ".join(split_sentences(" ".join(last.split()))[:-1])]).strip()
 
 
 def without_dateline(paragraph: str) -> str:
-    """The paragraph from where its first sentence starts."""
+    """Return the paragraph from where its first sentence starts."""
     head = paragraph[:_HEAD_CHARACTERS]
     if ("(" in head and (found := _CREDIT_LINE.search(head))) or (found := _TIME_STAMP.search(head)):
         rest = paragraph[found.end() :]
@@ -108,14 +120,14 @@ def is_furniture(text: str, terms: Terms) -> bool:
 
 
 def is_caption(text: str, terms: Terms, following: str) -> bool:
-    """Whether the sentence describes a picture. `following` is the next one in its paragraph."""
+    """Return whether the sentence describes a picture. `following` is the next one in its paragraph."""
     if following.startswith(_CREDITS) and is_furniture(following, terms_of(following)):
         return True
     return not _PICTURE_CUES.isdisjoint(terms) and bool(_PICTURE.search(text))
 
 
 def reads_like_caption(text: str) -> bool:
-    """A date with the simple present, as in "A man walks past a shop on February 5."."""
+    """Return whether there is a date with the simple present, as in "A man walks past a shop on February 5."."""
     if _STARTS_WITH_DATE.match(text):
         return True
     if text[-2:-1] not in "y0123456789":
@@ -124,7 +136,7 @@ def reads_like_caption(text: str) -> bool:
 
 
 def holds_headline(text: str, terms: Terms) -> bool:
-    """Whether the headline ran into the first sentence, which then says the same twice with no comma between."""
+    """Return whether the headline ran into the first sentence, which then says the same twice with no comma between."""
     pairs = list(pairwise(terms))
     return len(set(pairs)) < len(pairs) and "," not in text[:_HEADLINE_CHARACTERS] and _is_headline_like(text)
 

@@ -1,16 +1,24 @@
 """Titles: which state something, and which mark a piece as opinion or advertising."""
 
 import re
-from functools import cache
+from collections.abc import Iterable
 
-from socialtl.lang.en.lists import DATA
+from socialtl.lang.en.lists import word_list
 
 _NOT_NEWS_TITLE = re.compile(
     r"(?:opinion|op-ed|editorial|commentary|comment|column|letters?|review|sponsored(?: content)?|paid post"
     r"|advertorial) ?(?:[:|]|[-–—] )|.{0,300}(?:\| opinion$|\| editorial$| review:)",
     re.IGNORECASE,
 )
-_NOT_NEWS_ADDRESS = re.compile(r"/(?:opinions?|commentisfree|editorials?|op-ed|sponsored|paidpost)/", re.IGNORECASE)
+_SECTION_IN_ADDRESS = re.compile(r"/(opinions?|commentisfree|editorials?|op-ed|sponsored|paidpost)(?=/)", re.I)
+_OPINION = re.compile(
+    r"(?:.*[:/])?(?:opinions?|op-?ed|editorials?|comment(?:ary|isfree)?|columns?|columnists?|letters?|reviews?)", re.I
+)
+_SPONSORED = re.compile(
+    r"(?:.*[:/])?(?:sponsored(?:.content|.post)?|advertorials?|advertisement(?:.features?)?|paid.?(?:post|content)"
+    r"|partner.content|brand.?studio)",
+    re.I,
+)
 _LABEL = re.compile(
     r"\b(?:briefing|live updates?|latest updates?|^updates|watch live|live blog|as it happened|newsletter"
     r"|podcasts?|quiz|crossword|takeaways"
@@ -31,34 +39,37 @@ _STATE_OF_AFFAIRS = re.compile(
 _WORD = re.compile(r"[\w$£€][\w.,'’&%-]*")
 _CLAUSE_BREAK = re.compile(r"(?<=[a-z’'”]{3})\. |: |; | [—–] ")
 _QUOTED = re.compile(r"(?<!\w)[‘“\"'].{1,200}?[’”\"'](?!\w)")
-_PERSONAL = frozenset("i we our my me you your yours yourself let".split())
-_POINTERS = frozenset("he she it they his her their its this that these those here there but and so".split())
+_PERSONAL = frozenset(word_list("headlines.personal"))
+_POINTERS = frozenset(word_list("headlines.pointers"))
 _ASKING = frozenset("how why what when where who which whose".split())
-_AUXILIARIES = frozenset(
-    """is are was were has have had will won can cannot could may might must would should does do did isn aren wasn
-    weren hasn haven doesn don didn couldn wouldn""".split()
-)
-_BEFORE_NOUNS = frozenset(
-    """a an the of in on at for from with without by about as and or into over after amid its his her their new
-    no""".split()
-)
-_OBJECT_OPENERS = frozenset("a an the its his her their off out up down".split())
-_PLURALS = frozenset(
-    "police people men women children media data crew staff dozens more many some few two three".split()
-)
+_AUXILIARIES = frozenset(word_list("headlines.auxiliaries"))
+_BEFORE_NOUNS = frozenset(word_list("headlines.before_nouns"))
+_OBJECT_OPENERS = frozenset(word_list("headlines.object_openers"))
+_PLURALS = frozenset(word_list("headlines.plurals"))
 _ADVERBS = frozenset("still now again also".split())
 _STATES = frozenset("dead missing guilty".split())
-_IRREGULAR_PAST = frozenset(
-    """became began bit blew broke broken brought built bought burnt burst came caught chose chosen cut dealt drew drove
-    fell felt fled flew fought found froze gave given went got grew held hid hit hurt kept knew laid led left lost made
-    meant met paid put quit ran rose said sank sunk saw seen sent set shook shot shut slain slid sold sought spent split
-    spoke spread stole stolen stood struck stuck swept sworn took taken taught threw thrown told tore torn upheld
-    withdrew withdrawn won wrote""".split()
+_IRREGULAR_PAST = frozenset(word_list("headlines.irregular_past"))
+_VERBS = frozenset(word_list("headlines.verbs"))
+_INFLECTED = frozenset(
+    re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", verb)) + "s" for verb in _VERBS
 )
+
+
+def genre_of(labels: Iterable[str | None], address: str | None = None) -> str | None:
+    """Return `opinion` or `sponsored`, where a category, a code or the section in the address says so."""
+    names = [label.strip()[-200:] for label in labels if label] + _SECTION_IN_ADDRESS.findall(address or "")
+    if any(map(_SPONSORED.fullmatch, names)):
+        return "sponsored"
+    return "opinion" if any(map(_OPINION.fullmatch, names)) else None
+
+
+def reads_like_news(title: str | None, address: str | None) -> bool:
+    """Return whether neither the title nor the address marks a piece as opinion or advertising."""
+    return not (_NOT_NEWS_TITLE.match(title or "") or _SECTION_IN_ADDRESS.search(address or ""))
 
 
 def states_something(title: str) -> bool:
-    """No question, advice, first person, teaser or label, and a subject with a verb."""
+    """Return whether a title has a subject and a verb, and is no question, advice, first person, teaser or label."""
     if "?" in title or _LABEL.search(title):
         return False
     own_words = _QUOTED.sub("Quote", title)
@@ -76,7 +87,7 @@ def states_something(title: str) -> bool:
 
 
 def has_finite_verb(tokens: list[str]) -> bool:
-    """A guess from word forms, for headlines: a parser is slow, and is misled by their capitals."""
+    """Guess from word forms whether a headline has a verb. A parser is slow, and is misled by its capitals."""
     words = [token.lower().strip(",.") for token in tokens[:40]]
     is_relative = False  # inside a clause that only describes a noun
     for place, (before, word, after) in enumerate(zip(words, words[1:], [*words[2:], ""], strict=False), 1):
@@ -88,7 +99,7 @@ def has_finite_verb(tokens: list[str]) -> bool:
         if before in ("a", "an", "the") or (tokens[place].endswith(",") and word.endswith("s") and place > 2):
             continue
         if before == "to":
-            if word in _verbs() and not _is_noun_phrase(words):
+            if word in _VERBS and not _is_noun_phrase(words):
                 return True
         elif _is_finite(before, word, after) and (after or len(words) <= 4 or not _is_noun_phrase(words)):
             return True
@@ -100,11 +111,11 @@ def _is_finite(before: str, word: str, after: str) -> bool:
         return True
     if word.endswith("ed") and not word.endswith("eed") and "-" not in word and len(word) > 4:
         return True
-    if word in _verbs():
+    if word in _VERBS:
         return after != "of" and (before in _PLURALS or before.isdigit() or re.search(r"[^sui]s$", before) is not None)
     if not word.endswith("s") or after == "of":
-        return word in _inflected() and word.startswith(("warn", "die", "tell", "speak", "complain"))
-    return word in _inflected() or (after in _OBJECT_OPENERS and word[-2:-1] not in "sui’'")
+        return word in _INFLECTED and word.startswith(("warn", "die", "tell", "speak", "complain"))
+    return word in _INFLECTED or (after in _OBJECT_OPENERS and word[-2:-1] not in "sui’'")
 
 
 def _is_noun_phrase(words: list[str]) -> bool:
@@ -114,20 +125,8 @@ def _is_noun_phrase(words: list[str]) -> bool:
 def _is_advice(words: list[str]) -> bool:
     if len(words) < 2 or words[0] in ("don", "do", "please", "welcome", "beware", "meet", "dear"):
         return True
-    return words[0] in _verbs() and words[1] in (*_OBJECT_OPENERS, "this", "these")
+    return words[0] in _VERBS and words[1] in (*_OBJECT_OPENERS, "this", "these")
 
 
 def _root(word: str) -> str:
     return re.split("['’]", word.lower().strip(",."))[0]
-
-
-@cache
-def _verbs() -> frozenset[str]:
-    return frozenset((DATA / "verbs.txt").read_text(encoding="ascii").split())
-
-
-@cache
-def _inflected() -> frozenset[str]:
-    return frozenset(
-        re.sub(r"(?<=[^aeiou])y$", "ie", re.sub(r"(s|x|z|ch|sh|o)$", r"\1e", verb)) + "s" for verb in _verbs()
-    )

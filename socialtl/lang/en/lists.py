@@ -2,29 +2,40 @@
 
 import tomllib
 from functools import cache
+from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 DATA = Path(__file__).with_name("data")
-MEANING_AXES = 32
+SHIPPED_MODEL = DATA / "model.json"
+_VADER = files("vaderSentiment") / "vader_lexicon.txt"
+
+
+def word_list(name: str) -> tuple[str, ...]:
+    """Return a list from `words.toml`, such as "splitting.titles"."""
+    section, key = name.split(".")
+    return tuple(_read("words")[section][key].split())
 
 
 @cache
-def lexicon(name: str) -> dict[str, frozenset[str]]:
-    """The lists in one of this package's TOML files, each written as entries between commas."""
-    lists = tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
-    return {kind: frozenset(" ".join(entry.split()) for entry in text.split(",")) for kind, text in lists.items()}
+def phrase_lists(name: str) -> dict[str, frozenset[str]]:
+    """Return the lists of a file whose entries are parted by commas."""
+    return {kind: frozenset(" ".join(entry.split()) for entry in text.split(",")) for kind, text in _read(name).items()}
 
 
-@cache
 def valences() -> dict[str, float]:
-    """VADER's ratings of words, from -4 (most negative) to 4."""
-    lines = files("vaderSentiment").joinpath("vader_lexicon.txt").read_text("utf-8").splitlines()
-    return {word: float(valence) for word, valence, *_ in (line.split("\t") for line in lines)}
+    """Return VADER's ratings of words, from -4 (most negative) to 4."""
+    rows = (line.split("\t") for line in _VADER.read_text("utf-8").splitlines())
+    return {word: float(valence) for word, valence, *_ in rows}
+
+
+def lists_digest() -> bytes:
+    """Return a hash of every list, for the model's fingerprint."""
+    lists = [_read(path.stem) for path in sorted(DATA.glob("*.toml"))]
+    return sha256(repr([lists, valences()]).encode()).digest()
 
 
 @cache
-def meanings() -> dict[str, str]:
-    """Where common terms lie among word vectors: a hexadecimal digit for each axis, with 8 in the middle."""
-    lines = (DATA / "meanings.txt").read_text("utf-8").splitlines()
-    return dict(line.split() for line in lines)
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))

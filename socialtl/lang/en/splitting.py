@@ -1,42 +1,29 @@
-"""Splits news prose into paragraphs and sentences."""
+"""Splits news prose into paragraphs and sentences, and marks the sentences that lie inside a longer quotation."""
 
 import re
 from itertools import pairwise
 
+from socialtl.lang.en.dating import MONTH, SHORT_MONTHS, WEEKDAY
 from socialtl.lang.en.headlines import has_finite_verb
+from socialtl.lang.en.lists import word_list
 from socialtl.lang.en.terms import STOP_WORDS
 
 _NARROWEST_WRAP, _WIDEST_WRAP = 30, 132
 _FINISHED = re.compile(r"[.!?…:][\"'”’)\]]*$")
-_LINKS = frozenset("a an the of to in on at by for from with and or that as said".split())
-_SHORT_MONTHS = tuple(f" {month}." for month in "Jan Feb Aug Sept Oct Nov Dec".split())
+_LINKS = frozenset(word_list("splitting.links"))
+_MONTH_AT_END = tuple(f" {month}." for month in SHORT_MONTHS)
 _LIST_ITEM = re.compile(r"[-*•·▪] |\d\d?[.)] ")
 
-
 # A name or a number follows these, so a capital after them starts no sentence.
-_TITLES = frozenset(
-    """mr mrs ms mx messrs dr drs prof rev fr msgr gov govs sen sens rep reps pres supt gen lt col maj capt cmdr cdr adm
-    brig sgt cpl pvt pfc spc det insp cllr hon amb atty asst sec st ste mt ft v vs e.g i.e cf approx""".split()
-)
-_BEFORE_NUMBERS = frozenset("jan feb mar apr jun jul aug sep sept oct nov dec no nos art vol fig p pp rs ch".split())
+TITLES = frozenset(word_list("splitting.titles"))
+_SHORT_MONTHS = frozenset(map(str.lower, SHORT_MONTHS))
+_BEFORE_NUMBERS = _SHORT_MONTHS.union(word_list("splitting.before_numbers"))
 # These can end a sentence, and are taken to when a word follows that usually opens one.
-_ABBREVIATIONS = frozenset(
-    """inc corp co cos ltd plc bros jr sr dept univ assn ave blvd rd hwy etc ph.d ala ariz ark calif colo conn del fla
-    ga kan kans ky md mich minn mo mont neb nev okla ore pa tenn tex va vt wis wyo w.va jan feb aug sep sept oct nov
-    dec""".split()
-)
-_CAPITALISED_ABBREVIATIONS = frozenset("Ill Ind La Mass Miss Wash Mon Tue Tues Wed Thu Thur Thurs Fri".split())
-_OPENERS = frozenset(
-    """A An The This That These Those There It Its He She They We I You His Her Their Our But And Yet So However
-    Meanwhile In On At As By For From With If When While After Before Although Though Since Because Some Many Most Other
-    Others One Two Three No Not Now Then What Why How Who Officials Police Authorities Mr Mrs Ms Dr According Last
-    Earlier Despite Both All More Still Nobody Residents""".split()
-)
+_ABBREVIATIONS = _SHORT_MONTHS.union(word_list("splitting.abbreviations"))
+_CAPITALISED_ABBREVIATIONS = frozenset(word_list("splitting.capitalised_abbreviations"))
+_OPENERS = frozenset(word_list("splitting.openers"))
 _TIMES = frozenset({"a.m", "p.m"})
-_AFTER_TIMES = re.compile(
-    r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{2,4}\b|Eastern|Central|Pacific|Mountain|\(|\d|\w+ time|"
-    r"Jan|Feb|March|April|May\b|June|July|Aug|Sep|Oct|Nov|Dec"
-)
+_AFTER_TIMES = re.compile(rf"{WEEKDAY}|{MONTH}\b|[A-Z]{{2,4}}\b|Eastern|Central|Pacific|Mountain|\(|\d|\w+ time")
 _SPEECH_TAG = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ){1,3}(?:asked|said|shouted|yelled|wrote|replied|added)[.,]")
 _CANDIDATE = re.compile(r"[.!?…][\"'”’)\]]{0,3} (?=[\"'“‘(\[]{0,3}(?:[^\W_a-z]|[$£€#@]|[a-z][A-Z]))")
 _LOST_SPACE = re.compile(r"\.(?<=[a-z]{3}\.)”?(?=[\"“]?([A-Z][a-z]{0,12})[ ,'’])")
@@ -50,16 +37,18 @@ _RUN_ON = re.compile(
 _NAMED_BY_LETTER = re.compile(
     r"(?i:plan|type|class|group|grade|vitamin|hepatitis|influenza|an|the|of|and|or|to)|\w*['’]s"
 )
-_BEFORE_NAMES = frozenset(
-    """told tells newspaper paper daily weekly tabloid magazine journal site website film movie album book novel show
-    series song single band play musical drama comedy sequel hit city town group firm charity hotel ship pub""".split()
-)
+_BEFORE_NAMES = frozenset(word_list("splitting.before_names"))
 _LONGEST_HEADLINE = 200  # characters
 _REACH = 24
+CLOSERS = "\"'”’)]"
+_MARK = re.compile(r"""["“”‘’']""")
+_DOUBLE_MARK = re.compile('["“”]')
+_BEFORE_OPENING = " ([—–"
+_LONGEST_QUOTATION = 12  # lines that a quotation may run over without a mark
 
 
 def split_paragraphs(text: str) -> list[str]:
-    """A line break ends a paragraph unless the text is hard-wrapped. White space becomes single spaces."""
+    """Split at line breaks, unless the text is hard-wrapped. White space becomes single spaces."""
     lines = [" ".join(line.split()) for line in text.splitlines()]
     width = _wrap_width(lines)
     paragraphs: list[list[str]] = []
@@ -76,12 +65,12 @@ def _is_finished(line: str) -> bool:
 
 
 def _is_full(line: str, following: str, width: int) -> bool:
-    """Whether the next word would not have fitted, give or take a ragged margin."""
+    """Return whether the next word would not have fitted, give or take a ragged margin."""
     return len(line) + 1 + len(following.partition(" ")[0]) > 0.85 * width
 
 
 def _wrap_width(lines: list[str]) -> int | None:
-    """The margin, if the text is wrapped: its lines break off at about one length, often in mid-sentence."""
+    """Return the margin, if the text is wrapped: its lines break off at about one length, often in mid-sentence."""
     width = max((len(line) for line in lines if " " in line), default=0)
     if not _NARROWEST_WRAP <= width <= _WIDEST_WRAP:
         return None
@@ -100,13 +89,13 @@ def _runs_on(line: str, following: str, width: int | None) -> bool:
     if width and _is_full(line, following, width):
         return True
     if following[0].isdigit():
-        return line.endswith(_SHORT_MONTHS)
+        return line.endswith(_MONTH_AT_END)
     starts_low = following[0].islower() and following.partition(" ")[0].islower()
     return starts_low and (line.endswith(".)") or not _is_finished(line))
 
 
 def split_sentences(paragraph: str) -> list[str]:
-    """The sentences of a paragraph whose white space is single spaces."""
+    """Return the sentences of a paragraph whose white space is single spaces."""
     sentences, start = [], 0
     for found in _CANDIDATE.finditer(paragraph):
         if _is_boundary(paragraph, start, found.start(), found.end()):
@@ -129,22 +118,17 @@ def _split_run_ons(sentence: str) -> list[str]:
         before = sentence[max(start, found.start() - _REACH) : found.start()].rpartition(" ")[2]
         opener, _, following = sentence[found.end() : found.end() + 8].partition(" ")
         # "Plan A was" and "the weekly The Ledger" are names.
-        is_name = (opener == "A" and not before.islower()) or (
-            following[:1].isupper()
-            and not (start == 0 and found.start() < _LONGEST_HEADLINE and _is_headline(sentence[: found.start()]))
-        )
-        if (
-            before[-1:].isalnum()
-            and found.start() - start > _REACH
-            and not (is_name or _NAMED_BY_LETTER.fullmatch(before))
-        ):
+        is_early = start == 0 and found.start() < _LONGEST_HEADLINE
+        is_title = following[:1].isupper() and not (is_early and _is_headline(sentence[: found.start()]))
+        is_name = is_title or (opener == "A" and not before.islower()) or _NAMED_BY_LETTER.fullmatch(before)
+        if before[-1:].isalnum() and found.start() - start > _REACH and not is_name:
             parts.append(sentence[start : found.start()])
             start = found.end()
     return [*parts, sentence[start:]]
 
 
 def _is_headline(text: str) -> bool:
-    """A whole clause in sentence case, which ends in nothing that could introduce a name."""
+    """Return whether the text is a whole clause in sentence case, ending in nothing that could introduce a name."""
     words = text.split()
     if not words or words[-1].lower() in _BEFORE_NAMES or words[-1].endswith(("ed", "ing")):
         return False
@@ -173,7 +157,7 @@ def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:
 
 def _ends_after(word: str, ahead: str, opens: bool) -> bool:
     folded = word.lower()
-    if folded in _TITLES and word != "V" and (word[0].isupper() or folded in ("v", "vs", "e.g", "i.e", "cf", "approx")):
+    if folded in TITLES and word != "V" and (word[0].isupper() or folded in ("v", "vs", "e.g", "i.e", "cf", "approx")):
         return opens and folded in ("st", "dr")
     if folded in _BEFORE_NUMBERS and ahead[0].isdigit():
         return False
@@ -186,3 +170,44 @@ def _is_abbreviation(word: str) -> bool:
     if word in _CAPITALISED_ABBREVIATIONS or _DOTTED.fullmatch(word):
         return True
     return word.lower() in _ABBREVIATIONS and (word[0].isupper() or word == "etc")
+
+
+def mark_quoted(sentences: list[str], starts_open: bool = False) -> tuple[list[bool], bool]:
+    """Return whether a quotation is open where each sentence starts or ends, and whether one stays open after all."""
+    quoted: list[bool] = []
+    opener = '"' if starts_open else ""
+    unclaimed = 0  # the first sentence that a closing mark with no opening one reaches back to
+    for index, sentence in enumerate(sentences):
+        is_piece = bool(opener)
+        for found in _MARK.finditer(sentence):
+            mark, place = found[0], found.start()
+            before = sentence[place - 1] if place else " "
+            if mark in "'‘’":
+                # Most single marks are apostrophes, so only the plainest uses count.
+                ends_word = not sentence[place + 1 : place + 2].isalnum()
+                if not opener and mark != "’" and not place and sentence[1:2].isupper():
+                    opener = "'"
+                elif opener == "'" and ends_word and (index == unclaimed or before in ".,!?"):
+                    opener, unclaimed = "", index + 1
+            elif opener == '"':
+                if mark != "“":
+                    opener, unclaimed = "", index + 1
+            elif not opener and _opens(sentence, place):
+                opener = '"'
+            elif not opener and not before.isdigit():
+                quoted[unclaimed:] = [True] * len(quoted[unclaimed:])
+                is_piece, unclaimed = True, index + 1
+        quoted.append(is_piece or bool(opener))
+    return quoted, opener == '"'
+
+
+def is_closed_later(paragraphs: list[str], first: int) -> bool:
+    """Return whether the next mark closes a quotation, which with one sentence a line spans several paragraphs."""
+    for paragraph in paragraphs[first : first + _LONGEST_QUOTATION]:
+        if found := _DOUBLE_MARK.search(paragraph):
+            return not _opens(paragraph, found.start())
+    return False
+
+
+def _opens(text: str, place: int) -> bool:
+    return text[place] == "“" or (text[place] == '"' and (not place or text[place - 1] in _BEFORE_OPENING))

@@ -3,19 +3,16 @@
 import re
 from enum import IntEnum
 
-from socialtl.lang.en.dating import has_tense
+from socialtl.lang.en.dating import MONTH, WEEKDAY, has_tense
 from socialtl.lang.en.furniture import reads_like_caption
 from socialtl.lang.en.headlines import has_finite_verb
+from socialtl.lang.en.lists import word_list
+from socialtl.lang.en.splitting import CLOSERS
+from socialtl.lang.en.terms import terms_of
+from socialtl.text.phrases import Terms
 
-_REFERRING = """accusation agency agreement allegation announcement appeal association bank bill board campaign case
-    change charge charity claim closure comment commission committee company council deal decision department
-    development device discovery document effort event figure filing finding firm fund group idea incident initiative
-    inquiry interview investigation issue law lawsuit legislation letter log man measure meeting memo men message
-    method mission move number offer operation order organisation organization package pair panel paper party plan
-    pledge policy poll problem procedure process program programme project proposal record remark report request
-    resolution result review rule ruling scheme speech statement step study suit survey system talk team technique test
-    trip union utility video visit vote warning woman""".split()
-REFERENCE = re.compile(
+_REFERRING = word_list("standalone.referring")
+_REFERENCE = re.compile(
     rf"\b(?:[Tt]he|[Tt]his|[Tt]hese|[Tt]hose) (?:new |latest |two )?({'|'.join(_REFERRING)})s?\b"
     r"(?! (?:of|for|on|in|into|by|from|between|that|to|with|against) |-)"
 )
@@ -51,21 +48,19 @@ _QUOTATION = re.compile(r'"[^"]{0,2000}"|“[^”]{0,2000}”|(?<!\w)[‘\'](?=\
 # The writer or the reader, outside a quotation. "I" after a capitalised word is a numeral.
 _PERSONAL = frozenset(
     form
-    for word in "we our ours my me you your yours we're we've we'll we'd you're you've you'll you'd let's".split()
+    for word in word_list("standalone.personal")
     for mark in "'’"
     for form in (word.replace("'", mark), word.capitalize().replace("'", mark))
 ) | {"us", "I", "I'm", "I’m", "I've", "I’ve", "I'd", "I’d", "I'll", "I’ll"}
 _NAMED_PERSONAL = re.compile(r"\b(?:[A-Z]\w{1,20} I\b|\w{1,20} (?:We|Our|My|Me|You|Your)\b)")
-_THIRD_PERSON = frozenset("he she they He She They his her him their".split())
+_THIRD_PERSON = frozenset(word_list("standalone.third_person"))
 _SPEECH = r"(?:said|says|added|adds|told|wrote|writes|continued|explained|noted|asked|warned|argued|recalled|replied)"
 _UNNAMED_SPEAKER = re.compile(rf"(?:^|[,\"] ?)(?:he|she|they) (?:also |later )?{_SPEECH}(?! (?:that|it|he|she|they)\b)")
 _INTRODUCTION = re.compile(
     r"(?:In|On|At|By|For|From|With|After|Before|When|While|As|If|Although|Though|Since|During|Despite|Asked|Last|Now"
-    r"|Earlier|Later|Yesterday|Today|Once|Under|Like|Among|To|Because|[A-Z][a-z]{1,15}(?:ing|ly)|[A-Z][a-z]{2,6}day)\b"
+    rf"|Earlier|Later|Yesterday|Today|Once|Under|Like|Among|To|Because|[A-Z][a-z]{{1,15}}(?:ing|ly)|{WEEKDAY})\b"
 )
-_CALENDAR = re.compile(
-    r"[A-Z][a-z]{2,6}day|(?:Jan|Febr)uary|March|April|May|June|July|August|\w{4,6}ber|[A-Z][a-z]{2}\."
-)
+_CALENDAR = re.compile(rf"{WEEKDAY}|{MONTH}\b|[A-Z][a-z]{{2}}\.")
 _MID_CONNECTIVES = (", however,", ", however.", ", meanwhile,", ", though,", ", though.", ", too.", ", for example,")
 _ADDRESSES = ("http://", "https://", "www.", "@", " #")
 _NO_NEWS = re.compile(r"declined to comment|(?:not|n['’]t) (?:be (?:immediately )?reached|immediately|respond to)")
@@ -75,12 +70,11 @@ _SPEAKER = re.compile(
     r"(?: \([^()]{1,40}\))?: "
 )
 _OPENERS = "\"“'‘$£€"
-_CLOSERS = "\"'”’)]"
 _SHOUTED_CHARACTERS = 25
 
 
 def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
-    ending = text.rstrip(_CLOSERS)[-3:]
+    ending = text.rstrip(CLOSERS)[-3:]
     if text[0] in "([" or ending.endswith((":", ";", ",", "…", "...", ":.")) or any(map(text.__contains__, _ADDRESSES)):
         return Fitness.UNFIT
     if quoted:
@@ -117,7 +111,7 @@ def _leans_on_context(text: str, tokens: list[str]) -> bool:
 
 
 def _has_orphan_pronoun(text: str, tokens: list[str]) -> bool:
-    """A "he" with nobody before it: the speaker of a quotation, or the subject after an opening phrase."""
+    """Return whether a "he" has nobody before it, as a quotation's speaker or the subject after an opening phrase."""
     place = next(n for n, token in enumerate(tokens) if token in _THIRD_PERSON)
     before = tokens[:place]
     if found := _UNNAMED_SPEAKER.search(text):
@@ -131,3 +125,8 @@ def _has_orphan_pronoun(text: str, tokens: list[str]) -> bool:
         # "After he lost the vote, Ortiz resigned" names him later.
         return is_subject and not (place == 1 and re.search(r", (?:[A-Z]|the )", text))
     return place > 1 and before[-1].endswith(",")
+
+
+def referents(text: str, terms: Terms) -> set[str]:
+    """Return the terms of the nouns, as in "the plan", that another sentence must explain. Repeats need none."""
+    return {term for term in terms_of(" ".join(_REFERENCE.findall(text))) if terms.count(term) == 1}

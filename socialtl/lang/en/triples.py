@@ -5,23 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from socialtl.lang.en.entities import Entity, entities_in
-from socialtl.settings import Settings
-from socialtl.text.parsing import Parse, parse
+from socialtl.lang.en.lists import word_list
+from socialtl.text.parsing import Parse, Parser
 
 CONFIDENCE_CUT = 0.5
 _SUBJECTS = ("nsubj", "nsubjpass")
 _SHARES_SUBJECT = ("conj", "xcomp", "advcl")
 _PREPOSITIONS = ("prep", "agent", "dative")
 # Verbs that report no event by themselves. With an event noun they do: "made an arrest", "has a meeting with".
-_LIGHT_VERBS = frozenset(
-    """be have do get make take give seem appear remain know think believe want like mean include need belong
-    consist contain depend exist involve matter own resemble look feel""".split()
-)
+_LIGHT_VERBS = frozenset(word_list("triples.light_verbs"))
 _EVENT_ENDINGS = ("tion", "sion", "ment", "ing", "al", "ance", "ure")
-_EVENT_NOUNS = frozenset(
-    """arrest attack ban bid blast call charge claim control crash cut deal death effort fire loan move offer office
-    order plan pledge power protest raid rescue speech step strike talk threat visit vote war""".split()
-)
+_EVENT_NOUNS = frozenset(word_list("triples.event_nouns"))
 _PERSONAL, _IMPERSONAL = ("he", "she"), ("it", "they")
 
 
@@ -40,19 +34,19 @@ class Extraction:
     entities: tuple[Entity, ...]
 
 
-def entities_of(text: str, before: str, settings: Settings) -> tuple[Entity, ...]:
-    """Never empty, since every sentence needs a thread: at worst its longest word stands in."""
+def entities_of(text: str, before: str, parser: Parser) -> tuple[Entity, ...]:
+    """Return a sentence's entities. Every sentence needs a thread, so at worst its longest word stands in."""
     word = max(re.findall(r"\w+", text), key=len, default=text)
-    return read_sentence(text, before, settings).entities or (Entity(word, (word.lower(),), "thing"),)
+    return read_sentence(text, before, parser).entities or (Entity(word, (word.lower(),), "thing"),)
 
 
-def read_sentence(text: str, before: str, settings: Settings) -> Extraction:
-    """`before` is the sentence before, which is parsed only if a pronoun points into it."""
-    tree = _Tree(parse(text, settings))
+def read_sentence(text: str, before: str, parser: Parser) -> Extraction:
+    """Extract triples and entities. `before` is the sentence before, parsed only if a pronoun points into it."""
+    tree = _Tree(parser.parse(text))
     for place in tree.pronoun_subjects():
         antecedent = tree.antecedent(place, tree.tokens[place].lemma)
         if antecedent is None and before:
-            earlier = _Tree(parse(before, settings))
+            earlier = _Tree(parser.parse(before))
             antecedent = earlier.antecedent(len(earlier.tokens), tree.tokens[place].lemma)
         if antecedent:
             tree.entities[place] = antecedent
@@ -80,7 +74,7 @@ class _Tree:
         return [at for at, token in enumerate(self.tokens) if token.relation in _SUBJECTS and token.lemma in pronouns]
 
     def antecedent(self, end: int, pronoun: str) -> Entity | None:
-        """The nearest earlier subject that agrees with the pronoun, or for "he" and "she" any earlier person."""
+        """Return the nearest earlier subject that agrees with the pronoun, or for "he" and "she" any earlier person."""
         personal = pronoun in _PERSONAL
         fitting = [at for at, entity in self.entities.items() if at < end and (entity.kind == "person") == personal]
         subjects = [at for at in fitting if self.tokens[at].relation in _SUBJECTS]
@@ -88,7 +82,7 @@ class _Tree:
         return self.entities[max(places)] if places else None
 
     def main_subjects(self) -> list[Entity]:
-        """Who acted. In "the dam failed, police said" that is the dam."""
+        """Return who acted. In "the dam failed, police said" that is the dam."""
         roots = [at for at, token in enumerate(self.tokens) if token.head == at]
         clauses = [clause for root in roots for clause in self.children(root, "ccomp") if clause < root] + roots
         subjects = [subject for clause in clauses for subject in self.children(clause, *_SUBJECTS)]
@@ -105,7 +99,7 @@ class _Tree:
                     yield triple, self._confidence(subject, verb, target, hops)
 
     def _subject_of(self, verb: int) -> tuple[int, int] | None:
-        """The subject, and how many clauses up it was found."""
+        """Return the subject, and how many clauses up it was found."""
         for hops in range(3):
             token = self.tokens[verb]
             own = self.children(verb, *_SUBJECTS)
@@ -119,7 +113,7 @@ class _Tree:
         return None
 
     def _objects_of(self, verb: int) -> Iterator[tuple[str, int, bool]]:
-        """Each relation that the verb heads, its object, and whether it holds an event word."""
+        """Yield each relation that the verb heads, its object, and whether it holds an event word."""
         name = " ".join(self.tokens[place].lemma for place in (verb, *self.children(verb, "prt")))
         eventful = name not in _LIGHT_VERBS
         for noun in self.children(verb, "dobj"):
@@ -142,7 +136,7 @@ class _Tree:
                 yield self.tokens[preposition].lemma, target
 
     def _confidence(self, subject: int, verb: int, target: int, hops: int) -> float:
-        """A stand-in for OLLIE's: parsers err over long spans and borrowed subjects, and an "if" reports nothing."""
+        """Estimate OLLIE's confidence: parsers err over long spans and borrowed subjects, and "if" reports nothing."""
         span = max(subject, verb, target) - min(subject, verb, target)
         supposed = any(self.tokens[mark].lemma in ("if", "whether", "unless") for mark in self.children(verb, "mark"))
         return 1 - 0.015 * span - 0.15 * hops - 0.5 * supposed

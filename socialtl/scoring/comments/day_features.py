@@ -10,19 +10,19 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.lang.en.lists import MEANING_AXES, meanings
+from socialtl.model import Model, WordLists
 from socialtl.records import Comment
 from socialtl.records.times import instant_of
 from socialtl.scoring.comments.text_features import TEXT_FEATURES, AnalysedComment, net_votes, text_features
-from socialtl.text.vectors import Floats, Idf, count_matrix, idf_array, vocabulary_of
+from socialtl.text.vectors import Floats, centroid_cosines, count_matrix, idf_array, vocabulary_of
 
+MEANING_AXES = 32
 MEANING_FEATURES = tuple(f"word_meaning_{axis + 1}" for axis in range(MEANING_AXES))
 _ORDINARY_TERMS = 10  # imagined in every comment, so that a few odd words do not put it at an extreme
 
-
 _MEASURES = ("tf_cosine", "tfidf_cosine", "kl", "js")
 POOL_VOTES = ("votes_share", "votes_for_age")
-POOL_FEATURES = (
+COMMENT_FEATURES = (
     *TEXT_FEATURES,
     *(f"{reference}_{measure}" for reference in ("articles", "comments") for measure in _MEASURES),
     *MEANING_FEATURES,
@@ -35,9 +35,9 @@ _FEW_VOTES = 20  # so that the first vote of a quiet day is no landslide
 _SMOOTHING = 0.1
 
 
-def meaning_features(counts: csr_array, vocabulary: Iterable[str]) -> Floats:
-    """The mean place of each row's terms. A term counts once, so repeating one that scores well does not pay."""
-    rows, places = _table()
+def meaning_features(counts: csr_array, vocabulary: Iterable[str], lists: WordLists) -> Floats:
+    """Return the mean place of each row's terms. A term counts once, so repeating one that scores well does not pay."""
+    rows, places = _table(lists)
     used = counts.sign()
     sums = used @ places[list(map(rows.get, vocabulary, repeat(-1)))]
     means: Floats = sums / (used.sum(axis=1)[:, None] + _ORDINARY_TERMS)
@@ -45,46 +45,40 @@ def meaning_features(counts: csr_array, vocabulary: Iterable[str]) -> Floats:
 
 
 @cache
-def _table() -> tuple[dict[str, int], Floats]:
-    """Each term's row, and the rows. The last is for unlisted terms, which lie in the middle."""
-    packed = np.frombuffer(bytes.fromhex("".join([*meanings().values(), "8" * MEANING_AXES])), np.uint8)
+def _table(lists: WordLists) -> tuple[dict[str, int], Floats]:
+    """Return each term's row, and the rows. The last is for unlisted terms, which lie in the middle."""
+    packed = np.frombuffer(bytes.fromhex("".join([*lists.meanings.values(), "8" * MEANING_AXES])), np.uint8)
     digits = np.column_stack(np.divmod(packed, 16)).reshape(-1, MEANING_AXES)
-    return {term: row for row, term in enumerate(meanings())}, digits - 8.0
+    return {term: row for row, term in enumerate(lists.meanings)}, digits - 8.0
 
 
-def pool_features(comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], idf: Idf) -> Floats:
-    """A row for each comment, and a column for each of `POOL_FEATURES`. NaN marks what cannot be known."""
+def pool_features(comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], model: Model) -> Floats:
+    """Return a row for each comment, and a column for each of `COMMENT_FEATURES`. NaN marks what cannot be known."""
     if not comments:
-        return np.empty((0, len(POOL_FEATURES)))
+        return np.empty((0, len(COMMENT_FEATURES)))
     reception = _reception([item.comment for item in comments])
-    return np.column_stack([text_features(comments), *_topicality(comments, articles, idf), *reception])
+    return np.column_stack([text_features(comments), *_topicality(comments, articles, model), *reception])
 
 
-def _topicality(comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], idf: Idf) -> list[Floats]:
+def _topicality(comments: Sequence[AnalysedComment], articles: Sequence[AnalysedArticle], model: Model) -> list[Floats]:
     documents = [item.terms for item in comments]
     news = [tuple(chain.from_iterable(article.terms for article in articles))]
     vocabulary = vocabulary_of(documents + news)
-    counts, weights = count_matrix(documents, vocabulary), idf_array(vocabulary, idf)
+    counts, weights = count_matrix(documents, vocabulary), idf_array(vocabulary, model.idf)
     talk = counts.sum(axis=0) * (len(comments) >= _FEWEST_COMMENTS)
     references = (count_matrix(news, vocabulary).sum(axis=0), talk)
     likeness = [column for reference in references for column in _compare(counts, reference, weights)]
-    return [*likeness, meaning_features(counts, vocabulary)]
+    return [*likeness, meaning_features(counts, vocabulary, model.lists)]
 
 
 def _compare(counts: csr_array, reference: Floats, idf: Floats) -> list[Floats]:
-    """Each row's `_MEASURES` against the term counts of a reference text."""
+    """Return each row's `_MEASURES` against the term counts of a reference text."""
     if not reference.any():
         return [np.full(counts.shape[0], np.nan)] * len(_MEASURES)
 
     def by_row(votes: Floats) -> Floats:
         sums: Floats = csr_array((votes, counts.indices, counts.indptr), counts.shape) @ np.ones(len(reference))
         return sums
-
-    def cosine(weights: Floats) -> Floats:
-        squares = weights * weights
-        lengths = np.sqrt((counts.power(2) @ squares) * (reference * reference * squares).sum())
-        cosines: Floats = counts @ (reference * squares) / np.maximum(lengths, 1e-9)
-        return cosines
 
     lengths = by_row(counts.data)
     own = counts.data / np.repeat(lengths, np.diff(counts.indptr))
@@ -94,11 +88,12 @@ def _compare(counts: csr_array, reference: Floats, idf: Floats) -> list[Floats]:
     kl = -entropy - counts @ np.log(smoothed) / np.maximum(lengths, 1)
     # A term that the row lacks adds the same to JS whatever it is, so only the row's own terms are visited.
     js = np.log(2) + (counts.sign() @ (smoothed * np.log(smoothed)) - entropy - by_row(mixed * np.log(mixed))) / 2
-    return [cosine(np.ones(len(idf))), cosine(idf), np.where(lengths > 0, kl, np.nan), js]
+    cosines = (centroid_cosines(counts, reference[None], weights)[:, 0] for weights in (np.ones(len(idf)), idf))
+    return [*cosines, np.where(lengths > 0, kl, np.nan), js]
 
 
 def _reception(comments: Sequence[Comment]) -> list[Floats]:
-    """Replies and votes. A comment with no votes yet stands with those that have the usual number for their age."""
+    """Measure replies and votes. A comment with no votes yet stands with those that have the usual number."""
     votes = np.array([net_votes(comment) for comment in comments])
     liked = np.maximum(votes, 0)
     share = np.sign(votes) * np.sqrt(np.expm1(abs(votes)) / (np.expm1(abs(votes).max()) + _FEW_VOTES))
@@ -107,7 +102,7 @@ def _reception(comments: Sequence[Comment]) -> list[Floats]:
 
 
 def _replies(comments: Sequence[Comment]) -> Floats:
-    """How many other readers answered each comment, on a log scale."""
+    """Return how many other readers answered each comment, on a log scale."""
     writers = {comment.id: comment.writer or comment.id for comment in comments}
     answers = {(comment.parent_id, writers[comment.id]) for comment in comments if comment.parent_id in writers}
     replies = Counter(parent for parent, writer in answers if parent and writer != writers[parent])
@@ -115,7 +110,7 @@ def _replies(comments: Sequence[Comment]) -> Floats:
 
 
 def _beyond_usual(comments: Sequence[Comment], votes: Floats) -> Floats:
-    """The excess over comments posted just before and after on the same article. Early ones have had more readers."""
+    """Return the votes beyond those of comments posted around the same time, as early ones have had more readers."""
     if not votes.any():
         return votes
     keys = [(comment.article_id or "", instant_of(comment.published, UTC), comment.id) for comment in comments]

@@ -6,7 +6,7 @@ from math import copysign, log1p
 
 import numpy as np
 
-from socialtl.lang.en.style import COUNTS
+from socialtl.lang import COUNTS
 from socialtl.records import Comment
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats
@@ -31,7 +31,7 @@ ARRIVAL_FEATURES = (*TEXT_FEATURES, *ARRIVAL_VOTES)
 
 @dataclass(slots=True)
 class AnalysedComment:
-    """Never changed once `analyse_comments` returns it. Hundreds of thousands are kept, so it is small."""
+    """A comment with its terms and score. Hundreds of thousands are kept, so it is small, and it never changes."""
 
     comment: Comment
     terms: Terms
@@ -40,20 +40,24 @@ class AnalysedComment:
     variety: float  # the share of its terms that are not repeats
     score: float = 0.0  # on arrival
 
+    @property
+    def text(self) -> str:
+        return self.comment.text
+
 
 def arrival_features(comments: Sequence[AnalysedComment]) -> Floats:
-    """A row for each comment, and a column for each of `ARRIVAL_FEATURES`."""
+    """Return a row for each comment, and a column for each of `ARRIVAL_FEATURES`."""
     return np.column_stack([text_features(comments), [net_votes(item.comment) for item in comments]])
 
 
 def net_votes(comment: Comment) -> float:
-    """Up less down, on a log scale. No votes yet is zero, whether the feed says so or leaves the field out."""
+    """Return upvotes less downvotes, on a log scale. No votes yet is zero, whether or not the feed says so."""
     votes = (comment.upvotes or 0) - (comment.downvotes or 0)
     return copysign(log1p(abs(votes)), votes)
 
 
 def text_features(comments: Sequence[AnalysedComment]) -> Floats:
-    """A row for each comment, and a column for each of `TEXT_FEATURES`."""
+    """Return a row for each comment, and a column for each of `TEXT_FEATURES`."""
     counts = unpack_counts([item.counts for item in comments])
     terms, tfidf, variety, *form = np.array([_particulars(item) for item in comments]).reshape(-1, 7).T
     words = np.maximum(counts[:, _WORDS], 1)
@@ -84,5 +88,5 @@ def _particulars(item: AnalysedComment) -> tuple[float, ...]:
 
 
 def unpack_counts(packed: Sequence[bytes]) -> Floats:
-    """A row for each text, and a column for each of `COUNTS`."""
+    """Return a row for each text, and a column for each of `COUNTS`."""
     return np.frombuffer(b"".join(packed), "<u2").reshape(-1, len(COUNTS)).astype(np.float64)

@@ -7,20 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.lang.en.terms import STOP_WORDS
+from socialtl.lang import STOP_WORDS
 from socialtl.model import Model
-from socialtl.scoring.sentences.article_features import ARRIVAL_SCORER, ARTICLE_FEATURES, article_features
-from socialtl.scoring.sentences.day_features import POOL_FEATURES, PoolFeatures, SentencePool
+from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES, article_features
+from socialtl.scoring.sentences.day_features import SENTENCE_FEATURES, PoolFeatures, SentencePool
 from socialtl.settings import Settings
-from socialtl.text.parsing import Parse, parse
+from socialtl.text.parsing import Parse, Parser
 from socialtl.text.vectors import Floats
 
-POOL_SCORER = "sentence"
 _USUAL_MERIT = 0.2  # of a day's average sentence, on the scale of the training labels
 _LEAST_MERIT = 0.01
 
-
-PARSE_SCORER = "sentence_parse"
 PARSE_FEATURES = ("entities", "comment_relations_mean", "comment_relations_sum")
 _UNNAMED = frozenset("DATE TIME PERCENT MONEY QUANTITY ORDINAL CARDINAL".split())
 
@@ -33,32 +30,32 @@ class PoolScores(NamedTuple):
 
 
 def score_article(article: AnalysedArticle, model: Model) -> Floats:
-    """A score between 0 and 1 for each sentence."""
-    features = article_features(article.sentences, {article.article.id: article}, model.idf)
-    scores = model.scorer(ARRIVAL_SCORER).score(ARTICLE_FEATURES, features)
+    """Return a score between 0 and 1 for each sentence."""
+    features = article_features(article.sentences, {article.article.id: article}, model)
+    scores = model.scorers["sentence_arrival"].score(ARTICLE_FEATURES, features)
     squashed: Floats = (1 + np.tanh(2 * scores)) / 2
     return squashed
 
 
 def score_pool(pool: SentencePool, model: Model) -> PoolScores:
-    """The best sentence that may be shown has an importance of 1."""
+    """Score a day's sentences. The best one that may be shown has an importance of 1."""
     if not pool.sentences:
-        return PoolScores(np.empty(0), POOL_FEATURES, *[np.empty((0, len(POOL_FEATURES)))] * 2)
-    features = PoolFeatures(pool, model.idf).features(model)
+        return PoolScores(np.empty(0), SENTENCE_FEATURES, *[np.empty((0, len(SENTENCE_FEATURES)))] * 2)
+    features = PoolFeatures(pool, model).features(model)
     showable = np.array([sentence.standalone for sentence in pool.sentences])
     rivals = showable if showable.any() else ~showable
-    contributions = model.scorer(POOL_SCORER).contributions(POOL_FEATURES, features)
+    contributions = model.scorers["sentence"].contributions(SENTENCE_FEATURES, features)
     contributions -= contributions[rivals].mean(axis=0)
     merits = np.maximum(contributions.sum(axis=1) + _USUAL_MERIT, _LEAST_MERIT)
-    return PoolScores(np.minimum(merits / merits[rivals].max(), 1), POOL_FEATURES, features, contributions)
+    return PoolScores(np.minimum(merits / merits[rivals].max(), 1), SENTENCE_FEATURES, features, contributions)
 
 
-def parse_features(sentences: Sequence[str], comments: Sequence[str], settings: Settings) -> Floats:
-    """A row for each sentence. With no comments, the relations' columns are missing."""
-    theirs = Counter(relation for comment in comments for relation in _relations(parse(comment, settings)))
+def parse_features(sentences: Sequence[str], comments: Sequence[str], parser: Parser) -> Floats:
+    """Return a row for each sentence. With no comments, the relations' columns are missing."""
+    theirs = Counter(relation for comment in comments for relation in _relations(parser.parse(comment)))
     rows = []
     for sentence in sentences:
-        tokens = parse(sentence, settings)
+        tokens = parser.parse(sentence)
         own = _relations(tokens)
         echoes = sum(theirs[relation] for relation in own) / len(comments) if comments else np.nan
         names = sum(token.opens_entity and token.entity not in _UNNAMED for token in tokens)
@@ -69,15 +66,16 @@ def parse_features(sentences: Sequence[str], comments: Sequence[str], settings: 
 def corrected(
     importances: Floats, sentences: Sequence[str], comments: Sequence[str], settings: Settings, model: Model
 ) -> Floats:
-    """The corrections sum to nothing, so the shortlist as a whole keeps its place above the rest."""
+    """Correct the shortlist's importances by its parses. The corrections sum to nothing, so it keeps its place."""
     if not sentences:
         return importances
-    shifts = model.scorer(PARSE_SCORER).score(PARSE_FEATURES, parse_features(sentences, comments, settings))
+    features = parse_features(sentences, comments, model.parser(settings))
+    shifts = model.scorers["sentence_parse"].score(PARSE_FEATURES, features)
     revised: Floats = np.clip(importances + shifts - shifts.mean(), 0, 1)
     return revised
 
 
 def _relations(tokens: Parse) -> set[tuple[str, str, str]]:
-    """(head, relation, dependent), between content words."""
+    """Return each (head, relation, dependent) between content words."""
     found = ((tokens[one.head].lemma, one.relation, one.lemma) for one in tokens if one.pos != "PUNCT")
     return {(head, kind, word) for head, kind, word in found if kind != "ROOT" and STOP_WORDS.isdisjoint((head, word))}

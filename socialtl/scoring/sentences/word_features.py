@@ -6,23 +6,16 @@ from datetime import date
 from itertools import chain, repeat
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from socialtl.analysis import AnalysedArticle, Sentence
-from socialtl.lang.en.dating import Mention
-from socialtl.lang.en.terms import terms_of
-from socialtl.model import Linear
+from socialtl.lang import DAY_TERMS, MONTH_TERMS, Mention, terms_of
+from socialtl.model import Linear, Model
 from socialtl.scoring.days import KeywordTerms, day_of_report
-from socialtl.scoring.sentences.article_features import word_list
 from socialtl.text.phrases import Terms
-from socialtl.text.vectors import Floats, Idf, idf_array, vocabulary_of
-
-Integers = NDArray[np.int64]
-
+from socialtl.text.vectors import Floats, Integers, idf_array, vocabulary_of
 
 CONTEXT_DAYS = 3
-WORD_SCORER, PAIR_SCORER = "word", "word_pair"
 
 # The places where a word can turn up. A text may lie in several.
 PLACES = (
@@ -35,14 +28,6 @@ _COLUMNS = {place: column for column, place in enumerate(PLACES)}
 _USES = tuple(f"{kind}_{place}" for kind in ("count", "share", "size") for place in PLACES)
 WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month", "hard_news", "commentary")
 PAIR_FEATURES = (*_USES, "rarer_word", "likelier_word")
-_WEEKDAYS = frozenset(
-    terms_of("monday tuesday wednesday thursday friday saturday sunday yesterday today tonight tomorrow")
-)
-_MONTHS = frozenset(
-    terms_of(
-        "january february march april june july august september october november december jan feb aug sept oct nov dec"
-    )
-)
 _OPENING, _LEAD = 5, 3  # sentences
 _OPENING_TERMS = 60
 
@@ -65,15 +50,13 @@ class NgramIndex:
         return np.divmod(self.pair_codes, max(len(self.vocabulary), 1))
 
     def find(self, documents: Sequence[Terms]) -> tuple[csr_array, csr_array]:
-        """A row for each document, with a 1 for each term that it holds; and the same for pairs."""
+        """Return a row for each document, with a 1 for each term that it holds; and the same for pairs."""
         rows, columns = _flatten(documents, self.vocabulary)
         pair_rows, codes = _pairs(rows, columns, len(self.vocabulary))
         places = np.searchsorted(self.pair_codes, codes)
         places[np.append(self.pair_codes, -1)[places] != codes] = -1
-        return (
-            _marks(rows, columns, len(documents), len(self.vocabulary)),
-            _marks(pair_rows, places, len(documents), len(self.pair_codes)),
-        )
+        words = _marks(rows, columns, len(documents), len(self.vocabulary))
+        return words, _marks(pair_rows, places, len(documents), len(self.pair_codes))
 
 
 def _flatten(documents: Sequence[Terms], vocabulary: dict[str, int]) -> tuple[Integers, Integers]:
@@ -112,7 +95,7 @@ class WordUsage:
         sentences: Sequence[Sentence],
         articles: Sequence[AnalysedArticle],
         keyword_terms: KeywordTerms,
-        idf: Idf,
+        model: Model,
     ) -> "WordUsage":
         own = [sentence.terms for sentence in sentences]
         phrases = NgramIndex.of(own)
@@ -127,9 +110,10 @@ class WordUsage:
         words, pairs = phrases.find([*own, *(terms for terms, _ in others)])
         vocabulary = phrases.vocabulary
         figures = {term for term in vocabulary if term[0].isdigit()}
-        lists = (keyword_terms.terms, figures, _WEEKDAYS, _MONTHS, word_list("hard_news"), word_list("commentary"))
+        own_lists = model.lists.term_sets
+        lists = keyword_terms.terms, figures, DAY_TERMS, MONTH_TERMS, own_lists["hard_news"], own_lists["commentary"]
         traits = np.zeros((len(vocabulary), 1 + len(lists)))
-        traits[:, 0] = idf_array(vocabulary, idf)
+        traits[:, 0] = idf_array(vocabulary, model.idf)
         for column, listed in enumerate(lists, 1):
             traits[[vocabulary[term] for term in listed if term in vocabulary], column] = 1
         uses = words.T @ places, pairs.T @ places
@@ -140,9 +124,8 @@ class WordUsage:
 
     def pair_features(self, word_scores: Floats, rows: Integers | slice = slice(None)) -> Floats:
         first, second = (word_scores[half[rows]] for half in self.phrases.halves)
-        return np.column_stack(
-            [self._describe(self.pair_uses[rows]), np.minimum(first, second), np.maximum(first, second)]
-        )
+        uses = self._describe(self.pair_uses[rows])
+        return np.column_stack([uses, np.minimum(first, second), np.maximum(first, second)])
 
     def chances(self, words: Linear, pairs: Linear) -> tuple[Floats, Floats]:
         word_scores = words.score(WORD_FEATURES, self.word_features())
@@ -157,7 +140,7 @@ class WordUsage:
 def _texts_around(
     day: date, articles: Sequence[AnalysedArticle], keyword_terms: KeywordTerms
 ) -> Iterator[tuple[Terms, Places]]:
-    """Texts that bear on the day, each with its weight in the places where it lies."""
+    """Yield texts that bear on the day, each with its weight in the places where it lies."""
     seen: set[Terms] = set()
     for article in articles:
         delay = (article.day - day).days

@@ -20,7 +20,7 @@ class Coverage:
 
     @classmethod
     def measure(cls, candidates: csr_array, pool: csr_array, saturation: float) -> "Coverage":
-        """A pool sentence's cap is `saturation` times its mean similarity to the pool."""
+        """Measure the candidates. A pool sentence's cap is `saturation` times its mean similarity to the pool."""
         caps = saturation * (pool @ pool.sum(axis=0)) / max(pool.shape[0], 1)
         scale = np.divide(_FULL, caps, out=np.zeros_like(caps), where=caps > 0)
         filled = np.empty((candidates.shape[0], pool.shape[0]), np.uint8)

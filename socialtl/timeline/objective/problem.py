@@ -8,10 +8,9 @@ from socialtl.model import Model
 from socialtl.settings import Settings
 from socialtl.text.phrases import count_words
 from socialtl.timeline.day import Memory, PreparedDay
-from socialtl.timeline.objective.novelty import EarlierEntries
 from socialtl.timeline.objective.terms import Objective
 from socialtl.timeline.optimiser import Limits
-from socialtl.timeline.threads import Threader
+from socialtl.timeline.variants.continuity import earlier_entries_for, threader_for
 
 _NEVER_SLIGHT = 4  # the day's best few, since on a quiet day there is little to compare with
 _FULL_WORDS = 35  # a longer sentence says no more
@@ -25,13 +24,13 @@ class Problem:
 
 
 def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, model: Model) -> Problem:
-    """The variants differ only in which terms count."""
+    """Build the day's objective and limits. The variants differ only in which terms count."""
     sentences, weights = prepared.sentences, model.objective
     if settings.variant == "basic":
         weights = replace(weights, continuity=0.0)
     if not settings.variant.startswith("opt"):
         weights = replace(weights, connectivity=0.0)
-    history, threader = EarlierEntries(memory.summaries, settings), Threader(prepared, memory, settings)
+    earlier, threader = earlier_entries_for(memory, settings, model), threader_for(prepared, memory, settings)
     cohesion = np.zeros((len(sentences), len(memory.threads)))
     for row, sentence in enumerate(sentences):
         if sentence.entities:
@@ -45,7 +44,7 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
         importance=importance,
         coverage=prepared.coverage,
         cohesion=cohesion,
-        staleness=np.array([history.staleness(sentence.claim) for sentence in sentences]),
+        staleness=np.array([earlier.staleness(sentence.claim) for sentence in sentences]),
         supporters={row: one.supporters for row, one in enumerate(sentences) if one.supporters is not None},
         vectors=prepared.vectors,
         comment_importance=np.array([comment.importance for comment in prepared.comments]),
@@ -60,13 +59,14 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
             room -= costs[row]
         elif sentence.pinned:
             obstacles[row] = "pinned, but other pins take the room"
-        elif history.repeats(sentence.claim):
+        elif earlier.repeats(sentence.claim):
             obstacles[row] = "an earlier entry has said it"
         elif row >= _NEVER_SLIGHT and sentence.importance < floor:
             obstacles[row] = "too slight beside the day's best"
     limits = Limits(
         costs=np.array(costs, np.int64),
         budget=budget,
+        same_news=model.similarity.same_news,
         allowed=np.array([row not in obstacles for row in range(len(sentences))], bool),
         authors=tuple(comment.author for comment in prepared.comments),
         featured=settings.featured,

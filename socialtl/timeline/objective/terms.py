@@ -17,7 +17,7 @@ Picks = Sequence[int]
 
 @dataclass(frozen=True)
 class Objective:
-    """Sentences and comments are numbered by their place among the day's candidates."""
+    """The objective Z for one day. Sentences and comments are numbered by their place among its candidates."""
 
     weights: ObjectiveWeights
     importance: Floats
@@ -30,7 +30,7 @@ class Objective:
     connectivity: Floats  # sentences x comments
 
     def terms(self, sentences: Picks, comments: Picks = ()) -> dict[str, float]:
-        """Each term of Z, with its weight applied."""
+        """Return each term of Z, with its weight applied."""
         rows, columns, weights = list(sentences), list(comments), self.weights
         pairs = sum(self._overlap(one)[rows[:place]].sum() for place, one in enumerate(rows))
         return {
@@ -48,7 +48,7 @@ class Objective:
         return sum(self.terms(sorted(sentences), sorted(comments)).values())
 
     def gains(self, sentences: Picks, comments: Picks = ()) -> Floats:
-        """How much each sentence would add to Z."""
+        """Return how much each sentence would add to Z."""
         rows, weights = list(sentences), self.weights
         gains: Floats = (
             self.importance
@@ -62,7 +62,7 @@ class Objective:
         return gains
 
     def likeness(self, sentence: int) -> Floats:
-        """The sentence's cosine with every candidate."""
+        """Return the sentence's cosine with every candidate."""
         if sentence not in self._likenesses:
             self._likenesses[sentence] = self.vectors @ self.vectors[[sentence]].toarray()[0]
         return self._likenesses[sentence]
@@ -72,7 +72,7 @@ class Objective:
         return {}
 
     def _overlap(self, sentence: int) -> Floats:
-        """Squared, so that sharing a name costs little and sharing the news costs much."""
+        """Return the cost of overlap: squared, so that sharing a name costs little and sharing the news costs much."""
         return 2 * self.likeness(sentence) ** 2
 
     def _unsupported(self, rows: list[int]) -> set[int]:

@@ -1,35 +1,34 @@
-"""The sentences and comments of a day that may compete, scored with the day as context."""
+"""Ranks the sentences that may compete for a day, counting wire copies once, and decides which source to quote."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime, tzinfo
 
 from socialtl.analysis import AnalysedArticle, Sentence, is_news
-from socialtl.editorial.sources import find_copies, may_quote
-from socialtl.lang.en.terms import terms_of
+from socialtl.lang import is_negated, terms_of
 from socialtl.model import Model
-from socialtl.records import Subject
-from socialtl.scoring.comments.text_features import AnalysedComment
-from socialtl.scoring.sentences.day_features import SentencePool
-from socialtl.scoring.sentences.scorer import PoolScores, score_pool
+from socialtl.records import Article, Subject
+from socialtl.records.times import instant_of
+from socialtl.scoring import PoolScores, SentencePool, score_pool
 from socialtl.settings import Settings
+from socialtl.similarity import Similarity
+from socialtl.text.phrases import Terms
 from socialtl.timeline.day import DayPool, Ranking
 
 
 def without_vetoed(pool: DayPool) -> DayPool:
-    """Vetoed articles, their wire copies, their comments and vetoed comments leave no trace, even in the scores."""
+    """Remove vetoed articles, their wire copies, their comments and vetoed comments, so that no score feels them."""
     rules = pool.rules
     if rules.hides_day(pool.day):
         return replace(pool, articles=(), comments=(), subjects=())
     vetoed = {one.article.id for one in pool.articles if rules.forbids_article(one)}
-    return replace(
-        pool,
-        articles=tuple(one for one in pool.articles if one.article.id not in vetoed),
-        comments=tuple(one for one in pool.comments if _stays(one, vetoed, pool)),
-    )
+    comments = (one for one in pool.comments if one.comment.article_id not in vetoed)
+    allowed = tuple(one for one in comments if not rules.forbids_comment(one.comment))
+    return replace(pool, articles=tuple(one for one in pool.articles if one.article.id not in vetoed), comments=allowed)
 
 
 def allowed_subjects(subjects: Sequence[Subject], pool: DayPool, settings: Settings) -> tuple[Subject, ...]:
-    """A label goes when the last allowed sentence or title of the day that holds one of its words goes."""
+    """Return the subjects whose labels have all their words in some allowed sentence or title of the day."""
     if not subjects:
         return ()
     rules = pool.rules
@@ -42,34 +41,57 @@ def allowed_subjects(subjects: Sequence[Subject], pool: DayPool, settings: Setti
 
 
 def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:
-    return [
-        sentence
-        for one in pool.articles
-        if 0 <= (one.day - pool.day).days <= settings.settle_days
-        for sentence in one.sentences
-        if sentence.day == pool.day
-    ]
+    in_time = (one for one in pool.articles if 0 <= (one.day - pool.day).days <= settings.settle_days)
+    return [sentence for one in in_time for sentence in one.sentences if sentence.day == pool.day]
 
 
 def rank_sentences(pool: DayPool, settings: Settings, model: Model) -> tuple[Ranking, PoolScores]:
-    """Each wire story is scored once, so that it gains nothing from being carried by many outlets."""
-    repeated = find_copies(pool.articles, settings, pool.event.zone)
+    """Score the day's sentences. A wire story counts once, so it gains nothing from being carried by many outlets."""
+    repeated = find_copies(pool, settings, model.similarity)
     originals: list[Sentence] = []
     copies: list[Sentence] = []
     for sentence in pool.rules.allowed(sentences_of_day(pool, settings)):
         is_copy = sentence.terms in repeated.get(sentence.article.id, ())
         (copies if is_copy else originals).append(sentence)
-    articles = _counted(pool.articles, repeated.keys() - {sentence.article.id for sentence in originals})
+    whole_copies = repeated.keys() - {sentence.article.id for sentence in originals}
+    articles = [one for one in pool.articles if one.article.id not in whole_copies]
     comment_terms = [comment.terms for comment in pool.comments]
-    scores = score_pool(
-        SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms, pool.key_paragraphs), model
-    )
+    scores = score_pool(SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms), model)
     return Ranking(originals, scores.importances, copies), scores
 
 
-def _counted(articles: Sequence[AnalysedArticle], copies: set[str]) -> list[AnalysedArticle]:
-    return [one for one in articles if one.article.id not in copies]
+def may_quote(article: Article, settings: Settings) -> bool:
+    return _place(article, settings.unquoted_sources) == len(settings.unquoted_sources)
 
 
-def _stays(comment: AnalysedComment, vetoed_articles: set[str], pool: DayPool) -> bool:
-    return comment.comment.article_id not in vetoed_articles and not pool.rules.forbids_comment(comment.comment)
+def precedence(article: Article, settings: Settings, zone: tzinfo) -> tuple[int, datetime, str]:
+    """Return a key that sorts the preferred source first, then whoever had it first."""
+    return _place(article, settings.source_priority), instant_of(article.published, zone), article.id
+
+
+def find_copies(pool: DayPool, settings: Settings, similarity: Similarity) -> dict[str, set[Terms]]:
+    """Return, for each article that is mostly an earlier one, the sentences that it repeats."""
+
+    def originality(one: AnalysedArticle) -> tuple[object, ...]:
+        showable = may_quote(one.article, settings) and one.article.genre in (None, "news")
+        return not showable, one.day, *precedence(one.article, settings, pool.event.zone)
+
+    seen: dict[Terms, str] = {}
+    copies = {}
+    for one in sorted(pool.articles, key=originality):
+        own = {sentence.terms: sentence.text for sentence in one.sentences}
+        repeated = {terms for terms in own.keys() & seen.keys() if not _denies(own[terms], seen[terms])}
+        if similarity.is_wire_copy(len(repeated), len(own)):
+            copies[one.article.id] = repeated
+        seen |= own
+    return copies
+
+
+def _denies(text: str, earlier: str) -> bool:
+    """Return whether only one of two texts is negated. A sentence and its denial have the same terms."""
+    return text != earlier and is_negated(text) != is_negated(earlier)
+
+
+def _place(article: Article, sources: Sequence[str]) -> int:
+    name = (article.source or "").strip().casefold()
+    return next((place for place, source in enumerate(sources) if source.strip().casefold() == name), len(sources))

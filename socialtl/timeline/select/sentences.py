@@ -7,15 +7,14 @@ from datetime import datetime
 import numpy as np
 
 from socialtl.analysis import Sentence
-from socialtl.editorial.rules import follows
-from socialtl.editorial.sentence_ids import SAME_TERMS, SentenceFingerprint, read_fingerprint
-from socialtl.editorial.sources import may_quote, precedence
-from socialtl.lang.en.claims import Claim
+from socialtl.editorial import SAME_TERMS, SentenceFingerprint, follows, read_fingerprint
+from socialtl.lang import Claim
 from socialtl.records.times import instant_of
 from socialtl.settings import Settings
-from socialtl.similarity import Overlaps, paraphrases, tells_same_news
+from socialtl.similarity import Overlaps, Similarity
 from socialtl.text.phrases import Terms
 from socialtl.timeline.day import DayPool, Ranking
+from socialtl.timeline.select.ranking import may_quote, precedence
 
 RESERVE = 4  # candidates for each place on the shortlist, since earlier entries may have said the best ones
 _MOST_CHARACTERS = 2_000  # text with no spaces would pass any limit on words
@@ -24,7 +23,7 @@ UNQUOTED = "from a source that is not to be quoted"
 
 @dataclass(frozen=True, slots=True)
 class SentenceVerdict:
-    """`obstacle` is why the sentence is no candidate, or None if it is one."""
+    """A sentence's importance, with the `obstacle` that keeps it from being a candidate, if there is one."""
 
     sentence: Sentence
     importance: float
@@ -34,15 +33,16 @@ class SentenceVerdict:
 
 
 def select_sentences(
-    pool: DayPool, ranking: Ranking, settings: Settings, sentence_limit: int | None
+    pool: DayPool, ranking: Ranking, settings: Settings, similarity: Similarity, sentence_limit: int | None
 ) -> list[SentenceVerdict]:
-    """A verdict on every sentence that was looked at before there were enough candidates, best first."""
+    """Return a verdict on every sentence that was looked at before there were enough candidates, best first."""
     word_limit = None if sentence_limit else settings.words
     places = max(settings.shortlist, sentence_limit or settings.words // 10)
     wanted = RESERVE * places if settings.shortlist else len(ranking.sentences) + len(ranking.copies)
     verdicts = []
-    for verdict in _SentenceSelector(pool, ranking, settings, word_limit).verdicts():
-        if not verdict.obstacle and not verdict.pinned and (wanted := wanted - 1) < 0:
+    for verdict in _SentenceSelector(pool, ranking, settings, similarity, word_limit).verdicts():
+        wanted -= not (verdict.obstacle or verdict.pinned)
+        if wanted < 0:
             break
         verdicts.append(verdict)
     return verdicts
@@ -53,6 +53,7 @@ class _SentenceSelector:
     pool: DayPool
     ranking: Ranking
     settings: Settings
+    similarity: Similarity
     word_limit: int | None
     _claims: dict[int, Claim] = field(default_factory=dict)
 
@@ -89,7 +90,7 @@ class _SentenceSelector:
                     yield self._lost_to(other, shown)
 
     def _may_appear(self, sentence: Sentence) -> bool:
-        """What not even a pin overrides."""
+        """Return whether the sentence fits and may be quoted, which not even a pin overrides."""
         fits = sentence.words <= (self.word_limit or sentence.words) and len(sentence.text) <= _MOST_CHARACTERS
         return fits and may_quote(sentence.article, self.settings)
 
@@ -103,13 +104,11 @@ class _SentenceSelector:
         return "a wire copy of an earlier day's article" if sentence.terms in self.copied_earlier else None
 
     def _competes(self, row: int, leader: int) -> bool:
-        if self._obstacle(self.sentences[row]):
-            return False
-        own, other = self._claim(row), self._claim(leader)
-        return tells_same_news(own, other) or paraphrases(own, other)
+        is_free = not self._obstacle(self.sentences[row])
+        return is_free and self.similarity.say_the_same(self._claim(row), self._claim(leader))
 
     def _representative(self, group: list[int]) -> int:
-        """The latest state and figures, from the preferred source, as corrected, best worded, and earliest."""
+        """Choose the latest state and figures, from the preferred source, as corrected, best worded, and earliest."""
         newest = max(group, key=self._time)
         if any(self._claim(row).reverses(self._claim(newest)) for row in group):
             current = [row for row in group if not self._claim(row).reverses(self._claim(newest))]
@@ -118,9 +117,8 @@ class _SentenceSelector:
         if len({self._claim(row).figures for row in counting}) > 1:
             latest = self._claim(max(counting, key=self._recency)).figures
             group = [row for row in counting if self._claim(row).figures == latest]
-        wording = {
-            self.sentences[row].text: self.importances[row] for row in sorted(group, key=self.importances.__getitem__)
-        }
+        best_last = sorted(group, key=self.importances.__getitem__)
+        wording = {self.sentences[row].text: self.importances[row] for row in best_last}
 
         def preference(row: int) -> tuple[object, ...]:
             sentence = self.sentences[row]
@@ -134,16 +132,14 @@ class _SentenceSelector:
         return max(instant_of(time, self.pool.event.zone) for time in (article.published, article.updated) if time)
 
     def _recency(self, row: int) -> tuple[datetime, float]:
-        """Where the times are the same, as with bare dates, the larger count is taken to be the later."""
+        """Return a key for the latest count. Where the times are the same, as with bare dates, that is the larger."""
         return self._time(row), max(float(".".join(figure.split(".")[:2])) for figure in self._claim(row).figures)
 
     def _lost_to(self, row: int, shown: int) -> SentenceVerdict:
         own, other = self._claim(row).figures, self._claim(shown).figures
         what = "its figures are replaced by those of" if own and other and own != other else "repeats"
-        rival = self.sentences[shown]
-        return SentenceVerdict(
-            self.sentences[row], self.importances[row], False, f"{what} article {rival.article.id}", rival
-        )
+        obstacle = f"{what} article {self.sentences[shown].article.id}"
+        return SentenceVerdict(self.sentences[row], self.importances[row], False, obstacle, self.sentences[shown])
 
     def _claim(self, row: int) -> Claim:
         if row not in self._claims:
@@ -151,7 +147,7 @@ class _SentenceSelector:
         return self._claims[row]
 
     def _pinned(self) -> list[int]:
-        """For each pin the sentence that it names, or the best one in the article or with the phrase."""
+        """Return, for each pin, the sentence that it names, or the best one in the article or with the phrase."""
         rules, pinned = self.pool.rules, set()
         for pin in (pin for pin in rules.pins if pin.sentence or pin.phrase or pin.article):
             rows = [row for row in self.order if rules.matches_sentence(pin, self.sentences[row])]
@@ -167,13 +163,13 @@ class _SentenceSelector:
         return [row for row in self.order if row in pinned]
 
     def _is_home_day(self, article_id: str) -> bool:
-        """A pinned article is shown once: on its own day, or else on the latest earlier day that it tells of."""
+        """Return whether a pinned article is shown today: on its own day, or else the latest one that it tells of."""
         own = [one for article in self.pool.articles if article.article.id == article_id for one in article.sentences]
         told = [(sentence.standalone, sentence.day) for sentence in own if sentence.day <= sentence.published]
         return bool(told) and max(told)[1] == self.pool.day
 
 
 def _claim_to_pin(fingerprint: SentenceFingerprint, sentence: Sentence) -> tuple[bool, float]:
-    """A corrected figure beats the pinned text itself, which lives on in wire copies."""
+    """Rate a sentence for a pin. A corrected figure beats the pinned text itself, which lives on in wire copies."""
     closeness = follows(fingerprint, sentence)
     return bool(sentence.article.correction) and closeness >= SAME_TERMS, closeness

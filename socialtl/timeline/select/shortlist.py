@@ -1,21 +1,29 @@
-"""Runs the selection for one day, giving a verdict on each sentence and comment that comes near its entry."""
+"""Runs the selection for one day, or applies its freeze, giving a verdict on each item that comes near its entry."""
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import log
 
 import numpy as np
 
+from socialtl.analysis import Sentence
+from socialtl.editorial import article_hash, follows, read_fingerprint
 from socialtl.model import Model
-from socialtl.records import Kept
+from socialtl.moderation import refusal
+from socialtl.records import Comment, Kept
 from socialtl.settings import Settings
-from socialtl.text.phrases import Terms
+from socialtl.text.phrases import Terms, folded, holds_phrase
 from socialtl.text.vectors import Idf
 from socialtl.timeline.day import DayPool, Ranking
 from socialtl.timeline.select.comments import CommentVerdict, select_comments
-from socialtl.timeline.select.frozen import apply_freeze
-from socialtl.timeline.select.ranking import rank_sentences, without_vetoed
+from socialtl.timeline.select.ranking import (
+    allowed_subjects,
+    may_quote,
+    rank_sentences,
+    sentences_of_day,
+    without_vetoed,
+)
 from socialtl.timeline.select.sentences import SentenceVerdict, select_sentences
 
 _SMOOTHING = 20  # texts; a small pool says little about which words are everywhere
@@ -31,7 +39,7 @@ class Shortlist:
     link_idf: Idf  # for comparing comments with them
     sentences: list[SentenceVerdict]
     comments: list[CommentVerdict]
-    leading: Sequence[Terms] = ()  # the sentences that comments were sought for
+    leading: Sequence[Sentence] = ()  # the sentences that comments were sought for
     kept: Kept | None = None
 
 
@@ -62,9 +70,51 @@ def shortlist_day(
     idf = DayIdf([sentence.terms for sentence in ranking.sentences], model.idf)
     sample = pool.comments[:: 1 + len(pool.comments) // _SAMPLED_COMMENTS]
     link_idf = DayIdf([comment.terms for comment in sample], idf)
-    sentences = select_sentences(pool, ranking, settings, sentence_limit)
-    leading = [verdict.sentence.terms for verdict in sentences if not verdict.obstacle][
-        : 2 * settings.shortlist or None
-    ]
+    sentences = select_sentences(pool, ranking, settings, model.similarity, sentence_limit)
+    candidates = [verdict.sentence for verdict in sentences if not verdict.obstacle]
+    leading = candidates[: 2 * settings.shortlist or None]
     comments = select_comments(pool, leading, link_idf, settings, model)
     return Shortlist(pool, ranking, idf, link_idf, sentences, comments, leading)
+
+
+def apply_freeze(
+    pool: DayPool, kept: Kept, settings: Settings
+) -> tuple[Kept, list[SentenceVerdict], list[CommentVerdict]]:
+    """Return what is left of the freeze, and the sentences and comments that it now stands for, in the same order.
+
+    A thread's label is emptied once no allowed text of the day holds it.
+    """
+    articles = {article_hash(one.article.id): one for one in pool.articles if may_quote(one.article, settings)}
+    places: list[tuple[str, str]] = []
+    sentences: list[SentenceVerdict] = []
+    for name, thread in kept.sentences:
+        fingerprint = read_fingerprint(name)
+        own = articles[fingerprint.article].sentences if fingerprint.article in articles else ()
+        found = max(own, key=lambda sentence: follows(fingerprint, sentence), default=None)
+        if not found or not follows(fingerprint, found) or pool.rules.forbids_sentence(found):
+            continue
+        if all(found.text != verdict.sentence.text for verdict in sentences):
+            places.append((name, thread))
+            sentences.append(SentenceVerdict(found, 0.0))
+    by_id = {one.comment.id: one for one in pool.comments}
+    pairs = [(name, beside) for name, beside in kept.comments if name in by_id and _may_stay(pool, by_id[name].comment)]
+    comments = [CommentVerdict(by_id[name], 0.0) for name, _ in pairs]
+    texts = [*pool.rules.allowed(sentences_of_day(pool, settings)), *(verdict.sentence for verdict in sentences)]
+    allowed = folded("\n".join(sentence.text for sentence in texts))
+    left = Kept(
+        sentences=tuple(places),
+        comments=tuple(pairs),
+        threads=tuple(one if holds_phrase(allowed, one.label) else replace(one, label="") for one in kept.threads),
+        subjects=allowed_subjects(kept.subjects, pool, settings),
+    )
+    return left, sentences, comments
+
+
+def _may_stay(pool: DayPool, comment: Comment) -> bool:
+    """Return whether a frozen comment stays. The gate still applies, since its author can edit it later."""
+    rules = pool.rules
+    if pool.event.comments == "off" or rules.forbids_text(comment.text):
+        return False
+    if any(rules.matches_comment(pin, comment) for pin in rules.pins):
+        return True
+    return (pool.event.comments == "auto" or bool(comment.editors_pick)) and not refusal(comment)

@@ -1,9 +1,7 @@
 """The commands, by module, with their help. Only the module of the command that is run is imported."""
 
 COMMANDS = {
-    "demo": {
-        "demo": "Stream an invented story, and watch its timeline grow. It needs no broker.",
-    },
+    "demo": {"demo": "Stream an invented story, and watch its timeline grow. It needs no broker."},
     "files": {
         "build": "Build timelines from files.",
         "recap": "The best days of each event, chosen with hindsight.",
@@ -11,9 +9,7 @@ COMMANDS = {
         "track": "List the articles that each event takes, with their subjects and key paragraphs.",
         "explain": "Say why a sentence or comment is, or is not, in an entry. With no target, explain all shown.",
     },
-    "convert": {
-        "convert": "Print the input, in any supported format, as native records.",
-    },
+    "convert": {"convert": "Print the input, in any supported format, as native records."},
     "events": {
         "follow": "Define an event, or change the options given. Workers then backfill it from the input topics.",
         "discover": "List the stories that no event follows, as definitions. With no FILE, read the articles topic.",
@@ -22,9 +18,7 @@ COMMANDS = {
         "train": "Learn a model from abstracts, editors' picks and reference timelines, whichever there are.",
         "evaluate": "Print figures beside the baselines'. Models are trained fold by fold, unless --model names one.",
     },
-    "worker": {
-        "worker": "Run the stream processor. Start several to share the events.",
-    },
+    "worker": {"worker": "Run the stream processor. Start several to share the events."},
     "kafka": {
         "publish": "Send files to the input topics.",
         "tail": "Print the current entries, then changes as they come.",
@@ -41,7 +35,5 @@ COMMANDS = {
         "poll": "Follow feeds into the articles topic.",
         "coral": "Follow Coral's comments, and their moderation, into the comments topic.",
     },
-    "serve": {
-        "serve": "Serve the timelines as web pages, feeds and a JSON API.",
-    },
+    "serve": {"serve": "Serve the timelines as web pages, feeds and a JSON API."},
 }

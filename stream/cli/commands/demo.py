@@ -9,11 +9,13 @@ from typing import Annotated
 
 from typer import Option
 
-from socialtl.engine import Change, Engine
-from socialtl.records import Entry, Event, Record
+from socialtl.engine import Engine
+from socialtl.model_file import load_model
+from socialtl.records import Change, Entry, Event, Record
 from socialtl.records.times import day_of, instant_of
+from socialtl.settings import Settings
 from stream.cli.inputs import Inputs
-from stream.cli.options import ModelOptions
+from stream.cli.options import ModelFile
 from stream.cli.output import LiveOutput
 from stream.console import say
 
@@ -22,17 +24,18 @@ STORY = Path(__file__).parents[2] / "demo_story"
 
 def demo(
     output: LiveOutput,
-    model_options: ModelOptions,
+    settings: Settings,
     serve: Annotated[bool, Option("--serve", help="Show it as a web page, and keep that up.")] = False,
     port: Annotated[int, Option(min=0, max=65535, help="The page's port. 0 takes any free one.")] = 8080,
     pause: Annotated[float | None, Option(min=0, help="Seconds between days (1, or 0 in a pipe).")] = None,
+    model_file: ModelFile = None,
 ) -> None:
 
-    engine = Engine(model_options.settings(), model_options.model())
+    engine = Engine(settings, load_model(model_file))
     seconds = float(serve or stdout.isatty()) if pause is None else pause
     say("This story is invented: its places, people, outlets and readers do not exist.")
     if serve:
-        from stream.web.server import serve_changes
+        from stream.web.app import serve_changes
         from stream.web.site import Site
 
         changes = _stream(engine, seconds, with_overviews=True)
@@ -53,11 +56,7 @@ def demo(
 
 def _stream(engine: Engine, pause: float, with_overviews: bool) -> Iterator[Change | None]:
     """Feed the records a day at a time, and close each day."""
-
-    inputs = Inputs(
-        files=[STORY / "articles.jsonl"], comments=[STORY / "comments.jsonl"], events=[STORY / "events.toml"]
-    )
-    records = list(inputs.records())
+    records = list(Inputs([STORY / "articles.jsonl"], [STORY / "comments.jsonl"], [STORY / "events.toml"]).records())
     zone = next(record.zone for record in records if isinstance(record, Event))
     days = [day_of(sent, zone) if (sent := _sent_at(record)) else None for record in records]
     engine.add(record for record, day in zip(records, days, strict=True) if day is None)

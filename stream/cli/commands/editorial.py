@@ -11,30 +11,33 @@ from typing import Annotated, Any, Literal
 import orjson
 from typer import Argument, Option, confirm
 
-from socialtl.engine.impact import Impact, audit, effect_of_clear, impact_of
-from socialtl.engine.store.decisions import without_name
+from socialtl.engine import Impact, effect_of_clear, impact_of
+from socialtl.engine.store import without_name
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.records import Article, Comment, Decision, Kept, dump_record
+from socialtl.model_file import load_model
+from socialtl.records import Article, Comment, Decision, Item, Kept, dump_record
 from socialtl.records.items import author_key
-from stream.cli.options import Broker, ModelOptions, read_control
+from socialtl.records.versions import only
+from socialtl.settings import Settings
+from stream.cli.options import ModelFile, read_control
 from stream.console import printable, progress, say, write_json_lines
 from stream.kafka.config import KafkaConfig
 from stream.kafka.history import RecordHistory
-from stream.kafka.inputs import definitions, newest, read_input, read_input_versions
-from stream.kafka.publisher import Publisher
+from stream.kafka.inputs import definitions, newest, read_decisions, read_input_versions
+from stream.kafka.publisher import send_records
 from stream.kafka.replay import Replay
 
 _LINES_SHOWN = 10
 
 
 def _typed(*names: str, help: str) -> Any:
-    """An option with no variable: one that was exported for another command must not narrow a veto or say yes."""
+    """Make an option with no variable: one exported for another command must not narrow a veto or say yes."""
     return Option(*names, help=help, allow_from_autoenv=False)
 
 
 def decide(
     action: Annotated[Literal["pin", "veto", "clear", "freeze", "erase"], Argument(metavar="ACTION")],
-    broker: Broker,
+    config: KafkaConfig,
     event: Annotated[str | None, _typed(help="Where it applies (all events). Alone, it is the target.")] = None,
     sentence: Annotated[str | None, _typed(help="A sentence's id, or its text.")] = None,
     comment: Annotated[str | None, _typed(help="A comment's id.")] = None,
@@ -49,22 +52,20 @@ def decide(
     yes: Annotated[bool, _typed("--yes", "-y", help="Erase without asking.")] = False,
 ) -> None:
 
-    config = broker.config()
     history = RecordHistory(config)
     if author and author_of:
         raise UsageError("give --author or --author-of, not both")
     if ends and action != "clear":
         raise UsageError("--ends goes with clear")
     author = _author_of(history, author_of) if author_of is not None else author
-    fields = {
-        "action": action,
-        "event": event,
-        "by": by or getuser(),
-        "reason": reason or None,
+    given: dict[str, Any] = {"action": action, "event": event, "by": by or getuser(), "reason": reason or None}
+    given |= {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
+    given |= {
+        "day": day,
+        "ends": ends,
+        "keeps": {} if action == "freeze" and day else None,
         "updated": datetime.now(UTC),
     }
-    fields |= {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
-    given: dict[str, Any] = fields | {"day": day, "ends": ends, "keeps": {} if action == "freeze" and day else None}
     decision = read_control(Decision, {name: value for name, value in given.items() if value is not None}, "decision")
     _require_event(config, history, decision)
     decisions, reach = [decision], None
@@ -75,20 +76,16 @@ def decide(
     elif action == "erase":
         reach = _confirm_erasure(history, decision, yes)
         decisions = [without_name(decision)]
-    with Publisher(config) as publisher:
-        publisher.send(decisions)
+    send_records(config, decisions)
     write_json_lines(map(dump_record, decisions))
     if action == "clear":
         _report_clear(config, decision)
-    elif action != "freeze":
-        _report(
-            decision, reach or _impact(history, decision)
-        )  # only now, as reading every record must not delay a veto
+    elif action != "freeze":  # only now, as reading every record must not delay a veto
+        _report(decision, reach or _impact(history, decision))
 
 
 def _require_event(config: KafkaConfig, history: RecordHistory, decision: Decision) -> None:
-    """A decision in a mistyped event would do nothing. A clear may name one, to end such a decision."""
-
+    """Refuse a decision in a mistyped event, which would do nothing. A clear may name one, to end such a decision."""
     if not decision.event or decision.action == "clear":
         return
     known = {*definitions(config), *(change.event for change in history.documents)}
@@ -101,7 +98,7 @@ def _require_event(config: KafkaConfig, history: RecordHistory, decision: Decisi
 
 def _author_of(history: RecordHistory, comment_id: str) -> str:
 
-    found = newest(history.versions(), Comment, lambda comment: comment.id == comment_id).get(comment_id)
+    found = newest(one for one in only(history.versions(), Comment) if one.record.id == comment_id).get(comment_id)
     names = (one.author for entry in history.entries for one in entry.comments if one.id == comment_id)
     if not (writer := found.writer if found else (next(names, None) or "").strip()):
         raise SocialtlError(f"there is no comment {comment_id} with an author")
@@ -109,11 +106,8 @@ def _author_of(history: RecordHistory, comment_id: str) -> str:
 
 
 def _freezes(history: RecordHistory, decision: Decision) -> list[Decision]:
-    """A freeze of an event is one of each of its days, and then one that stops new days."""
-
-    entries = (
-        entry for entry in history.entries if entry.event == decision.event and decision.day in (None, entry.day)
-    )
+    """Return a freeze of each of the days and, for a whole event, one more that stops new days."""
+    entries = (one for one in history.entries if one.event == decision.event and decision.day in (None, one.day))
     frozen = [replace(decision, day=entry.day, keeps=Kept.of(entry)) for entry in entries]
     if not frozen:
         raise SocialtlError(f"{decision.event} has no entry{f' on {decision.day}' if decision.day else ''} to freeze")
@@ -121,12 +115,8 @@ def _freezes(history: RecordHistory, decision: Decision) -> list[Decision]:
 
 
 def _unfreezes(config: KafkaConfig, clearing: Decision) -> list[Decision]:
-    """Clears the days that were frozen together with their event."""
-
-    records = read_input(config, ["control"])
-    freezes = [
-        one for one in records if isinstance(one, Decision) and (one.action, one.event) == ("freeze", clearing.event)
-    ]
+    """Return a clear for each day that was frozen together with its event."""
+    freezes = [one for one in read_decisions(config) if (one.action, one.event) == ("freeze", clearing.event)]
     times = {one.updated for one in freezes if not one.day}
     latest = {one.day: one.updated for one in freezes if one.day}
     return [replace(clearing, day=day, ends="freeze") for day, time in latest.items() if time in times]
@@ -143,17 +133,16 @@ def _confirm_erasure(history: RecordHistory, decision: Decision, yes: bool) -> I
         raise UsageError("erase takes --comment, --author or --article. Veto anything else")
     reach = _impact(history, decision)
     say(f"This matches {len(reach.items):,} so far, and whatever comes later.")
-    _say_some(
-        [
-            f"article {one.id}: {one.title or one.text}"
-            if isinstance(one, Article)
-            else f"comment {one.id} by {one.author or 'no name'}: {one.text}"
-            for one in reach.items
-        ]
-    )
+    _say_some(list(map(_in_words, reach.items)))
     if not yes:
         confirm("Erase for good? It cannot be undone", abort=True, err=True)
     return reach
+
+
+def _in_words(item: Item) -> str:
+    if isinstance(item, Article):
+        return f"article {item.id}: {item.title or item.text}"
+    return f"comment {item.id} by {item.author or 'no name'}: {item.text}"
 
 
 def _report(decision: Decision, reach: Impact) -> None:
@@ -188,22 +177,18 @@ def _say_some(lines: list[str]) -> None:
 
 
 def decisions(
-    broker: Broker,
-    model_options: ModelOptions,
+    config: KafkaConfig,
+    settings: Settings,
     event: Annotated[str | None, Option(help="Only those that apply to this event.")] = None,
-    unmatched: Annotated[
-        bool, Option("--unmatched", help="Only those in force that no longer match anything.")
-    ] = False,
+    unmatched: Annotated[bool, Option("--unmatched", help="Only those in force that now match nothing.")] = False,
+    model_file: ModelFile = None,
 ) -> None:
 
-    config = broker.config()
-    made = [one for one in read_input(config, ["control"]) if isinstance(one, Decision)]
+    made = read_decisions(config)
     with progress("Reading the input topics"):
-        engine = Replay(config, model_options.settings(), model_options.model(), event).engine
+        engine = Replay(config, settings, load_model(model_file), event).engine
         engine.set_clock(datetime.now(UTC))
-    for one in audit(
-        [one for one in made if event is None or one.event in (None, event)], engine.states(), engine.decisions
-    ):
+    for one in engine.audit([one for one in made if event is None or one.event in (None, event)]):
         decision, is_stale = one.decision, one.in_force and one.matches == 0
         if unmatched and not is_stale:
             continue
@@ -212,8 +197,5 @@ def decisions(
             continue
         state = " [matches nothing]" if is_stale else "" if one.in_force or decision.action == "clear" else " [lifted]"
         print(printable(f"{decision.action} {' '.join(decision.target)} in {decision.event or 'all events'}{state}"))
-        print(
-            printable(
-                f"  {decision.by or 'unsigned'}, {str(decision.updated or 'undated')[:16]}: {decision.reason or ''}"
-            )
-        )
+        signature = f"{decision.by or 'unsigned'}, {str(decision.updated or 'undated')[:16]}"
+        print(printable(f"  {signature}: {decision.reason or ''}"))

@@ -9,32 +9,30 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from socialtl.analysis import analyse_in_utc
-from socialtl.engine import Engine
-from socialtl.engine.policy.showable import Showable
+from socialtl.analysis import text_of
+from socialtl.engine import Engine, discover_events
+from socialtl.engine.policy import Showable
 from socialtl.errors import UsageError
-from socialtl.model import load_model
+from socialtl.model_file import load_model
 from socialtl.records import Article, Event, Record, dump_record
-from socialtl.records.times import instant_of
-from socialtl.tracking.discovery import Discovery, discover_stories
-from socialtl.tracking.vectors import text_of
+from socialtl.settings import Settings
+from socialtl.text import read_text
+from socialtl.tracking import Discovery
 from stream.cli.inputs import Inputs
-from stream.cli.options import Broker, ModelOptions, read_control
+from stream.cli.options import ModelFile, read_control
 from stream.console import say, write_json_lines
 from stream.kafka.config import KafkaConfig
 from stream.kafka.history import RecordHistory
 from stream.kafka.inputs import changed, definitions
-from stream.kafka.publisher import Publisher
+from stream.kafka.publisher import send_records
 
 
 def follow(
     event_id: Annotated[str, Argument(metavar="ID")],
-    broker: Broker,
+    config: KafkaConfig,
     title: str | None = None,
     keywords: Annotated[str | None, Option(help="Parted by commas. An empty string removes them.")] = None,
-    seeds: Annotated[
-        list[Path] | None, Option("--seeds", "--seed", help="A file of example articles. Repeatable.")
-    ] = None,
+    seeds: Annotated[list[Path] | None, Option("--seeds", "--seed", help="A file of examples. Repeatable.")] = None,
     seed_id: Annotated[list[str] | None, Option(help="A published article to use as an example. Repeatable.")] = None,
     timezone: Annotated[str | None, Option(help="The zone of its days, such as Europe/London.")] = None,
     start: Annotated[str | None, Option(help="Its first day.")] = None,
@@ -44,7 +42,6 @@ def follow(
     events: Annotated[Path | None, Option(help="Start from its definition in this file, as from `discover`.")] = None,
 ) -> None:
 
-    config = broker.config()
     stored = definitions(config).get(event_id)
     showable = cache(lambda: _showable(config))
     new_seeds = [*_seeds_in_files(seeds or []), *_published_seeds(showable, seed_id or [])]
@@ -63,8 +60,7 @@ def follow(
     }
     base = changed(stored, _defined_in(events, event_id), must_win=True) if events else stored
     event = changed(base, read_control(Event, changes, "definition"), must_win=True)
-    with Publisher(config) as publisher:
-        publisher.send([event])
+    send_records(config, [event])
     shown = tuple(showable().allowed_seeds(event.seeds)) if event.seeds else ()
     write_json_lines([dump_record(replace(event, seeds=shown))])
     if shown != event.seeds:
@@ -87,15 +83,11 @@ def _defined_in(path: Path, event_id: str) -> Event:
 
 
 def _seeds_in_files(paths: list[Path]) -> list[str]:
-    """A .txt or .md file is one article. Any other is read as `publish` would read it."""
-
+    """Read seeds. A .txt or .md file is one article, and any other is read as `publish` would read it."""
     texts = []
     for path in paths:
         if path.suffix.lower() in (".txt", ".md"):
-            try:
-                texts.append(path.read_text("utf-8-sig"))
-            except (OSError, ValueError) as error:
-                raise UsageError(f"cannot read {path} as UTF-8 text: {error}") from None
+            texts.append(read_text(path, "a seed"))
             continue
         inputs = Inputs(files=[path])
         texts += [text_of(one) for one in inputs.records(implied_event=False) if isinstance(one, Article)]
@@ -115,43 +107,32 @@ def _published_seeds(showable: Callable[[], "Showable"], ids: list[str]) -> list
 
 def discover(
     inputs: Inputs,
-    model_options: ModelOptions,
-    broker: Broker,
+    settings: Settings,
+    config: KafkaConfig,
     least: Annotated[int, Option(min=2, help="The fewest articles that make a story.")] = 4,
     days: Annotated[int | None, Option(min=1, help="Only stories with an article in so many last days.")] = None,
+    model_file: ModelFile = None,
 ) -> None:
 
-    engine, now, records = (
-        Engine(model_options.settings(), model_options.model()),
-        inputs.clock(),
-        list(_records(inputs, broker)),
-    )
-    engine.add(records)
-    engine.set_clock(now)
-    states = {discovery.event.id: discovery for discovery in engine.states()}
-    allowed = Showable(records, now, engine.model).whole_articles()  # a seed repeats its article
-    articles = list(
-        filter(None, map(analyse_in_utc, sorted(allowed, key=lambda one: (instant_of(one.published, UTC), one.id))))
-    )
-    followed = {one.article.id for discovery in states.values() for one in discovery.articles()}
-    found = discover_stories(articles, followed, states, engine.model.idf, least)
+    engine, now = Engine(settings, load_model(model_file)), inputs.clock()
+    found, searched = discover_events(engine, list(_records(inputs, config)), now, least)
     running = [one for one in found if not days or now.date() - one.articles[-1].day <= timedelta(days)]
     write_json_lines(map(_definition, running))
     for one in running:
         span = f"{one.articles[0].day} to {one.articles[-1].day}"
         say(f"{one.event.id}: {one.event.title} ({len(one.articles):,} articles, {span})")
     if not running:
-        say(f"Among {len(articles):,} articles, no story of {least} or more is left to follow.")
+        say(f"Among {searched:,} articles, no story of {least} or more is left to follow.")
     inputs.finish()
 
 
-def _records(inputs: Inputs, broker: Broker) -> Iterable[Record]:
+def _records(inputs: Inputs, config: KafkaConfig) -> Iterable[Record]:
     if inputs.files:
         return inputs.records(implied_event=False)
 
     if inputs.events or inputs.event or inputs.keywords or inputs.comments:
         raise UsageError("with no FILE the events come from the control topic: name a file, or `-` for standard input")
-    return RecordHistory(broker.config()).records(("control", "article"))
+    return RecordHistory(config).records(("control", "article"))
 
 
 def _definition(discovery: Discovery) -> dict[str, Any]:

@@ -8,14 +8,16 @@ from typing import Annotated, Any
 from kafka import KafkaAdminClient
 from typer import Exit, Option
 
-from socialtl.engine.purge import purged
+from socialtl.engine import purged
 from socialtl.errors import BadRecordError, SocialtlError, UsageError
-from socialtl.formats.read.messages import decode_message
+from socialtl.formats.read import decode_message
+from socialtl.model_file import load_model
 from socialtl.records import Entry, Event, Overview, dump_record
 from socialtl.records.changes import Difference, differences
+from socialtl.settings import Settings
 from stream.cli.engine import compute_entries
 from stream.cli.inputs import Inputs
-from stream.cli.options import Broker, ModelOptions, read_moment
+from stream.cli.options import ModelFile, read_moment
 from stream.cli.output import LiveOutput, Output
 from stream.console import printable, progress, say, write_json_lines
 from stream.kafka.clients import open_admin
@@ -25,35 +27,30 @@ from stream.kafka.documents import BuildInfo, current, read_build_info, release,
 from stream.kafka.history import RecordHistory, as_versions
 from stream.kafka.inputs import definitions, over_stored
 from stream.kafka.offsets import Barrier
-from stream.kafka.publisher import Publisher
+from stream.kafka.publisher import send_records
 from stream.kafka.replay import Replay, check_publishing
 from stream.kafka.status import erasure_in_words, read_status
 
 
 def publish(
     inputs: Inputs,
-    broker: Broker,
-    untagged: Annotated[
-        bool, Option("--untagged", help="Add no tag: leave it to the events that are followed.")
-    ] = False,
+    config: KafkaConfig,
+    untagged: Annotated[bool, Option("--untagged", help="Add no tag: leave it to the followed events.")] = False,
 ) -> None:
 
-    config = broker.config()
-    with Publisher(config) as publisher:
-        records = inputs.records(for_publish=True, implied_event=not untagged)
-        sent = publisher.send(over_stored(config, records, inputs.event_in_place))
+    records = inputs.records(for_publish=True, implied_event=not untagged)
+    sent = send_records(config, over_stored(config, records, inputs.event_in_place))
     say(f"Published {sent:,} {'record' if sent == 1 else 'records'}.")
     inputs.finish()
 
 
 def tail(
-    broker: Broker,
+    config: KafkaConfig,
     output: LiveOutput,
     once: Annotated[bool, Option("--once", help="Stop after the current entries.")] = False,
     event: Annotated[str | None, Option(help="Only this event.")] = None,
 ) -> None:
 
-    config = broker.config()
     titles: dict[str, str] = {}
     for change in (current if once else watch)(config, ("entry", "overview")):
         if change is None or event not in (None, change.event):
@@ -67,13 +64,12 @@ def tail(
 
 
 def status(
-    broker: Broker,
+    config: KafkaConfig,
     wait: Annotated[
         float | None, Option(min=0, metavar="SECONDS", help="Exit with 0 once the timeline reflects all input so far.")
     ] = None,
 ) -> None:
 
-    config = broker.config()
     with open_admin(config) as admin:
         in_time = wait is None or _catch_up(admin, config, wait)
         report = read_status(admin, config)
@@ -114,8 +110,8 @@ def _print_status(report: dict[str, Any]) -> None:
 
 
 def replay(
-    broker: Broker,
-    model_options: ModelOptions,
+    config: KafkaConfig,
+    settings: Settings,
     output: Output,
     event: Annotated[str | None, Option(help="Only this event.")] = None,
     now: Annotated[str | None, Option("--now", "--as-of", help="The clock: later records are invisible.")] = None,
@@ -124,18 +120,17 @@ def replay(
     publish: Annotated[bool, Option("--publish", help="Replace the live timeline. Stop the workers first.")] = False,
     rewrite: Annotated[bool, Option("--rewrite", help="Compute sealed days again, as --publish does.")] = False,
     accept_missing_input: Annotated[bool, Option(help="Go on although records are gone. Their days are kept.")] = False,
+    model_file: ModelFile = None,
 ) -> None:
 
-    config, settings, model = broker.config(), model_options.settings(), model_options.model()
+    model = load_model(model_file)
     clock = read_moment("--now", now) if now else datetime.now(UTC)
     if publish and (now or input_until):
         raise UsageError("--publish replaces the live timeline, so it cannot look back: drop --now and --input-until")
     build_info, stored = BuildInfo.of(settings, model), read_build_info(config)
     if publish:
         check_publishing(config, build_info, event)
-    rewrite = (
-        rewrite or publish or (stored is not None and stored != build_info)
-    )  # or another model would show nothing new
+    rewrite = rewrite or publish or stored not in (None, build_info)  # or another model would show nothing new
     until = read_moment("--input-until", input_until) if input_until else None
     with progress("Reading the records"):
         replayed = Replay(config, settings, model, event, until, rewrite=rewrite)
@@ -144,9 +139,8 @@ def replay(
     if expired := [] if accept_missing_input or is_whole else history.expired:
         missing = f"retention has removed records from {', '.join(expired)}, and the workers' tables lack them"
         if publish:
-            raise SocialtlError(
-                f"nothing is published: {missing}. With --accept-missing-input, days that show them are kept"
-            )
+            remedy = "With --accept-missing-input, days that show them are kept"
+            raise SocialtlError(f"nothing is published: {missing}. {remedy}")
         say(f"socialtl: {missing}, so the timelines may be incomplete")
     compute_entries(engine, clock)
     if not engine.states():
@@ -170,20 +164,17 @@ def _print_differences(found: list[Difference]) -> None:
     say(f"{len(found):,} of the entries differ from the live timeline.")
 
 
-def export(broker: Broker) -> None:
+def export(config: KafkaConfig) -> None:
 
-    config = broker.config()
     history, build_info = RecordHistory(config), read_build_info(config)
     versions = list(history.versions())
     # Days that this release could not make again from these records go as they are published.
     lacking = history.lacking()
-    doubted = {
-        entry.event for entry in (history.entries if build_info and build_info.release != release() else lacking)
-    }
+    is_other_release = build_info and build_info.release != release()
+    doubted = {entry.event for entry in (history.entries if is_other_release else lacking)}
     kept = [one for one in history.entries if one in lacking or (one.event in doubted and one.status == "closed")]
-    records = list(
-        purged([*versions, *as_versions(list(dict.fromkeys([*history.safe_seals(), *history.seals_for(kept)])))])
-    )
+    seals = list(dict.fromkeys([*history.safe_seals(), *history.seals_for(kept)]))
+    records = list(purged([*versions, *as_versions(seals)]))
     write_json_lines(map(dump_record, records))
     exported = {(one.id, one.seeds) for one in records if isinstance(one, Event)}
     for event in definitions(config).values():
@@ -197,22 +188,17 @@ def export(broker: Broker) -> None:
 
 
 def dead_letters(
-    broker: Broker,
+    config: KafkaConfig,
     cause: Annotated[str, Option(help="Only those whose cause holds this text.")] = "",
     records: Annotated[bool, Option("--records", help="Print the refused records, to mend and `publish`.")] = False,
     resend: Annotated[bool, Option("--resend", help="Send again those that are valid now.")] = False,
 ) -> None:
 
-    config = broker.config()
     letters = [letter for letter in read_dead_letters(config) if cause in letter.cause]
     if resend:
-        decoded = (
-            one
-            for letter, value in originals(config, letters)
-            for one in decode_message(value, config.inputs[letter.topic])
-        )
-        with Publisher(config) as publisher:
-            sent = publisher.send(one for one in decoded if not isinstance(one, BadRecordError))
+        values = ((value, config.inputs[letter.topic]) for letter, value in originals(config, letters))
+        decoded = (one for value, kind in values for one in decode_message(value, kind))
+        sent = send_records(config, (one for one in decoded if not isinstance(one, BadRecordError)))
         say(f"Sent {sent:,} of {len(letters):,} again.")
         if sent < len(letters):
             say("The others are still not valid. Print them with --records, mend them, and `socialtl publish` them.")
@@ -221,8 +207,7 @@ def dead_letters(
         write_json_lines(value for _, value in originals(config, letters) if value)
     elif sys.stdout.isatty():
         for one in letters:
-            print(
-                printable(f"{one.topic} partition {one.partition} offset {one.offset} record {one.index}: {one.cause}")
-            )
+            place = f"{one.topic} partition {one.partition} offset {one.offset} record {one.index}"
+            print(printable(f"{place}: {one.cause}"))
     else:
         write_json_lines(letters)

@@ -8,57 +8,40 @@ from pathlib import Path
 from typing import Annotated
 
 import orjson
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.evaluation.experiments import Experiments
-from socialtl.evaluation.measures import Figure, Rouge
-from socialtl.evaluation.timelines import OURS, PredictedTimeline
-from socialtl.model import Model, load_model
+from socialtl.evaluation import OURS, Experiments, Figure, PredictedTimeline, Rouge
+from socialtl.model_file import dump_model, load_model, untrained_model
 from socialtl.settings import Settings
-from socialtl.training.corpus import Collection, load_collections
-from socialtl.training.trainer import Trainer
-from stream.cli.options import ModelOptions
+from socialtl.training import Collection, Trainer, load_collections
+from stream.cli.options import ModelFile
 from stream.console import printable, progress, say, write_json_lines
+from stream.input_report import InputReport
+
+_PATHS_HELP = "Articles, or folders with articles.jsonl, comments.jsonl, timelines.jsonl and keywords.json."
 
 
 @dataclass
 class LabelledData:
-    paths: Annotated[
-        list[Path],
-        Argument(
-            metavar="PATH...",
-            help="Files of articles, or folders that hold, at any depth, articles.jsonl, comments.jsonl, "
-            "timelines.jsonl and keywords.json.",
-        ),
-    ]
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help=_PATHS_HELP)]
     comments: Annotated[list[Path] | None, Option(help="Comments on the articles in the files. Repeatable.")] = None
 
-    def __post_init__(self) -> None:
-        self._faults = 0
+    @cached_property
+    def report(self) -> InputReport:
+        return InputReport()
 
     @cached_property
     def collections(self) -> list[Collection]:
 
-        return load_collections(self.paths, self._report, self.comments or ())
-
-    def finish(self) -> None:
-        """Exits with 1 if any line was bad."""
-        if self._faults:
-            raise Exit(1)
-
-    def _report(self, fault: str) -> None:
-        self._faults += 1
-        say(fault)
+        return load_collections(self.paths, self.report.fault, self.comments or ())
 
 
 def train(
     data: LabelledData,
     output: Annotated[Path, Option("--output", "-o", help="Where to write the model.", dir_okay=False)],
-    base: Annotated[
-        Path | None, Option(help="The model that supplies what the data cannot teach (the shipped one).")
-    ] = None,
-    from_scratch: Annotated[bool, Option("--from-scratch", help="Keep nothing of any other model.")] = False,
+    base: Annotated[Path | None, Option(help="The model to fill in from (the shipped one).")] = None,
+    from_scratch: Annotated[bool, Option("--from-scratch", help="Keep no scorer of any other model.")] = False,
     spacy_model: Annotated[str | None, Option(envvar="SOCIALTL_SPACY_MODEL", help="A local spaCy pipeline.")] = None,
 ) -> None:
 
@@ -66,23 +49,18 @@ def train(
         raise UsageError("--base and --from-scratch conflict")
     if not output.parent.is_dir():
         raise UsageError(f"--output: the folder {output.parent} does not exist")
-    start = Model() if from_scratch else load_model(base)
+    start = untrained_model() if from_scratch else load_model(base)
     trainer = Trainer(data.collections, start, Settings(spacy_model=spacy_model))
     model = trainer.fit()
-    learned = [name for name, scorer in model.scorers.items() if scorer != start.scorer(name)]
+    learned = [name for name, scorer in model.scorers.items() if scorer != start.scorers.get(name)]
     if not learned:
-        raise SocialtlError(
-            "nothing to learn from: no abstract, no reference timeline, no thread with picks and others"
-        )
-    try:
-        output.write_bytes(model.to_json())
-    except OSError as error:
-        raise SocialtlError(f"cannot write {output}: {error.strerror}") from None
+        raise SocialtlError("nothing to learn from: no abstract, reference timeline, or thread with picks and others")
+    _write(output, dump_model(model))
     say(f"Learned: {', '.join(learned)}. Kept: {', '.join(sorted(model.scorers.keys() - learned)) or 'nothing'}.")
     for stage, choices in trainer.choices.items():
         say(f"Strengths {stage}: " + ", ".join(f"{name} {value:g}" for name, value in choices.items()))
     say(f"Wrote {output} (model {model.fingerprint}).")
-    data.finish()
+    data.report.finish()
 
 
 class Task(StrEnum):
@@ -96,22 +74,21 @@ class Task(StrEnum):
 
 def evaluate(
     data: LabelledData,
-    model_options: ModelOptions,
+    settings: Settings,
     task: Annotated[list[Task] | None, Option(help="Run only this task. Repeatable.")] = None,
     quick: Annotated[bool, Option("--quick", help="Skip variants, ablations and slow baselines.")] = False,
-    rouge: Annotated[
-        Path | None, Option(help="A folder with ROUGE's stopwords.txt and irregular_forms.tsv (PATH/rouge).")
-    ] = None,
+    rouge: Annotated[Path | None, Option(help="ROUGE's stopwords.txt and irregular_forms.tsv (PATH/rouge).")] = None,
     recaps: Annotated[Path | None, Option(help="Write our recaps here, for another scorer.", dir_okay=False)] = None,
+    model_file: ModelFile = None,
 ) -> None:
 
     rouge = rouge or next((path / "rouge" for path in data.paths if (path / "rouge").is_dir()), None)
     if not rouge:
         say("No --rouge folder: ROUGE uses socialtl's stop words, so it does not compare with published figures.")
     predictions: list[PredictedTimeline] = []
-    model = model_options.model() if model_options.model_file else None
+    model = load_model(model_file) if model_file else None
     scorer = Rouge.from_folder(rouge) if rouge else Rouge()
-    experiments = Experiments(data.collections, model_options.settings(), scorer, model, not quick, predictions.append)
+    experiments = Experiments(data.collections, settings, scorer, model, not quick, predictions.append)
     tasks, figures = list(dict.fromkeys(task or Task)), []
     with progress("Training and scoring") as bar:
         for done, name in enumerate(tasks):
@@ -122,7 +99,7 @@ def evaluate(
     (_print_table if sys.stdout.isatty() else write_json_lines)(figures)
     if recaps:
         _write_recaps(predictions, recaps)
-    data.finish()
+    data.report.finish()
 
 
 def _print_table(figures: list[Figure]) -> None:
@@ -138,12 +115,13 @@ def _print_table(figures: list[Figure]) -> None:
 
 def _write_recaps(predictions: list[PredictedTimeline], path: Path) -> None:
 
-    rows = (
-        {"event": state.name, "reference": reference.name, "days": days}
-        for system, state, reference, days in predictions
-        if system == OURS
-    )
+    ours = (prediction[1:] for prediction in predictions if prediction[0] == OURS)
+    rows = ({"event": story.name, "reference": reference.name, "days": days} for story, reference, days in ours)
+    _write(path, b"".join(orjson.dumps(row, option=orjson.OPT_NON_STR_KEYS) + b"\n" for row in rows))
+
+
+def _write(path: Path, data: bytes) -> None:
     try:
-        path.write_bytes(b"".join(orjson.dumps(row, option=orjson.OPT_NON_STR_KEYS) + b"\n" for row in rows))
+        path.write_bytes(data)
     except OSError as error:
         raise SocialtlError(f"cannot write {path}: {error.strerror}") from None

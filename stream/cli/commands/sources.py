@@ -1,7 +1,6 @@
 """The commands that follow live sources into the input topics."""
 
 import asyncio
-import os
 import signal
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +15,7 @@ from socialtl.errors import UsageError
 from socialtl.records.codec import describe
 from socialtl.records.fields import Tags
 from stream.cli.inputs import DateOrderOption
-from stream.cli.options import Broker
+from stream.configuration import read_secret
 from stream.console import say
 from stream.kafka.config import KafkaConfig
 from stream.sources.coral import CoralSource
@@ -42,8 +41,7 @@ class PollingOptions:
         return Client(self.timeout, self.max_mb * 10**6)
 
     def run(self, sources: Sequence[Source], config: KafkaConfig) -> None:
-        """Until Ctrl-C or SIGTERM, or for one round."""
-
+        """Follow the sources until Ctrl-C or SIGTERM, or for one round."""
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with SourcePublisher(config) as publisher:
             try:
@@ -57,19 +55,17 @@ class PollingOptions:
 def poll(
     urls: Annotated[list[str], Argument(metavar="URL...", help="RSS, Atom, JSON Feed, ninjs or any article format.")],
     rounds: PollingOptions,
-    broker: Broker,
+    config: KafkaConfig,
     event: Annotated[list[str] | None, Option(help="Tag every article with this event. Repeatable.")] = None,
     date_order: DateOrderOption = None,
-    trust: Annotated[
-        bool, Option("--trust", help="Take the feeds' ids as they are, so that they can change or cancel any article.")
-    ] = False,
+    trust: Annotated[bool, Option("--trust", help="Let the feeds change or cancel any article.")] = False,
 ) -> None:
 
     try:
         tags: tuple[str, ...] = TypeAdapter(Tags).validate_python(event or ())
     except ValidationError as error:
         raise UsageError(f"wrong --event: {describe(error)}") from None
-    addresses, config = dict.fromkeys(map(web_address, urls)), broker.config()
+    addresses = dict.fromkeys(map(web_address, urls))
     owners = Owners(Topics(config, ("article", "control")).new_items)
     rounds.run([FeedSource(url, rounds.client(), owners, tags, date_order, trust) for url in addresses], config)
 
@@ -77,7 +73,7 @@ def poll(
 def coral(
     url: Annotated[str, Argument(help="The address of a Coral installation.")],
     rounds: PollingOptions,
-    broker: Broker,
+    config: KafkaConfig,
     token_file: Annotated[
         Path | None, Option(envvar="SOCIALTL_CORAL_TOKEN_FILE", help=f"Holds the token, in place of {TOKEN_VARIABLE}.")
     ] = None,
@@ -86,7 +82,7 @@ def coral(
     sweep: Annotated[int, Option(min=0, max=10**7, help="Seconds between sweeps.")] = 600,
 ) -> None:
 
-    address, config = web_address(url), broker.config()
+    address = web_address(url)
     api = CoralApi(address, _read_token(token_file), rounds.client(), site)
     if address.scheme == "http" and address.host not in ("localhost", "127.0.0.1", "::1"):
         say("The administrator's token travels unencrypted. Use https if the network is not yours.")
@@ -94,13 +90,7 @@ def coral(
 
 
 def _read_token(file: Path | None) -> str:
-    """It is never an option, as those show in the list of processes."""
-    try:
-        words = (file.read_text("utf-8-sig") if file else os.environ.get(TOKEN_VARIABLE, "")).split()
-    except (OSError, ValueError) as error:
-        raise UsageError(f"cannot read Coral's token from {file}: {type(error).__name__}") from None
+    words = read_secret(file, TOKEN_VARIABLE, "Coral's token").split()
     if len(words) != 1:
-        raise UsageError(
-            f"give the `signedToken` of `coral-cli token:create`, alone, in {TOKEN_VARIABLE} or --token-file"
-        )
+        raise UsageError(f"give only the `signedToken` of `coral-cli token:create` in {TOKEN_VARIABLE} or --token-file")
     return words[0]

@@ -17,8 +17,10 @@ from stream.kafka.config import KafkaConfig
 from stream.kafka.topics.rules import HOUR, TopicRule, TopicRules, TopicSetting
 
 Values = dict[str, str]
+Actual = dict[str, TopicSetting]
 log = logging.getLogger("socialtl")
 _HOURS_TO_TRY = (1, 24, 7 * 24, 30 * 24, 365 * 24)
+_SET_ON_TOPIC = "DYNAMIC_TOPIC_CONFIG"
 _SPREAD_SECONDS = 5  # for a change to reach the broker that is asked
 
 
@@ -35,13 +37,13 @@ class _Refusal(NamedTuple):
 
 
 def partition_counts(admin: KafkaAdminClient, topics: Iterable[str]) -> dict[str, int]:
-    """Of those that exist."""
+    """Return the number of partitions of each of these topics that exists."""
     present = sorted(set(topics) & set(admin.list_topics()))
     return {topic["name"]: len(topic["partitions"]) for topic in admin.describe_topics(present)} if present else {}
 
 
 def settings_of(admin: KafkaAdminClient, topics: Iterable[str]) -> dict[str, Values]:
-    """A topic that is missing, or whose settings the user may not read, has none."""
+    """Return each topic's settings. One that is missing, or whose settings the user may not read, has none."""
     described = describe(admin, topics).items()
     return {topic: {name: one.value for name, one in settings.items()} for topic, settings in described}
 
@@ -53,20 +55,16 @@ def describe(admin: KafkaAdminClient, topics: Iterable[str]) -> dict[str, dict[s
 
 
 def _settings(configs: Mapping[str, Any]) -> dict[str, TopicSetting]:
-    return {
-        name: TopicSetting(one["value"], one["config_source"] == "DYNAMIC_TOPIC_CONFIG")
-        for name, one in configs.items()
-    }
+    return {name: TopicSetting(one["value"], one["config_source"] == _SET_ON_TOPIC) for name, one in configs.items()}
 
 
 def create(
     admin: KafkaAdminClient, config: KafkaConfig, topic: str, rules: TopicRules, partitions: int
 ) -> Denial | None:
-    """The settings go in with the topic, since a user who may create it often may not alter it."""
+    """Create a topic with its settings, since a user who may create it often may not alter it."""
     replicas = config.replication or min(3, len(admin.describe_cluster()["brokers"]))
-    base = {
-        name: str(rule.value) for name, rule in rules.items() if rule.how in ("exactly", "unless set") and rule.needed
-    }
+    needed = {name: rule for name, rule in rules.items() if rule.needed}
+    base = {name: str(rule.value) for name, rule in needed.items() if rule.how in ("exactly", "unless set")}
     base["min.insync.replicas"] = "2" if replicas > 2 else "1"
 
     def request(values: Values, *, trial: bool) -> dict[str, Any]:
@@ -89,10 +87,8 @@ def create(
     return None
 
 
-def mend(
-    admin: KafkaAdminClient, config: KafkaConfig, topic: str, rules: TopicRules, actual: dict[str, TopicSetting]
-) -> Denial | None:
-    """Only a needed setting gives a denial."""
+def mend(admin: KafkaAdminClient, config: KafkaConfig, topic: str, rules: TopicRules, actual: Actual) -> Denial | None:
+    """Change the settings that break the rules. Only a needed setting gives a denial."""
 
     def attempt(values: Values, *, trial: bool = True) -> _Refusal | None:
         resource = ConfigResource(ConfigResourceType.TOPIC, topic, values)
@@ -133,10 +129,8 @@ def grow(admin: KafkaAdminClient, config: KafkaConfig, topic: str, count: int, p
     return None
 
 
-def _negotiate(
-    attempt: Callable[[Values], _Refusal | None], rules: TopicRules, actual: dict[str, TopicSetting]
-) -> Values:
-    """The changes to ask for: all that are needed, and as much of the rest as the broker's policy allows."""
+def _negotiate(attempt: Callable[[Values], _Refusal | None], rules: TopicRules, actual: Actual) -> Values:
+    """Return the changes to ask for: all that are needed, and as much of the rest as the broker's policy allows."""
     broken = {name: rule for name, rule in rules.items() if not rule.is_met(actual.get(name))}
     changes = {name: str(rule.value) for name, rule in broken.items()}
     if not changes or not (refusal := attempt(changes)) or refusal.for_want_of_rights:
@@ -153,7 +147,7 @@ def _negotiate(
 
 
 def _best_allowed(allows: Callable[[int], bool], rule: TopicRule, setting: TopicSetting | None) -> int | None:
-    """No protocol tells a policy's bounds, so trials find the least time, to the hour. It may have a greatest too."""
+    """Find by trials the least time that the broker's policy allows, to the hour. No protocol tells its bounds."""
     if rule.how != "at most":
         return int(rule.value) if allows(int(rule.value)) else None
     most = (int(setting.value) - 1) // HOUR if setting else _HOURS_TO_TRY[-1]  # more would be no better than now

@@ -12,15 +12,13 @@ import orjson
 from kafka import KafkaConsumer
 from pydantic import Field, TypeAdapter, ValidationError
 
-from socialtl.engine.store.journal import read_lines
+from socialtl.engine.store import read_lines
 from socialtl.errors import SocialtlError
-from stream.kafka.clients import kafka_errors, new_producer, open_consumer
+from stream.kafka.clients import Message, kafka_errors, new_producer, open_consumer, read_spans, whole_spans
 from stream.kafka.config import KafkaConfig
-from stream.kafka.reading import Message, partitions_of, read_spans, whole_spans
 from stream.kafka.topics.rules import internal_rules
 
 _KEY = b"layout"
-
 
 _ROUTES_KEY = re.compile(rb"1/\d+/routes/\d+")
 _DEFINITIONS_KEY = re.compile(rb"1/\d+/events/\d+")
@@ -28,7 +26,7 @@ _DEFINITIONS_KEY = re.compile(rb"1/\d+/events/\d+")
 
 @dataclass(frozen=True)
 class Layout:
-    """Only the first `partitions` of the timeline, desk, seals and internal topics are used."""
+    """The partitions in use: only the first so many of the timeline, desk, seals and internal topics."""
 
     partitions: Annotated[int, Field(ge=1)]
 
@@ -41,8 +39,7 @@ def read_layout(config: KafkaConfig) -> Layout | None:
     layout = None
     # A transaction that a dead worker left open would hide the record from a reader of what is committed.
     with open_consumer(config, committed=False) as consumer:
-        spans = whole_spans(consumer, partitions_of(consumer, [config.output("desk")], {0}))
-        for message in read_spans(consumer, spans):
+        for message in read_spans(consumer, whole_spans(consumer, [config.output("desk")], {0})):
             if message.key == _KEY:
                 with suppress(ValidationError):  # the topics' contents give the same answer
                     layout = TypeAdapter(Layout).validate_json(message.value or b"")
@@ -55,9 +52,9 @@ def write_layout(config: KafkaConfig, layout: Layout) -> None:
 
 
 def infer_layout(config: KafkaConfig, counts: Mapping[str, int]) -> Layout:
-    """`counts` has the partitions of each topic that events or routes are spread over. Any may have been grown."""
+    """Work out the layout from the topics' contents. `counts` has their partitions, and any may have been grown."""
     with open_consumer(config) as consumer:
-        spans = whole_spans(consumer, partitions_of(consumer, internal_rules(config)))
+        spans = whole_spans(consumer, internal_rules(config))
         fewest = max((place.partition + 1 for place, span in spans.items() if span.stop), default=1)
         fitting = list(range(fewest, max(counts.values()) + 1))
         for event, partition in _events(consumer, config):
@@ -88,11 +85,11 @@ def infer_layout(config: KafkaConfig, counts: Mapping[str, int]) -> Layout:
 
 
 def _messages(consumer: KafkaConsumer, topic: str) -> Iterator[Message]:
-    return read_spans(consumer, whole_spans(consumer, partitions_of(consumer, [topic])))
+    return read_spans(consumer, whole_spans(consumer, [topic]))
 
 
 def _events(consumer: KafkaConsumer, config: KafkaConfig) -> set[tuple[str, int]]:
-    """Each event, with each partition that holds one of its keys."""
+    """Return each event, with each partition that holds one of its keys."""
     keys = {
         config.output("timeline"): rb"([^/]+)/\d{4}-\d\d-\d\d",
         config.output("desk"): rb"(?:notes|overview)/([^/]+).*",

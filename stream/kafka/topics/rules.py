@@ -31,6 +31,7 @@ class TopicRule(NamedTuple):
 
 
 TopicRules = dict[str, TopicRule]
+RulesByTopic = dict[str, TopicRules]
 
 _ROOMY = {"max.message.bytes": TopicRule(1_048_576, "at least")}
 _FOR_EVER = _ROOMY | {
@@ -48,7 +49,7 @@ _COMPACTED = _ROOMY | {
 }
 
 
-def input_rules(config: KafkaConfig) -> dict[str, TopicRules]:
+def input_rules(config: KafkaConfig) -> RulesByTopic:
     control = _FOR_EVER | {"message.timestamp.type": TopicRule("LogAppendTime")}
     items = control | {
         "retention.ms": TopicRule(config.retention_days * DAY if config.retention_days else -1, "unless set"),
@@ -57,13 +58,13 @@ def input_rules(config: KafkaConfig) -> dict[str, TopicRules]:
     return {topic: control if kind == "control" else items for topic, kind in config.inputs.items()}
 
 
-def output_rules(config: KafkaConfig) -> dict[str, TopicRules]:
+def output_rules(config: KafkaConfig) -> RulesByTopic:
     published = _COMPACTED | {"delete.retention.ms": TopicRule(30 * DAY, "at least", needed=False)}
     return {config.output(name): published for name in ("timeline", "desk", "seals")}
 
 
-def internal_rules(config: KafkaConfig) -> dict[str, TopicRules]:
-    """Of those that events and routes are spread over."""
+def internal_rules(config: KafkaConfig) -> RulesByTopic:
+    """Return the rules of the internal topics that events and routes are spread over."""
     # Workers delete what they have read. Expiry by age could lose records while they are stopped.
     queue = _FOR_EVER | {"segment.ms": _HOURLY}
     # A worker that is reading its table back must not miss the tombstone of a chunk that it has just read.
@@ -76,12 +77,11 @@ def internal_rules(config: KafkaConfig) -> dict[str, TopicRules]:
     }
 
 
-def side_rules(config: KafkaConfig) -> dict[str, TopicRules]:
-    """Of the workers' other topics, which need only one partition."""
+def side_rules(config: KafkaConfig) -> RulesByTopic:
+    """Return the rules of the workers' other topics, which need only one partition."""
     week, month = (_ROOMY | {"retention.ms": TopicRule(days * DAY, "unless set", needed=False)} for days in (7, 30))
     return {
         config.internal("removals"): _FOR_EVER | {"segment.ms": _HOURLY},
-        config.output("scores"): week
-        | {"cleanup.policy": TopicRule("delete")},  # compaction refuses a message with no key
+        config.output("scores"): week | {"cleanup.policy": TopicRule("delete")},  # its messages have no key
         config.output("dead-letters"): month,
     }

@@ -19,18 +19,18 @@ from stream.kafka.topics.admin import (
     settings_of,
 )
 from stream.kafka.topics.layout import infer_layout, read_layout, write_layout
-from stream.kafka.topics.rules import TopicRules, input_rules, internal_rules, output_rules, side_rules
+from stream.kafka.topics.rules import RulesByTopic, input_rules, internal_rules, output_rules, side_rules
 
 
 class _InputCounts(dict[str, int]):
-    """A producer may have rights to only some of the input topics. It is refused when it asks for another."""
+    """The input topics' partitions. A producer with rights to only some is refused when it asks for another."""
 
     def __missing__(self, topic: str) -> int:
         raise BrokerError(f"the topic {topic} is missing or hidden, and this user may not create it")
 
 
 def ensure_inputs(admin: KafkaAdminClient, config: KafkaConfig) -> dict[str, int]:
-    """For producers, which may have few rights, so it mends what it may. Gives the number of partitions of each."""
+    """Create and mend the input topics as far as a producer's rights allow, and return their partition counts."""
     denied = _create_inputs(admin, config)
     if not (counts := partition_counts(admin, config.inputs)):
         _require(denied[:1])
@@ -43,12 +43,12 @@ def ensure_inputs(admin: KafkaAdminClient, config: KafkaConfig) -> dict[str, int
 
 
 def ensure_outputs(admin: KafkaAdminClient, config: KafkaConfig) -> int:
-    """Gives the number of partitions that events are spread over. A topic may have more, which stay unused."""
+    """Create and mend the output topics, and return the number of partitions that events are spread over."""
     return _ensure_spread(admin, config, output_rules(config), [])
 
 
 def ensure_all(admin: KafkaAdminClient, config: KafkaConfig) -> int:
-    """For workers. Gives the same number as `ensure_outputs`."""
+    """Create and mend all of a worker's topics, and return the same number as `ensure_outputs`."""
     _require(_create_inputs(admin, config))
     _refuse_compacted(admin, config, config.inputs)
     _require(_create_missing(admin, config, side_rules(config), 1))
@@ -56,10 +56,8 @@ def ensure_all(admin: KafkaAdminClient, config: KafkaConfig) -> int:
     return _ensure_spread(admin, config, output_rules(config) | internal_rules(config), denied)
 
 
-def _ensure_spread(
-    admin: KafkaAdminClient, config: KafkaConfig, wanted: dict[str, TopicRules], denied: list[Denial]
-) -> int:
-    """`denied` is reported with what is denied here, so that the administrator is asked once."""
+def _ensure_spread(admin: KafkaAdminClient, config: KafkaConfig, wanted: RulesByTopic, denied: list[Denial]) -> int:
+    """Make the spread topics fit. `denied` is reported with what is denied here, so the administrator is asked once."""
     outputs = output_rules(config)
     spread = [*outputs, *internal_rules(config)]
     layout = recorded = read_layout(config)
@@ -85,7 +83,7 @@ def _create_inputs(admin: KafkaAdminClient, config: KafkaConfig) -> list[Denial]
 
 
 def _create_missing(
-    admin: KafkaAdminClient, config: KafkaConfig, wanted: dict[str, TopicRules], partitions: int
+    admin: KafkaAdminClient, config: KafkaConfig, wanted: RulesByTopic, partitions: int
 ) -> list[Denial]:
     existing = partition_counts(admin, wanted)
     admin.wait_for_topics(list(existing))  # another process may have only just made them
@@ -93,7 +91,7 @@ def _create_missing(
     return list(filter(None, creating))
 
 
-def _mend_all(admin: KafkaAdminClient, config: KafkaConfig, wanted: dict[str, TopicRules]) -> list[Denial]:
+def _mend_all(admin: KafkaAdminClient, config: KafkaConfig, wanted: RulesByTopic) -> list[Denial]:
     mending = (
         mend(admin, config, topic, wanted[topic], actual)
         if actual
@@ -104,7 +102,7 @@ def _mend_all(admin: KafkaAdminClient, config: KafkaConfig, wanted: dict[str, To
 
 
 def _refuse_compacted(admin: KafkaAdminClient, config: KafkaConfig, topics: Iterable[str]) -> None:
-    """It is not mended, as its owner may rely on the compaction."""
+    """Refuse a compacted input topic. It is not mended, as its owner may rely on the compaction."""
     for topic, actual in settings_of(admin, topics).items():
         if "compact" in actual.get("cleanup.policy", ""):
             # With `delete` alone, a retention that has had no effect so far would drop the old records at once.

@@ -10,12 +10,10 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from socialtl.errors import BadRecordError, SocialtlError
-from socialtl.formats.write.timeline import Timeline
-from socialtl.records.codec import parse_record
-from socialtl.records.control import Decision, Kept
-from socialtl.records.outputs import Entry
+from socialtl.formats.write import Timeline
+from socialtl.records import Decision, Entry, Kept, parse_record
 from stream.web.desk.session import COOKIE, SESSION_SECONDS, Session, same
-from stream.web.live import Watch, stream_versions
+from stream.web.pages import Watch, stream_versions
 from stream.web.site import EVENT, POLICY, STORE, check_host, page
 from stream.web.view import VIEW, Page, read_query
 
@@ -24,7 +22,6 @@ _REMEMBERED_DECISIONS = 500
 _LONGEST_NAME = 80
 routes = web.RouteTableDef()
 
-
 _ITEM_ACTIONS = ("pin", "veto", "unpin", "unveto")
 _BUTTONS = {(action, kind) for action in _ITEM_ACTIONS for kind in ("sentence", "comment", "article")}
 _BUTTONS |= {("freeze", "day"), ("unfreeze", "day")}
@@ -32,7 +29,7 @@ _BUTTONS |= {("freeze", "day"), ("unfreeze", "day")}
 
 @dataclass(frozen=True)
 class Desk:
-    """`send` returns once the decision is safely stored, and raises SocialtlError if it is not."""
+    """The desk's token, and a `send` that returns once a decision is stored or raises SocialtlError."""
 
     token: str = field(repr=False)
     send: Callable[[Decision], Awaitable[None]]
@@ -100,11 +97,11 @@ async def sign_in(request: web.Request) -> web.Response:
         return page(request, "desk/sign_in.html", 403, problem="That is not the desk’s token.")
     if not name:
         return page(request, "desk/sign_in.html", 400, problem="Give your name: it is recorded with each decision.")
-    response, cookie = _see("./"), Session.begin(token, name).cookie
+    response, value = _see("./"), Session.begin(token, name).cookie
     secure = request.headers.get("Origin", "").startswith("https:")
     # With no path, the cookie is for this folder, wherever a proxy has put it.
     response.set_cookie(
-        COOKIE, cookie, max_age=SESSION_SECONDS, path="", secure=secure, httponly=True, samesite="Strict"
+        COOKIE, value, max_age=SESSION_SECONDS, path="", secure=secure, httponly=True, samesite="Strict"
     )
     return response
 
@@ -139,17 +136,8 @@ async def event(request: web.Request) -> web.Response:
     days |= {entry.day: entry for entry in timeline.entries}
     timeline = replace(timeline, entries=tuple(days[day] for day in sorted(days)))
     window = Page(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE)
-    session, watch = _session(request), Watch.of(store, name, desk=True)
-    return page(
-        request,
-        "desk/event.html",
-        timeline=timeline,
-        window=window,
-        notes=notes,
-        sent=sent,
-        session=session,
-        watch=watch,
-    )
+    values = {"timeline": timeline, "window": window, "notes": notes, "sent": sent, "session": _session(request)}
+    return page(request, "desk/event.html", 200, watch=Watch.of(store, name, desk=True), **values)
 
 
 @routes.post(f"/events/{EVENT}")
@@ -174,7 +162,7 @@ def _known_event(request: web.Request) -> str:
 
 
 def read_decision(form: Mapping[str, str], timeline: Timeline, day: date, editor: str) -> Decision:
-    """A button's value is ACTION:KIND:ID, with the id percent-encoded so that a browser leaves it as it is."""
+    """Read a button's value, ACTION:KIND:ID. The id is percent-encoded, so that a browser leaves it as it is."""
     action, _, rest = form.get("decide", "").partition(":")
     kind, _, target = rest.partition(":")
     if (action, kind) not in _BUTTONS or not target:
@@ -199,10 +187,8 @@ def read_decision(form: Mapping[str, str], timeline: Timeline, day: date, editor
 
 
 def _kept(timeline: Timeline, day: date, digest: str) -> Kept:
-    """A freeze names the entry's digest, so that it keeps what the editor saw and nothing newer."""
+    """Return what a freeze keeps. It names the entry's digest, so that it keeps what the editor saw and no newer."""
     for entry in timeline.entries:
         if (entry.day, entry.digest) == (day, digest):
             return Kept.of(entry)
-    raise web.HTTPConflict(
-        text="That day changed while you were reading it, so it was not frozen. Go back and look again."
-    )
+    raise web.HTTPConflict(text="That day changed while you read it, so it was not frozen. Go back and look again.")

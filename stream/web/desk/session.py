@@ -1,13 +1,15 @@
 """Who is at the desk. A session is a cookie signed with the token, so it holds across restarts and replicas."""
 
 import hmac
-import os
-import time
 from dataclasses import dataclass
+from hashlib import sha256
 from pathlib import Path
 from urllib.parse import quote, unquote
 
+from itsdangerous import BadData, Signer, TimestampSigner
+
 from socialtl.errors import UsageError
+from stream.configuration import read_secret
 
 TOKEN_VARIABLE = "SOCIALTL_DESK_TOKEN"
 SHORTEST_TOKEN = 16
@@ -16,11 +18,7 @@ COOKIE = "socialtl_desk"
 
 
 def read_token(file: Path | None = None) -> str | None:
-    """From the file or the environment. It is never an option, as those show in the list of processes."""
-    try:
-        token = (file.read_text("utf-8-sig") if file else os.environ.get(TOKEN_VARIABLE, "")).strip()
-    except (OSError, ValueError) as error:
-        raise UsageError(f"cannot read the desk's token from {file}: {error}") from None
+    token = read_secret(file, TOKEN_VARIABLE, "the desk's token").strip()
     if (file or token) and len(token) < SHORTEST_TOKEN:
         raise UsageError(f"the desk's token needs {SHORTEST_TOKEN} characters or more: try `openssl rand -hex 24`")
     return token or None
@@ -32,7 +30,7 @@ def same(given: object, secret: str) -> bool:
 
 @dataclass(frozen=True)
 class Session:
-    """`proof` goes into every form. Another site can make a browser send the cookie, but cannot read this."""
+    """An editor's session. Its `proof` goes into every form: another site can send the cookie, but not read this."""
 
     name: str
     cookie: str
@@ -40,17 +38,21 @@ class Session:
 
     @classmethod
     def begin(cls, token: str, name: str) -> "Session":
-        return cls._signed(token, f"{int(time.time()) + SESSION_SECONDS}:{quote(name, safe='')}")
+        signer = TimestampSigner(_bytes(token), digest_method=sha256)
+        return cls._of(token, name, signer.sign(quote(name, safe="")).decode())
 
     @classmethod
     def resume(cls, token: str, cookie: str) -> "Session | None":
-        session = cls._signed(token, cookie.rpartition(":")[0])
-        return session if same(cookie, session.cookie) and int(cookie.partition(":")[0]) > time.time() else None
+        try:
+            name = TimestampSigner(_bytes(token), digest_method=sha256).unsign(_bytes(cookie), max_age=SESSION_SECONDS)
+        except BadData:
+            return None
+        return cls._of(token, unquote(name), cookie)
 
     @classmethod
-    def _signed(cls, token: str, claim: str) -> "Session":
-        seal, proof = (hmac.digest(_bytes(token), _bytes(f"{use}:{claim}"), "sha256").hex() for use in ("seal", "form"))
-        return cls(unquote(claim.partition(":")[2]), f"{claim}:{seal}", proof)
+    def _of(cls, token: str, name: str, cookie: str) -> "Session":
+        signer = Signer(_bytes(token), salt="form", digest_method=sha256)
+        return cls(name, cookie, signer.get_signature(_bytes(cookie)).decode())
 
 
 def _bytes(text: str) -> bytes:

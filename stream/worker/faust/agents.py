@@ -1,14 +1,21 @@
-"""The one way in which this worker reads a topic. Each rule here is there because Faust loses records without it."""
+"""Reads and writes topics through Faust. Each rule here is there because Faust loses records without it."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
 from typing import Any
 
+import faust
 from faust.types import Message
 from kafka import TopicPartition
 
+from socialtl.engine.routing import EVERYWHERE
+from socialtl.engine.store import version_lines
 from socialtl.errors import SocialtlError
-from stream.kafka.reading import first_message
+from socialtl.records import Record, Version
+from stream.kafka.clients import first_message
+from stream.kafka.publisher import bundled
+from stream.kafka.topics.layout import partition_of
+from stream.kafka.transactions import Outgoing
 from stream.worker.context import Context
 from stream.worker.faust.failure import start_over
 from stream.worker.logs import fields, log
@@ -48,7 +55,7 @@ class Agent:
                     await stream.ack(event)
 
     async def _require_empty(self, place: TopicPartition, span: range) -> None:
-        """Retention may have removed the span. Otherwise Faust has dropped messages."""
+        """Check that retention has removed the span. Otherwise Faust has dropped messages."""
         missed = await asyncio.to_thread(first_message, self._context.config, place, span)
         if missed:
             raise SocialtlError(f"Faust skipped offset {missed.offset} of {place.topic}, partition {place.partition}")
@@ -62,3 +69,25 @@ def slices(messages: Sequence[Message], most_bytes: int) -> Iterator[Sequence[Me
         if size >= most_bytes or end == len(messages):
             yield messages[start:end]
             start, size = end, 0
+
+
+async def send(app: faust.App, messages: Iterable[Outgoing]) -> None:
+    """Send the messages, in order within each partition, and wait for the broker. Raise if it refused one."""
+    sendings = [
+        await app.producer.send(topic, key, value, n, None, headers) for topic, n, value, key, headers in messages
+    ]
+    await asyncio.gather(*sendings)
+
+
+def forward(
+    topic: str, partitions: Iterable[int], versions: Iterable[Version[Record]], key: str | None = None
+) -> Iterator[Outgoing]:
+    """Bundle the versions for each of these partitions of an internal topic."""
+    bundles = list(bundled(version_lines(versions)))
+    return (Outgoing(topic, n, bundle, key.encode() if key else None) for n in partitions for bundle in bundles)
+
+
+def to_events(context: Context, address: str, versions: Iterable[Version[Record]]) -> Iterator[Outgoing]:
+    """Bundle the versions for one event, or for EVERYWHERE."""
+    partitions = range(context.partitions) if address == EVERYWHERE else [partition_of(address, context.partitions)]
+    return forward(context.config.internal("by-event"), partitions, versions, address)

@@ -33,7 +33,7 @@ class _NotingFetchResult(fetcher.FetchResult):  # type: ignore[misc]
 
 
 class Progress:
-    """For each partition that is this worker's, the offset of the next message that has not been handled."""
+    """The offset of the next message that has not been handled, for each partition that is this worker's."""
 
     def __init__(self) -> None:
         self._next: dict[Place, int] = {}
@@ -76,7 +76,7 @@ class _CommittedThread(AIOKafkaConsumerThread):
 
 
 def install_consumer(app: Any, progress: Progress) -> None:
-    """Call it before the app starts."""
+    """Make the app use this consumer. Call it before the app starts."""
 
     class CommittedConsumer(Consumer):
         def _new_consumer_thread(self) -> AIOKafkaConsumerThread:
@@ -87,9 +87,7 @@ def install_consumer(app: Any, progress: Progress) -> None:
                 acknowledged.clear()
             assigned = self.assignment()
             reached = ((TP(*place), offset) for place, offset in progress.offsets().items() if offset)
-            return {
-                place: offset for place, offset in reached if place in assigned and self._should_commit(place, offset)
-            }
+            return {one: offset for one, offset in reached if one in assigned and self._should_commit(one, offset)}
 
     fetcher.FetchResult = _NotingFetchResult
     app.transport.Consumer = CommittedConsumer

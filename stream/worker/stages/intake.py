@@ -7,14 +7,12 @@ from collections.abc import Awaitable, Iterator, Sequence
 from faust.types import Message
 from kafka import TopicPartition
 
-from socialtl.engine.routing.tables import CommentLocation, locations_of, route_of
-from socialtl.engine.store.control import Control, split_control
-from socialtl.engine.store.journal import to_line
+from socialtl.engine.routing import CommentLocation, locations_of, route_of
+from socialtl.engine.store import Control, split_control, to_line
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.messages import Gap, Unread
-from socialtl.records import Decision, Event, Notice, Record, Seal
-from socialtl.records.items import Item
-from socialtl.records.versions import Position, Version
+from socialtl.formats.read import Gap, Unread
+from socialtl.records import Decision, Event, Item, Notice, Position, Record, Seal, Version
+from socialtl.records.versions import only
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.inputs import InputDecoder
 from stream.kafka.publisher import bundled
@@ -22,8 +20,7 @@ from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
 from stream.worker import metrics
 from stream.worker.context import Context
-from stream.worker.faust.agents import slices
-from stream.worker.faust.outbox import forward, send
+from stream.worker.faust.agents import forward, send, slices
 from stream.worker.processes import ChildProcess
 from stream.worker.stages.scorer import Scorer
 
@@ -38,7 +35,7 @@ class Intake:
         self._decoder = InputDecoder(context.config)
 
     def rewind(self) -> None:
-        """After a rebalance, partitions are read from other offsets."""
+        """Forget the partitions' times, since after a rebalance they are read from other offsets."""
         self._decoder.times.clear()
 
     async def handle(self, messages: Sequence[Message]) -> None:
@@ -52,9 +49,7 @@ class Intake:
             scoring = self._scorer.call(Scorer.score, b"".join(one.value or b"" for one in bundles))
             reports.append(asyncio.ensure_future(self._report(scoring, refused)))
             # A removal is stored before it is announced, so a worker that takes a partition later finds it.
-            await send(
-                app, forward(removals, [0], (version for version in control if isinstance(version.record, Notice)))
-            )
+            await send(app, forward(removals, [0], only(control, Notice)))
             await send(app, self._announce(control))  # the events must know of a definition before the routers act
             for_routers = forward(by_article, range(self._context.partitions), control)
             await send(app, [*for_routers, *self._locations(items), *bundles])
@@ -62,11 +57,8 @@ class Intake:
 
     async def _start_partitions(self, messages: Sequence[Message]) -> None:
         firsts = {(one.topic, one.partition): one for one in reversed(messages)}
-        new = {
-            TopicPartition(*place): (one.offset, _milliseconds(one))
-            for place, one in firsts.items()
-            if place not in self._decoder.times
-        }
+        unread = firsts.keys() - self._decoder.times.keys()
+        new = {TopicPartition(*place): (firsts[place].offset, _milliseconds(firsts[place])) for place in unread}
         if new:
             await asyncio.to_thread(self._decoder.start_at, new)
 
@@ -83,22 +75,19 @@ class Intake:
                 if not isinstance(record, BadRecordError):
                     counts[record.type] += 1
                     yield Version(record, arrival)
-                elif not isinstance(record, Gap) and (
-                    (faults := faults + 1) <= _MOST_DEAD_LETTERS or isinstance(record, Unread)
-                ):
-                    more = "; further faults in this message are not listed" if faults == _MOST_DEAD_LETTERS else ""
-                    refused.append(dead_letter(self._config, Position.of(arrival), f"{record}{more}"))
+                elif not isinstance(record, Gap):
+                    faults += 1
+                    if faults <= _MOST_DEAD_LETTERS or isinstance(record, Unread):
+                        more = "; further faults in this message are not listed" if faults == _MOST_DEAD_LETTERS else ""
+                        refused.append(dead_letter(self._config, Position.of(arrival), f"{record}{more}"))
         for kind, count in counts.items():
             metrics.RECORDS.labels(kind).inc(count)
 
     def _announce(self, control: list[Version[Control]]) -> Iterator[Outgoing]:
         partitions = self._context.partitions
+        homes = [partition_of(event, partitions) if (event := _event_of(one)) else None for one, _ in control]
         for partition in range(partitions):
-            due = (
-                version
-                for version in control
-                if not (event := _event_of(version.record)) or partition_of(event, partitions) == partition
-            )
+            due = (version for version, home in zip(control, homes, strict=True) if home in (None, partition))
             yield from forward(self._config.internal("by-event"), [partition], due)
 
     def _by_article(self, items: list[Version[Item]]) -> Iterator[Outgoing]:

@@ -1,4 +1,4 @@
-"""The third stage: buffers items in a table by event and day, has the workshop compute, and publishes."""
+"""The third stage: buffers items in a table by event and day, has the shards compute, and publishes."""
 
 import asyncio
 import time
@@ -8,17 +8,17 @@ from typing import TypeVar
 
 from faust.types import Message
 
-from socialtl.engine import Change
-from socialtl.engine.event.events import loading_order
-from socialtl.engine.routing.tables import EVERYWHERE
-from socialtl.engine.store.journal import read_lines, to_line
+from socialtl.engine.event import loading_order
+from socialtl.engine.routing import EVERYWHERE
+from socialtl.engine.store import read_lines, to_line
+from socialtl.records import Change
 from stream.kafka.documents import BuildInfo, build_info_messages, read_build_info, read_partition, to_message
 from stream.kafka.inputs import expired_inputs
 from stream.kafka.offsets import Barrier
 from stream.kafka.transactions import Outgoing, events_writer_id
 from stream.worker import metrics
 from stream.worker.context import Context
-from stream.worker.faust.outbox import send, to_events
+from stream.worker.faust.agents import send, to_events
 from stream.worker.logs import fields, log
 from stream.worker.processes import ChildProcess
 from stream.worker.shard import Shard, ShardProcess, ShardResult
@@ -58,9 +58,8 @@ class Publishing(StatefulStage):
     async def _take_over(self, partition: int) -> None:
         config, table = self.context.config, self.tables[partition]
         self._catching_up.add(partition)
-        published, unconfirmed = await asyncio.to_thread(
-            read_partition, config, partition, trust_aborted=not table.groups()
-        )
+        is_new = not table.groups()
+        published, unconfirmed = await asyncio.to_thread(read_partition, config, partition, trust_aborted=is_new)
         # Compaction removes an aborted write from the topic, but not from a subscriber who has read it.
         unconfirmed.update(tuple(name) for _, chunk in table.chunks([_UNCONFIRMED]) for _, name in read_lines(chunk))
         self._note_entries([change.at.timestamp() for change in published if change.kind == "entry" and change.at])
@@ -70,11 +69,10 @@ class Publishing(StatefulStage):
             await self._on_shard(partition, Shard.load, some)
         build_info = BuildInfo.of(self.context.options.settings, self.context.model)
         is_new_build_info = await asyncio.to_thread(read_build_info, config, partition) != build_info
-        lacks_input = bool(published and not table.groups() and await asyncio.to_thread(expired_inputs, config))
+        lacks_input = bool(published and is_new and await asyncio.to_thread(expired_inputs, config))
         result = await self._on_shard(partition, Shard.take_over, unconfirmed, is_new_build_info, lacks_input)
-        await self._write(
-            partition, result, build_info_messages(config, build_info, partition) if is_new_build_info else ()
-        )
+        also = build_info_messages(config, build_info, partition) if is_new_build_info else ()
+        await self._write(partition, result, also)
 
     async def _unload(self, partition: int) -> None:
         del self._results[partition]
@@ -90,7 +88,7 @@ class Publishing(StatefulStage):
         await asyncio.gather(*(self._write(partition, result) for partition, result in results))
 
     async def _write(self, partition: int, result: ShardResult, also: Sequence[Outgoing] = ()) -> None:
-        """The state is committed before the documents that follow from it.
+        """Commit the state, and then the documents that follow from it.
 
         Some subscribers read aborted writes. Whatever such a write took down is then known to the next owner, who
         writes those documents again.

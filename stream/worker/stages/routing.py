@@ -9,22 +9,26 @@ from itertools import islice
 
 from faust.types import Message
 
-from socialtl.engine.routing.backfill import Backfill, TimeSpan
-from socialtl.engine.routing.router import Deliveries, Router
-from socialtl.engine.routing.tables import CommentLocation, comment_route, locations_of, route_of
-from socialtl.engine.store.control import split_control
-from socialtl.engine.store.journal import Journal, read_lines, read_versions
-from socialtl.engine.store.takedowns import Notices
-from socialtl.records import Article, Comment, Decision
-from socialtl.records.items import Item
-from socialtl.records.versions import Position, Version
+from socialtl.engine.routing import (
+    Backfill,
+    CommentLocation,
+    Deliveries,
+    Router,
+    TimeSpan,
+    comment_route,
+    locations_of,
+    route_of,
+)
+from socialtl.engine.store import Journal, Notices, read_lines, read_versions, split_control
+from socialtl.records import Comment, Decision, Item, Position, Version
+from socialtl.records.versions import items_in, only
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.history import stored_lines
 from stream.kafka.inputs import items_among, read_input_versions
 from stream.kafka.transactions import Outgoing, routes_writer_id
 from stream.worker import metrics
 from stream.worker.context import Context
-from stream.worker.faust.outbox import send, to_events
+from stream.worker.faust.agents import send, to_events
 from stream.worker.logs import fields, log
 from stream.worker.stages.intake import LOCATIONS_KEY
 from stream.worker.stages.stateful import WHOLE, StatefulStage, settled_mark
@@ -42,7 +46,7 @@ class Routing(StatefulStage):
         self._notices = Notices.shared()
         self._routers: dict[int, Router] = {}
         self._journals: dict[int, Journal] = {}
-        self._requested_at: dict[int, dict[int, int]] = {}  # for each debt, the offset of the batch that incurred it
+        self._requested_at: dict[int, dict[int, int]] = {}  # for each request, the offset of the batch that made it
 
     async def _learn_removals(self, bundles: list[bytes]) -> None:
         for bundle in bundles:
@@ -60,20 +64,16 @@ class Routing(StatefulStage):
         if old:
             await asyncio.to_thread(self._upgrade, {partition: self._routers[partition] for partition in old})
         await self._store(partitions)
-        self._requested_at |= {
-            partition: dict.fromkeys(self._routers[partition].requests.open, 0) for partition in partitions
-        }
+        self._requested_at |= {one: dict.fromkeys(self._routers[one].open_requests(), 0) for one in partitions}
 
     def _upgrade(self, routers: dict[int, Router]) -> None:
-        """Release 0.1 kept neither the vetoes of articles in this table, nor a row for each comment."""
+        """Add what release 0.1 did not keep in this table: the vetoes of articles, and a row for each comment."""
         config = self.context.config
         control = split_control(read_input_versions(config, ["control"]))[0]
         for router in routers.values():
-            router.learn(version for version in control if isinstance(version.record, Decision))
+            router.learn(only(control, Decision))
             router.request_fingerprints()
-        stored = (
-            version for line in stored_lines(config) if b'{"type":"comment"' in line for version in read_versions(line)
-        )
+        stored = (one for line in stored_lines(config) if b'{"type":"comment"' in line for one in read_versions(line))
         for location in locations_of(items_among(stored)):
             if (partition := location.route % self.context.partitions) in routers:
                 routers[partition].locate([location])
@@ -83,23 +83,20 @@ class Routing(StatefulStage):
 
     async def _handle(self, shares: dict[int, list[Message]]) -> None:
         for partition, messages in shares.items():
-            router = self._routers[partition]
+            router, config = self._routers[partition], self.context.config
             deliveries: Deliveries = defaultdict(list)
             for message in messages:
                 for address, routed in _route(router, message).items():
                     deliveries[address] += routed
                 await asyncio.sleep(0)
-            turned = [
-                dead_letter(self.context.config, Position.of(version.arrival), _TURNED_AWAY)
-                for version in router.turn_away()
-            ]
+            turned = [dead_letter(config, Position.of(arrival), _TURNED_AWAY) for _, arrival in router.turn_away()]
             metrics.DEAD_LETTERS.inc(len(turned))
-            # Deliveries go before the table's rows: a row says that nothing is owed for what has passed.
+            # Deliveries go before the table's rows: a row says that what has passed needs no backfill.
             await send(self.context.app, [*self._messages(deliveries), *turned])
             requested = self._requested_at[partition]
-            requested |= dict.fromkeys(router.requests.open.keys() - requested.keys(), messages[0].offset)
+            requested |= dict.fromkeys(router.open_requests() - requested.keys(), messages[0].offset)
         await self._store(shares)
-        metrics.WAITING.set(sum(len(router.waiting) for router in self._routers.values()))
+        metrics.WAITING.set(sum(router.waiting_comments() for router in self._routers.values()))
 
     def _messages(self, deliveries: Deliveries) -> Iterator[Outgoing]:
         for address, versions in deliveries.items():
@@ -109,28 +106,27 @@ class Routing(StatefulStage):
         await asyncio.gather(*(self.store(partition, self._journals[partition].take()) for partition in partitions))
 
     async def work(self) -> bool:
-        """Pay the routers' debts. Live routing goes on while the input is read."""
+        """Serve the routers' backfill requests. Live routing goes on while the input is read."""
         async with self.lock:
             if not self.context.steady:
                 return False
             await self.take_on()
-            routers = {partition: router for partition, router in self._routers.items() if router.requests.open}
+            routers = {partition: router for partition, router in self._routers.items() if router.open_requests()}
             backfills = {partition: Backfill(router) for partition, router in routers.items()}
         if not backfills:
             return False
         await self._read(backfills, Backfill.survey_window, Backfill.survey)
         await self._read(backfills, Backfill.collect_window, Backfill.collect)
         async with self.lock:
-            paid = [one for one in backfills if self.context.steady and self._routers.get(one) is routers[one]]
-            for partition in paid:
+            served = [one for one in backfills if self.context.steady and self._routers.get(one) is routers[one]]
+            for partition in served:
                 deliveries = backfills[partition].deliveries()
                 await send(self.context.app, self._messages(deliveries))
                 log.info("backfilled", extra=fields(partition=partition, records=sum(map(len, deliveries.values()))))
-                backfills[partition].settle()
-                self._requested_at[partition] = {
-                    request: self._requested_at[partition][request] for request in routers[partition].requests.open
-                }
-            await self._store(paid)
+                backfills[partition].complete()
+                requested = self._requested_at[partition]
+                self._requested_at[partition] = {one: requested[one] for one in routers[partition].open_requests()}
+            await self._store(served)
         return False
 
     async def _read(
@@ -139,7 +135,7 @@ class Routing(StatefulStage):
         window_of: Callable[[Backfill], TimeSpan | None],
         take: Callable[[Backfill, Iterable[Version[Item]]], None],
     ) -> None:
-        """One reading of the input serves all of this worker's partitions."""
+        """Read the input once, for the backfills of all of this worker's partitions."""
         windows = {partition: window for partition, backfill in backfills.items() if (window := window_of(backfill))}
         if not windows:
             return
@@ -155,9 +151,7 @@ class Routing(StatefulStage):
                         take(backfills[partition], [version])
 
     def settled(self) -> dict[int, tuple[int, str]]:
-        oldest = {
-            partition: min(requested.values(), default=None) for partition, requested in self._requested_at.items()
-        }
+        oldest = {one: min(requested.values(), default=None) for one, requested in self._requested_at.items()}
         return {partition: settled_mark(self.position[partition], cause) for partition, cause in oldest.items()}
 
 
@@ -166,5 +160,5 @@ def _route(router: Router, message: Message) -> Deliveries:
         router.locate(CommentLocation(route, *row) for route, row in read_lines(message.value or b""))
         return defaultdict(list)
     versions = read_versions(message.value or b"")
-    router.learn(Version(one, arrival) for one, arrival in versions if not isinstance(one, Article | Comment))
-    return router.route(Version(one, arrival) for one, arrival in versions if isinstance(one, Article | Comment))
+    router.learn(Version(one, arrival) for one, arrival in versions if not isinstance(one, Item))
+    return router.route(items_in(versions))

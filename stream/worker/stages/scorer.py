@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import orjson
 
 from socialtl.analysis import SetAside
-from socialtl.engine.store.journal import read_versions
+from socialtl.engine.store import read_versions
 from socialtl.model import Model
-from socialtl.records import Article, Comment
+from socialtl.records import Comment, Item, Position
 from socialtl.records.items import HIDING
 from socialtl.records.outputs import CommentScore, SentenceScore
-from socialtl.records.versions import Position
-from socialtl.scoring.arrival import score_comments, score_sentences
-from socialtl.text.caches import clear_caches
+from socialtl.scoring import score_comments, score_sentences
+from socialtl.text import clear_caches
 from stream.kafka.config import KafkaConfig
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.publisher import bundled
@@ -26,7 +25,7 @@ class Scorer:
     model: Model
 
     def score(self, lines: bytes) -> tuple[list[Outgoing], list[Outgoing]]:
-        """The messages for the scores topic, and the dead letters of items that are set aside."""
+        """Return the messages for the scores topic, and the dead letters of items that are set aside."""
         refused: list[Outgoing] = []
         scores = (orjson.dumps(score) + b"," for score in self._scores(lines, refused))
         return [Outgoing(self.config.output("scores"), 0, b"[%b]" % one[:-1]) for one in bundled(scores)], refused
@@ -37,7 +36,7 @@ class Scorer:
     def _scores(self, lines: bytes, refused: list[Outgoing]) -> Iterator[SentenceScore | CommentScore]:
         comments: dict[int, Comment] = {}
         for item, arrival in read_versions(lines):
-            if not isinstance(item, Article | Comment) or item.status in HIDING:
+            if not isinstance(item, Item) or item.status in HIDING:
                 continue
             if isinstance(item, Comment):
                 comments[arrival] = item

@@ -8,10 +8,10 @@ from collections.abc import Callable, Sequence
 from faust.types import Message
 from kafka import TopicPartition
 
-from socialtl.engine.store.journal import to_line
+from socialtl.engine.store import to_line
+from stream.kafka.clients import read_topics
 from stream.kafka.config import KafkaConfig
 from stream.kafka.offsets import BUSY, READY, StageOffsets, next_offsets, offset_notes
-from stream.kafka.reading import read_topics
 from stream.kafka.tables import Edits, Table
 from stream.kafka.transactions import FencedWriter, Outgoing
 from stream.worker.checks import LostTableError
@@ -22,7 +22,7 @@ WHOLE = "whole"  # a group that a table has from its first write. Without it the
 
 
 def settled_mark(position: int, oldest_cause: int | None, *, failing: bool = False) -> tuple[int, str]:
-    """Work that was found at a take-over has the cause 0. An offset cannot show that, as old messages are deleted."""
+    """Return a settled offset and its note. Work found at a take-over has the cause 0, which no offset can show."""
     return position if oldest_cause is None else oldest_cause, BUSY if failing or oldest_cause == 0 else READY
 
 
@@ -76,7 +76,7 @@ class StatefulStage(ABC):
         await self._load(partitions)
 
     def _new_removals(self) -> list[bytes]:
-        """Every partition is sent every removal, but they are stored once. These may have passed before it was ours."""
+        """Read the removals that are new to this stage. They may have passed before a partition was this worker's."""
         config = self.context.config
         messages = list(read_topics(config, [config.internal("removals")], start=self._removals_read))
         self._removals_read = messages[-1].offset + 1 if messages else self._removals_read
@@ -120,4 +120,4 @@ class StatefulStage(ABC):
 
     @abstractmethod
     def settled(self) -> dict[int, tuple[int, str]]:
-        """For each loaded partition, the offset before which every message has had its full effect, and its note."""
+        """Return, for each loaded partition, the offset before which all has had its full effect, and its note."""

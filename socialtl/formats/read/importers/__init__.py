@@ -1,1 +1,5 @@
 """One module for each family of formats. Each turns its items into the fields of native records."""
+
+from socialtl.formats.read.importers.coral import ID_SCOPE, read_coral, status_of
+from socialtl.formats.read.importers.feeds import is_json_feed
+from socialtl.formats.read.importers.values import derived_id, dig, objects_at, text_at

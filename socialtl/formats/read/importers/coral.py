@@ -2,17 +2,8 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers.values import (
-    attempt,
-    comment_of,
-    dig,
-    is_true,
-    objects_at,
-    scoped,
-    text_at,
-    threaded,
-)
-from socialtl.formats.read.results import Alias, Fields, Found
+from socialtl.formats.read.importers.values import comment_of, dig, is_true, objects_at, scoped, text_at, threaded
+from socialtl.formats.read.results import Alias, Fields, Found, attempt
 
 ID_SCOPE = "coral"
 
@@ -24,11 +15,8 @@ _VOTES = {"Like": "upvotes", "Respect": "upvotes", "Upvote": "upvotes", "Downvot
 
 def is_coral(value: Fields) -> bool:
     data = value.get("data")
-    return (
-        "id" not in value
-        and isinstance(data, dict)
-        and any(name in data for name in (*_STORIES, "comments", "comment"))
-    )
+    has_comments = isinstance(data, dict) and any(name in data for name in (*_STORIES, "comments", "comment"))
+    return has_comments and "id" not in value
 
 
 def read_coral(value: Fields) -> Iterator[Found]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from socialtl.formats.read.importers.values import attempt, comment_of, scoped
-from socialtl.formats.read.results import Alias, Fields, Found, Place
+from socialtl.formats.read.importers.values import comment_of, scoped
+from socialtl.formats.read.results import Alias, Fields, Found, Place, attempt
 from socialtl.formats.read.xml import Node
 
 
 class _Thread(NamedTuple):
-    """Read once, however many posts it has."""
+    """What a post needs of its thread. It is read once, however many posts it has."""
 
     article: str | None
     is_deleted: bool

@@ -5,19 +5,11 @@ from contextlib import suppress
 from html import escape, unescape
 from urllib.parse import urljoin
 
-from socialtl.formats.read.importers.values import (
-    article_text,
-    attempt,
-    body_of,
-    derived_id,
-    genre_of,
-    line_of,
-    objects_at,
-    text_at,
-)
+from socialtl.formats.read.importers.values import article_text, body_of, derived_id, line_of, objects_at, text_at
 from socialtl.formats.read.linking import address_key
-from socialtl.formats.read.results import Alias, Fields, Found, Place, Skipped
+from socialtl.formats.read.results import Alias, Fields, Found, Place, Skipped, attempt
 from socialtl.formats.read.xml import Node
+from socialtl.lang import genre_of
 from socialtl.records import limits
 
 
@@ -35,7 +27,7 @@ class Feed:
         self._aliases: list[Alias] = []
 
     def id_of(self, name: str, link: str | None = None) -> str:
-        """An id that is unique only in its feed, such as `417`, gets the feed's site in front."""
+        """Return an item's id. One that is unique only in its feed, such as `417`, gets the feed's site in front."""
         if name.lower().startswith(("http://", "https://", "urn:", "tag:")):
             return name
         site = self._scope or (address_key(link) or "").partition("/")[0] or self._fallback
@@ -43,7 +35,7 @@ class Feed:
         return f"{site}:{name}"
 
     def aliases(self) -> Iterator[tuple[Place, Found]]:
-        """Comments may still know the items by the feed's own ids."""
+        """Yield the feed's own ids as aliases, since comments may know the items by them."""
         return ((0, alias) for alias in self._aliases)
 
     def article(self, name: str | None, link: str | None, published: str | None, text: Fields) -> Fields:
@@ -106,13 +98,12 @@ def _atom_article(entry: Node, feed: Feed) -> Fields:
 
 
 def _alternate(node: Node) -> str | None:
-    return next(
-        (link.attribute("href") for link in node.all("link") if link.attribute("rel") in (None, "alternate")), None
-    )
+    links = (link for link in node.all("link") if link.attribute("rel") in (None, "alternate"))
+    return next((link.attribute("href") for link in links), None)
 
 
 def _construct(node: Node, name: str) -> str | None:
-    """An Atom text construct, as HTML."""
+    """Return an Atom text construct, as HTML."""
     form = node.child(name).attribute("type") or "text"
     if "html" in form:
         return node.markup(name)

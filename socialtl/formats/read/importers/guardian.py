@@ -2,21 +2,10 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers.values import (
-    article_text,
-    attempt,
-    body_of,
-    comment_of,
-    dig,
-    genre_of,
-    is_true,
-    line_of,
-    objects_at,
-    scoped,
-    text_at,
-    threaded,
-)
-from socialtl.formats.read.results import Fields, Found, Skipped
+from socialtl.formats.read.importers import values
+from socialtl.formats.read.importers.values import body_of, dig, is_true, objects_at, scoped, text_at
+from socialtl.formats.read.results import Fields, Found, Skipped, attempt
+from socialtl.lang import genre_of
 
 
 def is_guardian_item(value: Fields) -> bool:
@@ -33,10 +22,10 @@ def _article(item: Fields) -> Fields | Skipped:
     status = "withheld" if is_true(item.get("isExpired")) or is_true(item.get("isGone")) else None
     fields = item.get("fields")
     body = body_of(text_at(fields, "body"), status) or text_at(fields, "bodyText")
-    summary = line_of(text_at(fields, "standfirst") or text_at(fields, "trailText"))
+    summary = values.line_of(text_at(fields, "standfirst") or text_at(fields, "trailText"))
     tones = [tag for tag in (text_at(tag, "id") for tag in objects_at(item, "tags")) if tag and tag.startswith("tone/")]
     paid = "sponsored" if is_true(item.get("isHosted")) else None
-    return article_text(text_at(fields, "headline") or text_at(item, "webTitle"), body, summary) | {
+    return values.article_text(text_at(fields, "headline") or text_at(item, "webTitle"), body, summary) | {
         "id": text_at(item, "id"),
         "url": text_at(item, "webUrl"),
         "published": text_at(fields, "firstPublicationDate") or text_at(item, "webPublicationDate"),
@@ -54,7 +43,9 @@ def is_guardian_discussion(value: Fields) -> bool:
 
 def read_guardian_discussion(value: Fields) -> Iterator[Found]:
     address = text_at(value, "discussion", "webUrl")
-    for item, _ in threaded(objects_at(value, "discussion", "comments"), lambda item: objects_at(item, "responses")):
+    for item, _ in values.threaded(
+        objects_at(value, "discussion", "comments"), lambda item: objects_at(item, "responses")
+    ):
         yield attempt(_comment, item, address)
 
 
@@ -66,7 +57,7 @@ def _comment(item: Fields, address: str | None) -> Fields:
         "parent_id": scoped("guardian", text_at(item, "responseTo", "commentId")),
         "article_id": address,
         "published": text_at(item, "isoDateTime"),
-        "text": comment_of(text_at(item, "body"), status),
+        "text": values.comment_of(text_at(item, "body"), status),
         "author": text_at(item, "userProfile", "displayName"),
         "author_id": scoped("guardian", text_at(item, "userProfile", "userId")),
         "upvotes": item.get("numRecommends"),

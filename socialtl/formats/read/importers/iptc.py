@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers.values import article_text, attempt, body_of, genre_of, objects_at, text_at
-from socialtl.formats.read.results import Fields, Found, Place, Remark, Skipped
+from socialtl.formats.read.importers.values import article_text, body_of, objects_at, text_at
+from socialtl.formats.read.results import Fields, Found, Place, Remark, Skipped, attempt
 from socialtl.formats.read.xml import Node
+from socialtl.lang import genre_of
 
 _OWN_FIELDS = {"pubstatus", "pubStatus", "versioncreated", "versionCreated", "headlines", "bodies"}
 _STATUSES = {"usable": "usable", "withheld": "withheld", "canceled": "canceled", "cancelled": "canceled"}
@@ -48,7 +49,7 @@ def ninjs_article(value: Fields) -> Fields | Skipped:
 
 
 def wire_status(code: str | None) -> str | None:
-    """IPTC's publishing status. A provider's own code, such as `draft`, holds the item back."""
+    """Return IPTC's publishing status. A provider's own code, such as `draft`, holds the item back."""
     return code and _STATUSES.get(code_name(code), "withheld")
 
 
@@ -58,12 +59,12 @@ def status_remarks(code: str | None) -> Iterator[Remark]:
 
 
 def code_name(code: str) -> str:
-    """The last part of a code such as `stat:usable`, or of its address."""
+    """Return the last part of a code such as `stat:usable`, or of its address."""
     return code.lower().replace("/", ":").rpartition(":")[2]
 
 
 def _prose(item: Fields, prefix: str, array: str, status: str | None) -> str | None:
-    """HTML is preferred to plain text, which often lacks paragraphs and repeats the headline."""
+    """Return a body or description. HTML is preferred, as plain text often lacks paragraphs or has the headline."""
     forms = [(name, text_at(item, name)) for name in sorted(item) if name.startswith(f"{prefix}_")]
     for part in sorted(objects_at(item, array), key=lambda part: part.get("role") != "main"):
         if part.get("role") not in ("caption", "creditline"):

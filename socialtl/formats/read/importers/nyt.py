@@ -2,20 +2,10 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers.values import (
-    article_text,
-    attempt,
-    comment_of,
-    derived_id,
-    dig,
-    genre_of,
-    is_true,
-    objects_at,
-    scoped,
-    text_at,
-    threaded,
-)
-from socialtl.formats.read.results import Fields, Found, Skipped
+from socialtl.formats.read.importers import values
+from socialtl.formats.read.importers.values import derived_id, dig, objects_at, scoped, text_at
+from socialtl.formats.read.results import Fields, Found, Skipped, attempt
+from socialtl.lang import genre_of
 
 _STATUSES = {"approved": "approved", "rejected": "rejected", "deleted": "deleted"}
 _GENRE_FIELDS = ("type_of_material", "section_name", "news_desk", "document_type")
@@ -31,7 +21,7 @@ def read_nyt_article(item: Fields) -> Iterator[Found]:
         return
     address, name = text_at(item, "web_url"), text_at(item, "_id") or text_at(item, "uri")
     summary = text_at(item, "abstract") or text_at(item, "snippet")
-    yield article_text(text_at(item, "headline", "main"), text_at(item, "lead_paragraph"), summary) | {
+    yield values.article_text(text_at(item, "headline", "main"), text_at(item, "lead_paragraph"), summary) | {
         "id": name if name and name.startswith("nyt:") else scoped("nyt", name) or address,
         "url": address,
         "published": text_at(item, "pub_date"),
@@ -45,7 +35,7 @@ def is_nyt_community(value: Fields) -> bool:
 
 
 def read_nyt_community(value: Fields) -> Iterator[Found]:
-    for item, parent in threaded(objects_at(value, "results", "comments"), _replies):
+    for item, parent in values.threaded(objects_at(value, "results", "comments"), _replies):
         yield attempt(_comment, item, parent)
 
 
@@ -54,27 +44,25 @@ def _replies(item: Fields) -> list[Fields]:
 
 
 def _id_of(item: Fields) -> str | None:
-    """Version 2 has no ids, and its `commentSequence` repeats."""
+    """Return a comment's id, or make one up: version 2 has no ids, and its `commentSequence` repeats."""
     made_up = derived_id(text_at(item, "approveDate"), text_at(item, "display_name"), text_at(item, "commentSequence"))
     return scoped("nyt", text_at(item, "commentID") or made_up)
 
 
 def _comment(item: Fields, parent: Fields | None) -> Fields:
     status = _STATUSES.get((text_at(item, "status") or "").lower(), "pending")
-    user = text_at(item, "userID")
+    user, address = text_at(item, "userID"), text_at(item, "asset", "assetURL")
     return {
         "type": "comment",
         "id": _id_of(item),
         "parent_id": scoped("nyt", text_at(item, "parentID")) or (parent and _id_of(parent)),
-        "article_id": text_at(item, "asset", "assetURL")
-        or text_at(parent, "asset", "assetURL")
-        or text_at(item, "articleURL"),
+        "article_id": address or text_at(parent, "asset", "assetURL") or text_at(item, "articleURL"),
         "published": text_at(item, "createDate") or text_at(item, "approveDate"),
         "updated": text_at(item, "updateDate"),
-        "text": comment_of((text_at(item, "commentBody") or "").replace("\n", "<br>"), status),
+        "text": values.comment_of((text_at(item, "commentBody") or "").replace("\n", "<br>"), status),
         "author": text_at(item, "userDisplayName") or text_at(item, "display_name"),
         "author_id": scoped("nyt", user) if user != "0" else None,
         "upvotes": item.get("recommendations", item.get("recommendationCount")),
-        "editors_pick": is_true(item.get("editorsSelection")),
+        "editors_pick": values.is_true(item.get("editorsSelection")),
         "status": status,
     }

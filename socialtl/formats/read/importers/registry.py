@@ -11,7 +11,7 @@ from socialtl.formats.read.importers.iptc import is_ninjs, read_newsml, read_nin
 from socialtl.formats.read.importers.values import dig, objects_at, text_at
 from socialtl.formats.read.importers.wordpress import is_wordpress, read_wordpress
 from socialtl.formats.read.results import Fields, Found, Place, ReadOptions
-from socialtl.formats.read.xml import Node, parse_xml
+from socialtl.formats.read.xml import Node
 
 _IMPORTERS: tuple[tuple[Callable[[Fields], bool], Callable[[Fields], Iterator[Found]]], ...] = (
     (nyt.is_nyt_article, nyt.read_nyt_article),
@@ -23,8 +23,8 @@ _IMPORTERS: tuple[tuple[Callable[[Fields], bool], Callable[[Fields], Iterator[Fo
 )
 
 
-def imported(value: Any, name: str) -> Iterable[Found] | None:
-    """The items in a value of another format, or None if it can only be a native record. `name` is the file's."""
+def imported_json(value: Any, name: str) -> Iterable[Found] | None:
+    """Return the items in a value of another format, or None if it can only be a native record."""
     if not isinstance(value, dict) or "published" in value or value.get("type") in ("seal", "fingerprint"):
         return None
     if feeds.is_json_feed(value):
@@ -32,9 +32,7 @@ def imported(value: Any, name: str) -> Iterable[Found] | None:
     if (items := _recognised(value)) or "id" in value or "action" in value:
         return items
     if (listed := _enveloped(value)) is not None:
-        return (
-            found for item in listed for found in _recognised(item) or [BadRecordError("an item of no known format")]
-        )
+        return (one for item in listed for one in _recognised(item) or [BadRecordError("an item of no known format")])
     if value.get("errors") or value.get("fault") or text_at(value, "response", "status") == "error":
         return [BadRecordError("this is an API's error reply, with no items")]
     return [BadRecordError("the object has no `id`, and is in no known format")]
@@ -45,22 +43,15 @@ def _recognised(value: Fields) -> Iterator[Found] | None:
 
 
 def _enveloped(value: Fields) -> list[Fields] | None:
-    """The articles in a reply of the Guardian's, the New York Times's or a wire's API."""
+    """Return the articles in a reply of the Guardian's, the New York Times's or a wire's API."""
     reply = value.get("response", value)
     if isinstance(content := dig(reply, "content"), dict):
         return [content]
-    return next(
-        (objects_at(reply, name) for name in ("results", "docs", "items") if isinstance(dig(reply, name), list)), None
-    )
+    names = [name for name in ("results", "docs", "items") if isinstance(dig(reply, name), list)]
+    return objects_at(reply, names[0]) if names else None
 
 
-def read_xml(data: bytes, options: ReadOptions, encoding: str | None) -> Iterator[tuple[Place, Found]]:
-    root, faults = parse_xml(data, encoding)
-    yield from faults
-    yield from _items(Node(root), options)
-
-
-def _items(root: Node, options: ReadOptions) -> Iterator[tuple[Place, Found]]:
+def imported_xml(root: Node, options: ReadOptions) -> Iterator[tuple[Place, Found]]:
     match root.name:
         case "rss" if is_wordpress(root):
             return read_wordpress(root, options.name)

@@ -1,28 +1,14 @@
 """Careful reading of JSON whose shape is not to be trusted, and of the text in it."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from hashlib import blake2b
-from typing import Any, ParamSpec
+from typing import Any
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.results import Fields, Skipped
+from socialtl.formats.read.results import Fields
+from socialtl.lang import html_to_text, without_cut_off
 from socialtl.records import limits
-from socialtl.text.html import html_to_text, paragraphs_of
-
-Arguments = ParamSpec("Arguments")
-
-_OPINION = re.compile(
-    r"(?:.*[:/])?(?:opinions?|op-?ed|editorials?|comment(?:ary|isfree)?|columns?|columnists?|letters?|reviews?)", re.I
-)
-_SPONSORED = re.compile(
-    r"(?:.*[:/])?(?:sponsored(?:.content|.post)?|advertorials?|advertisement(?:.features?)?|paid.?(?:post|content)"
-    r"|partner.content|brand.?studio)",
-    re.I,
-)
-_SECTION_IN_ADDRESS = re.compile(r"/(opinions?|commentisfree|editorials?|sponsored|paidpost)(?=/)")
-_CUT_OFF = re.compile(r"(?:\.\.\.|…)\]?(?:\s(?:read more|continue reading).{0,200})?$", re.I)
-_SENTENCE_END = re.compile(r"(?:\b[a-z]{3,}|\d)[.!?][\"”’]?(?=\s[A-Z\"“‘])|\S(?=\n)")
+from socialtl.text.html import paragraphs_of
 
 
 def dig(value: Any, *path: str) -> Any:
@@ -52,18 +38,8 @@ def scoped(scope: str, name: str | None) -> str | None:
 
 
 def derived_id(*parts: str | None) -> str:
-    """An id for an item that has none."""
+    """Return an id for an item that has none."""
     return blake2b(repr(parts).encode(), digest_size=10).hexdigest()
-
-
-def attempt(
-    convert: Callable[Arguments, Fields | Skipped], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Fields | BadRecordError:
-    """One item's fields or its error, so that a bad item does not end the file."""
-    try:
-        return convert(*args, **kwargs)
-    except BadRecordError as error:
-        return error
 
 
 def body_of(html: str | None, status: str | None = None) -> str | None:
@@ -79,7 +55,7 @@ def line_of(html: str | None) -> str | None:
 
 
 def _reduced(reduce: Callable[[str], str], html: str | None, status: str | None) -> str | None:
-    """Markup that cannot be read is an error, unless the status takes the item down: that must get through."""
+    """Reduce markup to text. Bad markup is an error, unless the status takes the item down: that must get through."""
     try:
         if html and len(html) > limits.MESSAGE_BYTES:
             raise BadRecordError(f"the HTML is longer than {limits.MESSAGE_BYTES:,} characters")
@@ -91,30 +67,16 @@ def _reduced(reduce: Callable[[str], str], html: str | None, status: str | None)
 
 
 def article_text(title: str | None, body: str | None, summary: str | None) -> Fields:
-    """The body without a repeat of the title. Failing a body, the summary stands in, as far as it is whole."""
-    text = body or (_whole_sentences(summary) if summary else "")
+    """Return the body without a repeat of the title. Failing a body, the summary stands in, as far as it is whole."""
+    text = body or (without_cut_off(summary) if summary else "")
     first, _, rest = text.partition("\n")
     if first.strip() == title:
         text = rest.strip()
     return {"type": "article", "title": title, "text": text, "abstract": summary if summary != text else None}
 
 
-def _whole_sentences(summary: str) -> str:
-    if not _CUT_OFF.search(summary[-300:]):
-        return summary
-    return summary[: max((found.end() for found in _SENTENCE_END.finditer(summary)), default=0)]
-
-
-def genre_of(labels: Iterable[str | None], address: str | None = None) -> str | None:
-    """`opinion` or `sponsored`, where a category, a code or the section in the address says so."""
-    names = [label.strip()[-200:] for label in labels if label] + _SECTION_IN_ADDRESS.findall(address or "")
-    if any(map(_SPONSORED.fullmatch, names)):
-        return "sponsored"
-    return "opinion" if any(map(_OPINION.fullmatch, names)) else None
-
-
 def threaded(top: list[Fields], replies: Callable[[Fields], list[Fields]]) -> Iterator[tuple[Fields, Fields | None]]:
-    """Each comment with the one that it is nested in, in the order of the page, at any depth."""
+    """Yield each comment with the one that it is nested in, in the order of the page, at any depth."""
     waiting: list[tuple[Fields, Fields | None]] = [(item, None) for item in reversed(top)]
     while waiting:
         item, parent = waiting.pop()

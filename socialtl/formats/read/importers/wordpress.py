@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from socialtl.formats.read.importers.feeds import Feed, rss_article, rss_feed
-from socialtl.formats.read.importers.values import attempt, comment_of, derived_id, line_of, scoped
-from socialtl.formats.read.results import Alias, Fields, Found, Place, Skipped
+from socialtl.formats.read.importers.values import comment_of, derived_id, line_of, scoped
+from socialtl.formats.read.results import Alias, Fields, Found, Place, Skipped, attempt
 from socialtl.formats.read.xml import Node
 from socialtl.records import limits
 
@@ -75,12 +75,12 @@ def _comment(comment: Node, post_id: str, public: bool) -> Fields | Skipped:
 
 
 def _with_breaks(html: str, gap: str) -> str:
-    """WordPress stores bare line breaks, and makes paragraphs of them when it shows the page."""
+    """Turn bare line breaks into tags, as WordPress does when it shows the page."""
     return html.replace(gap, "<br>")
 
 
 def _real(value: str | None) -> str | None:
-    """WordPress writes zeros, or the year -0001, for what is absent."""
+    """Return the value, or None for the zeros and the year -0001 that WordPress writes for what is absent."""
     return value if value and value.strip("0-: ") and " -0001 " not in value else None
 
 

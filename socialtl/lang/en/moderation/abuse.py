@@ -1,10 +1,10 @@
-"""Finds hatred of groups, insults and sneers."""
+"""Finds hatred of groups, insults, sneers and threats."""
 
 import re
 from collections.abc import Iterator
 from functools import cache
 
-from socialtl.lang.en.lists import lexicon
+from socialtl.lang.en.lists import phrase_lists
 from socialtl.lang.en.moderation.normalising import NormalisedComment, any_listed, any_of
 from socialtl.text.caches import cached
 
@@ -42,9 +42,8 @@ _AT_THE_READER = any_of(
     r"(?:are you|you|your|what an?|such an?|bunch of) \w+",
 )
 _MASKED = re.compile(r"[a-z]+[*#%].")
-_MASKABLE = "\n".join(entry for kind in ("obscenities", "slurs") for entry in sorted(lexicon("abuse")[kind]))
+_MASKABLE = "\n".join(entry for kind in ("obscenities", "slurs") for entry in sorted(phrase_lists("abuse")[kind]))
 _STRETCH = re.compile(r"(.)\1{2,}")
-
 
 _THEIR = r"(?:your|his|her|their)"
 _WRITER = r"(?:author|writer|columnist|reporter|guy)"
@@ -74,6 +73,42 @@ _TAUNTS = (
     rf"how much are they paying you to|{_OPENING}typical (?:liberal|conservative|lefty|republican|democrat|tory)s?",
 )
 _SNEER = any_of(*_DISMISSALS, *_SLIGHTS, *_TAUNTS)
+_PEOPLE = rf"(?:{any_listed('abuse', 'people')}|{any_listed('abuse', 'groups')})"
+_WHICH = r"(?:(?:all|of|the|that|this|those|these|every|last|some|a|your|his|her|their) ){0,3}"
+_ACT = "|".join(
+    [
+        rf"{any_listed('abuse', 'harms')} {_WHICH}{_PEOPLE}",
+        r"(?:break|smash|bash|crack|slit|cut|blow|kick|punch|rip|cave)(?: in| off)? (?:your|his|her|their) (?:\w+ )?"
+        r"(?:legs?|face|heads?|skulls?|throats?|necks?|teeth|brains?|knees|jaw)",
+        r"(?:head|brains) (?:blown|bashed|smashed|on a (?:pike|spike))|string \w+ up|hunt \w+ down",
+        rf"beat {_WHICH}{_PEOPLE} (?:up|to death|senseless)",
+        r"(?:get|bring|grab) (?:a|the|my|some) (?:rope|noose|guillotine)s?|(?:put|plant) a (?:bomb|bullet)",
+        r"(?:come|coming|show up|go|visit) (?:\w+ ){0,4}with (?:a|my|our) (?:gun|rifle|shotgun|knife|bat)s?",
+        rf"(?:burn|torch|bomb|blow up|shoot up)(?: down)? {_WHICH}(?:\w+ )?"
+        r"(?:house|home|office|building|mosque|synagogue|church|temple|school|hall|station|place|camp|shop)s?",
+    ]
+)
+_INTENT = (
+    r"(?:i|we)(?:'ll| will|(?:'m| am|'re| are) (?:going|gonna|coming)| want|(?:'d| would) (?:love|like|gladly))"
+    r"|(?:some(?:one|body)|we|they|you) (?:should|needs?|ought|must|has to)|let's|time to|some(?:one|body) please"
+)
+_OUGHT = r"(?:should|ought to|needs? to|deserves? to|must)(?: all| just)?"
+_FATE = r"(?:die|drown|burn|rot|choke|starve|hang)s?(?! (?:down|out|off|on to|in there|together|up|their))"
+_BE = r"(?:be|get)(?: \w+ (?:\w+ )?and)?"
+_THREAT = any_of(
+    rf"(?:{_INTENT})(?: \w+){{0,6}}? (?:{_ACT})",
+    rf"^(?:just |please |go )?(?:{_ACT}|death to)",
+    rf"{_OUGHT} {_BE} (?:shot(?! down)|hanged|lynched|gassed|raped|beheaded|murdered|tortured|strung up|castrated)",
+    rf"{_PEOPLE}(?: \w+){{0,4}}? {_OUGHT} (?:{_FATE}|{_BE} "
+    r"(?:hung|killed|executed|exterminated|burned|beaten|put down|sterili[sz]ed|euthani[sz]ed))",
+    rf"(?:hope|wish|pray)(?: that)? {_WHICH}{_PEOPLE}(?: and \w+ \w+)?(?: all| both| would)? "
+    rf"(?:{_FATE}|gets? (?:cancer(?! \w+ment)|shot|raped|killed|hit by))",
+    r"(?:kill|hang|shoot|neck) (?:your ?self|yourselves|urself)(?! in the foot)|kys|go die|die in a fire",
+    r"(?:i|we) know where (?:\w+ ){1,3}(?:lives?|sleeps?|go(?:es)? to school)|(?:deserves?|needs) a (?:bullet|noose)",
+    r"watch your back|sleep with one eye open|your days are numbered|you(?:'re| are) (?:a )?dead (?:man|meat|woman)",
+    r"(?:i|we)(?:'m| am|'re| are) coming (?:for|after) you|put you (?:in the ground|six feet under)",
+)
+_DENIAL = re.compile(r"\b(?:no one|nobody|not|never|without)\b|n't\b")
 
 
 def is_hateful(normal: NormalisedComment) -> bool:
@@ -91,7 +126,7 @@ def is_abusive(normal: NormalisedComment) -> bool:
 
 
 def _hostility(normal: NormalisedComment) -> float:
-    """The weight of a comment's rude words. Those aimed at someone count double."""
+    """Return the weight of a comment's rude words. Those aimed at someone count double."""
     aimed = {word for match in _AT_THE_READER.finditer(normal.plain) for word in match[0].split()}
     offences = _offences(normal)
     is_rude = set(offences.values()) - {"mockery"}
@@ -101,18 +136,14 @@ def _hostility(normal: NormalisedComment) -> float:
 
 @cache
 def _kinds() -> dict[str, str]:
-    lists = lexicon("abuse")
-    return {
-        entry + ending: kind
-        for kind in (*reversed(_WEIGHTS), *_BANNED)
-        for entry in sorted(lists[kind])
-        for ending in ("s", "")
-    }
+    lists = phrase_lists("abuse")
+    kinds = *reversed(_WEIGHTS), *_BANNED
+    return {entry + ending: kind for kind in kinds for entry in sorted(lists[kind]) for ending in ("s", "")}
 
 
 @cached(1)  # several checks ask in turn
 def _offences(normal: NormalisedComment) -> dict[str, str]:
-    """The listed words and phrases that the comment uses, each with its list."""
+    """Return the listed words and phrases that the comment uses, each with its list."""
     words = _INNOCENT.sub("-", " ".join(normal.words)).split()
     kinds = _kinds()
     return {phrase: kinds[phrase] for phrase in _readings(words) if phrase in kinds}
@@ -131,3 +162,8 @@ def _readings(words: list[str]) -> Iterator[str]:
 
 def count_sneers(normal: NormalisedComment) -> int:
     return len(_SNEER.findall(normal.plain))
+
+
+def is_threat(normal: NormalisedComment) -> bool:
+    threats = (match for clause in normal.clauses for match in _THREAT.finditer(clause))
+    return any(not _DENIAL.search(match.string, max(match.start() - 12, 0), match.end()) for match in threats)

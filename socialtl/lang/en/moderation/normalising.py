@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from socialtl.lang.en.lists import lexicon
+from socialtl.lang.en.lists import phrase_lists
 from socialtl.text.phrases import normalised
 
 _LOOKALIKES = str.maketrans("аеорсухіѕјкαεικνορτυ’‘`", "aeopcyxisjkaeikvoptu'''")
@@ -35,7 +35,7 @@ class NormalisedComment:
 
     @classmethod
     def of_name(cls, name: str) -> "NormalisedComment":
-        """A display name, whose words may be run together as in "BigJim_77"."""
+        """Normalise a display name, whose words may be run together as in "BigJim_77"."""
         return cls.of(_NAME_JOINT.sub(" ", name))
 
 
@@ -44,11 +44,11 @@ def _read(token: str) -> str:
 
 
 def any_of(*patterns: str) -> re.Pattern[str]:
-    """One pattern for several, each starting and ending at the edge of a word."""
+    """Return one pattern for several, each starting and ending at the edge of a word."""
     return re.compile(rf"(?<!\w)(?:{'|'.join(patterns)})(?!\w)")
 
 
 def any_listed(name: str, kind: str) -> str:
-    """A pattern for the entries of a list, with or without a final "s"."""
-    entries = sorted(lexicon(name)[kind], key=lambda entry: (-len(entry), entry))
+    """Return a pattern for the entries of a list, with or without a final "s"."""
+    entries = sorted(phrase_lists(name)[kind], key=lambda entry: (-len(entry), entry))
     return f"(?:{'|'.join(map(re.escape, entries))})s?"

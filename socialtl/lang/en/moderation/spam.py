@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from socialtl.lang.en.moderation.normalising import NormalisedComment, any_listed, any_of
-from socialtl.lang.en.terms import STOP_WORDS, is_english
+from socialtl.lang.en.terms import STOP_WORDS, is_supported
 
 _DIGITS = {word: str(digit) for digit, word in enumerate("zero one two three four five six seven eight nine".split())}
 _DIGIT_WORD = any_of(*_DIGITS)
@@ -61,7 +61,6 @@ _BAIT = any_of(
 )
 _CALL = any_of(any_listed("spam", "calls"), rf"[a-z][\w-]{{2,62}}\.{_ENDINGS}")
 
-
 _FEWEST_WORDS = 3
 _WORDS_PER_COMMON_WORD = 10
 _MASHED_KEYS = re.compile(r"[b-df-hj-np-tv-xz]{6}|asdf|qwert|([a-z]{1,3})\1{4}|[a-z]{30}")
@@ -74,21 +73,21 @@ def has_contact_details(normal: NormalisedComment) -> bool:
 
 
 def has_link(normal: NormalisedComment) -> bool:
-    """Nobody has checked where a link leads. A site's name, as in "Amazon.com", is not one."""
+    """Return whether there is a link, which nobody has checked. A site's name, as in "Amazon.com", is not one."""
     return bool(_LINK.search(normal.plain))
 
 
 def is_spam(normal: NormalisedComment) -> bool:
-    """An outright pitch, or bait with a call to act on it. A longer comment needs more of them."""
+    """Return whether there is a sales pitch, or bait with a call to act. A longer comment needs more of those."""
     bait, calls = (len(set(signs.findall(normal.plain))) for signs in (_BAIT, _CALL))
     is_selling = bait and (calls or bait > 2) and bait + calls >= 2 + len(normal.words) // 40
     return bool(is_selling or _SALES_PITCH.search(normal.plain))
 
 
 def is_foreign(normal: NormalisedComment) -> bool:
-    """Another language's common words, or a long run with hardly any of English's."""
+    """Return whether there are another language's common words, or a long run with hardly any of English's."""
     common = sum(word.partition("'")[0] in STOP_WORDS for word in normal.words)
-    return not is_english(normal.text) or common < len(normal.words) // _WORDS_PER_COMMON_WORD
+    return not is_supported(None, normal.text) or common < len(normal.words) // _WORDS_PER_COMMON_WORD
 
 
 def is_junk(normal: NormalisedComment) -> bool:
@@ -106,5 +105,5 @@ def is_junk(normal: NormalisedComment) -> bool:
 
 
 def _is_control(letter: str) -> bool:
-    """Terminal escapes, and the overrides that make text read backwards."""
+    """Return whether it is a terminal's escape, or an override that makes text read backwards."""
     return letter in "\u202d\u202e" or (unicodedata.category(letter) == "Cc" and not letter.isspace())

@@ -26,10 +26,10 @@ class WordNet(WordNetCorpusReader):  # type: ignore[misc]
         return super().open(file)
 
     def map_wn(self, version: str = "wordnet") -> None:
-        """Skips the mapping to other versions, which only other languages need."""
+        """Skip the mapping to other versions, which only other languages need."""
 
     def ancestors(self, word: str) -> dict[str, int]:
-        """The word's commonest senses and all their hypernyms, each with its distance."""
+        """Return the word's commonest senses and all their hypernyms, each with its distance."""
         senses = [sense for part in "nva" for sense in self.synsets(word, part)[:_SENSES]]
         found = [(distance, above.name()) for sense in senses for above, distance in sense.hypernym_distances()]
         return {name: distance for distance, name in sorted(found, reverse=True)}

@@ -1,8 +1,4 @@
-"""Key paragraphs: those that the subject, subject-class and event classifiers all give to their own article.
-
-Each classifier is a set of pairwise SVMs with one vector a class. Such an SVM is the plane halfway between two unit
-vectors, so it needs no training: the nearer vector wins.
-"""
+"""Parts of Fukumoto and Suzuki that timelines do not use: the paper's own rule for tracking, and key paragraphs."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,15 +7,35 @@ from itertools import chain
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.records.outputs import Subject
+from socialtl.records import Subject
 from socialtl.text.vectors import Floats, Idf, unit_rows
+from socialtl.tracking.classifier import Classifier, ClassifierInput, Prediction
 from socialtl.tracking.vectors import COPY_LIKENESS, VectorSpace, rarity
 
 MOST_SENTENCES = 200
 
 
+class PaperClassifier(Classifier):
+    """Decides by the SVM and the nearest example alone, for the setting `window`."""
+
+    window_by_margin = False
+
+    def _by_features(self, case: ClassifierInput, features: dict[str, float]) -> Prediction:
+        margin = f"the SVM's margin is {features['svm_margin']:.2f}"
+        if features["svm_margin"] <= 0:
+            return Prediction(False, margin, "other")
+        if not features["nearest_is_positive"]:
+            return Prediction(False, "the nearest example is of another story", "other")
+        return Prediction(True, f"{margin}, and the nearest example is of the story", "member")
+
+
 class ParagraphClassifiers:
-    """The first rows of the space are members, with these subjects. The rest are articles of other stories."""
+    """Finds key paragraphs: those that the subject, subject-class and event classifiers all give to their own article.
+
+    Each classifier is a set of pairwise SVMs with one vector a class. Such an SVM is the plane halfway between two unit
+    vectors, so it needs no training: the nearer vector wins. The first rows of the space are members, with these
+    subjects. The rest are articles of other stories.
+    """
 
     def __init__(self, space: VectorSpace, gram: Floats, subjects: Sequence[Subject | None], idf: Idf) -> None:
         self._space, self._gram, self._idf = space, gram, idf

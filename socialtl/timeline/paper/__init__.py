@@ -1,1 +1,0 @@
-"""Variants from Wang et al. that gain nothing here. Only a setting brings them in."""
