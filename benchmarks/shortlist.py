@@ -8,11 +8,11 @@ from statistics import mean, median
 
 from socialtl.analysis import analyse_article
 from socialtl.engine.engine import Engine
+from socialtl.lang.en import parsing
 from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Event
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
-from socialtl.text import parsing
 from socialtl.timeline.compose import choose, compose_day
 from socialtl.timeline.day import DayPool, Memory
 from socialtl.timeline.objective.problem import pose_problem

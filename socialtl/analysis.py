@@ -116,7 +116,7 @@ def try_article(article: Article, day: date) -> AnalysedArticle | SetAside:
         return known
     try:
         if not lang.is_supported(article.language, f"{article.title or ''} {article.text or ''}"):
-            return SetAside("set aside: the model covers English alone, and the article is in another language")
+            return SetAside(f"set aside: the model covers {lang.NAME} alone, and the article is in another language")
         return _in_use.setdefault((article, day), analyse_article(article, day))
     except Exception as error:
         return SetAside.after(error)

@@ -9,10 +9,9 @@ import numpy as np
 import orjson
 from pydantic import FiniteFloat
 
-from socialtl.lang import lists_digest
+from socialtl.lang import Parser, PipelinePin, lists_digest
 from socialtl.settings import Settings
 from socialtl.similarity import Similarity
-from socialtl.text.parsing import Parser, PipelinePin
 from socialtl.text.vectors import Floats, Idf
 
 RECAP_PREFIX = "recap_"

@@ -12,7 +12,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from socialtl.errors import UsageError
-from socialtl.lang import LISTED_COUNTS, SHIPPED_MODEL
+from socialtl.lang import LISTED_COUNTS, SHIPPED_MODEL, PipelinePin
 from socialtl.model import RECAP_PREFIX, Linear, Model, Network, ObjectiveWeights, TrackerModel, WordLists
 from socialtl.records.codec import describe
 from socialtl.scoring.comments.day_features import COMMENT_FEATURES, MEANING_FEATURES
@@ -23,7 +23,6 @@ from socialtl.scoring.sentences.day_features import SENTENCE_FEATURES
 from socialtl.scoring.sentences.scorer import PARSE_FEATURES
 from socialtl.scoring.sentences.word_features import PAIR_FEATURES, WORD_FEATURES
 from socialtl.similarity import Similarity
-from socialtl.text.parsing import PipelinePin
 from socialtl.text.vectors import Idf
 from socialtl.tracking.features import FEATURES as TRACKER_FEATURES
 

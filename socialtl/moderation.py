@@ -13,7 +13,7 @@ _CHECKS = (
     ("contact details", lang.has_contact_details),
     ("spam", lang.is_spam),
     ("link", lang.has_link),
-    ("not English", lang.is_foreign),
+    (f"not {lang.NAME}", lang.is_foreign),
     ("junk", lang.is_junk),
 )
 
@@ -31,7 +31,5 @@ def refusal(comment: Comment) -> str | None:
 def _is_unfit_name(author: str) -> bool:
     """Check the author's name, which is shown beside the comment and so is a second place for abuse and spam."""
     name = NormalisedComment.of_name(author)
-    return any(
-        fails(name)
-        for fails in (lang.is_threat, lang.has_banned_word, lang.has_contact_details, lang.is_spam, lang.has_link)
-    )
+    checks = lang.is_threat, lang.has_banned_word, lang.has_contact_details, lang.is_spam, lang.has_link
+    return any(fails(name) for fails in checks)

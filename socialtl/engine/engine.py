@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime
 from itertools import chain, count, islice
 
 from socialtl.engine.event.days import ParallelMap
-from socialtl.engine.event.events import EventStates
 from socialtl.engine.event.state import EventState
+from socialtl.engine.event.states import EventStates
 from socialtl.engine.impact import Audit, audit
 from socialtl.engine.routing.backfill import Backfill, TimeSpan
 from socialtl.engine.routing.router import Deliveries, Router

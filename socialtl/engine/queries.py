@@ -18,7 +18,7 @@ from socialtl.tracking import Discovery, discover_stories
 def recap_event(state: EventState, request: RecapRequest, model: Model) -> list[Entry]:
     index, rules = ArticleIndex(state.articles()), state.policy.rules
     recapper = Recapper(index, state.event, state.settings, model, rules, state.pool)
-    return list(filter(None, map(state.redactor().published, recapper.recap(request))))
+    return list(filter(None, map(state.redactor().redact, recapper.recap(request))))
 
 
 def tracked_articles(state: EventState) -> Iterator[dict[str, object]]:

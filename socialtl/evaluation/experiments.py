@@ -50,10 +50,10 @@ class Experiments:
         return timelines.recap_figures(predictions, self.rouge)
 
     def daily(self) -> Iterator[Figure]:
-        days = (
-            timelines.predict_days(one, self._story_model(one), self.settings, self.thorough) for one in self._stories
-        )
-        return timelines.daily_figures([prediction for predictions in days for prediction in predictions], self.rouge)
+        predictions: list[PredictedTimeline] = []
+        for story in self._stories:
+            predictions += timelines.predict_days(story, self._story_model(story), self.settings, self.thorough)
+        return timelines.daily_figures(predictions, self.rouge)
 
     def sentences(self) -> Iterator[Figure]:
         for collection in self.collections:

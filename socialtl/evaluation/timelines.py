@@ -120,16 +120,13 @@ def summary_figures(
         summaries["lead sentences"] = cut(lead_sentences([article]), len(" ".join(summaries[_ALONE]).split()))
         wanted = [article.article.abstract or ""]
         for system, texts in summaries.items():
-            row = [
-                measures.RougeCounts.of(grams(texts), grams(wanted)).f1 for grams in (rouge.bigrams, rouge.skip_bigrams)
-            ]
-            scores.setdefault(system, []).append(row)
+            counts = ((grams(texts), grams(wanted)) for grams in (rouge.bigrams, rouge.skip_bigrams))
+            scores.setdefault(system, []).append([measures.RougeCounts.of(*pair).f1 for pair in counts])
     for system, cases in scores.items():
         yield from figures("comments", collection.name, system, _MEASURES, cases)
     pairs = list(zip(scores.get(settings.variant, ()), scores.get(_ALONE, ()), strict=True))
-    yield from figures(
-        "comments", collection.name, f"{settings.variant} / {_ALONE}", _MEASURES, pairs, ratio_of(measures.mean)
-    )
+    system = f"{settings.variant} / {_ALONE}"
+    yield from figures("comments", collection.name, system, _MEASURES, pairs, ratio_of(measures.mean))
 
 
 def _summarise(

@@ -1,4 +1,4 @@
-"""What the rest of the library asks of a language. `en/` provides it, and another language would lie beside it."""
+"""What the rest of the library asks of a language. Only this module names `en/`, which provides it all."""
 
 from socialtl.lang.en import stable_terms
 from socialtl.lang.en.claims import Claim, is_negated
@@ -13,10 +13,11 @@ from socialtl.lang.en.furniture import (
     without_dateline,
 )
 from socialtl.lang.en.headlines import genre_of, reads_like_news, states_something
-from socialtl.lang.en.lists import SHIPPED_MODEL, lists_digest
+from socialtl.lang.en.lists import NAME, SHIPPED_MODEL, lists_digest
 from socialtl.lang.en.moderation.abuse import has_banned_word, is_abusive, is_hateful, is_threat
 from socialtl.lang.en.moderation.normalising import NormalisedComment
 from socialtl.lang.en.moderation.spam import has_contact_details, has_link, is_foreign, is_junk, is_spam
+from socialtl.lang.en.parsing import Parse, Parser, PipelinePin
 from socialtl.lang.en.splitting import is_closed_later, mark_quoted, split_paragraphs, split_sentences
 from socialtl.lang.en.stable_terms import wording_of
 from socialtl.lang.en.standalone import Fitness, fitness_of, referents

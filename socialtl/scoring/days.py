@@ -67,15 +67,12 @@ class DayMentions(NamedTuple):
 
     @classmethod
     def of(cls, article: AnalysedArticle, keyword_terms: KeywordTerms) -> "DayMentions":
-        rows = []
-        for sentence in (one for one in article.sentences if one.mentions):
-            place = sentence.index, keyword_terms.found_in(sentence.terms)
-            rows += [
-                (day.toordinal(), *place, kind == "explicit", kind == "weekday") for day, kind, _ in sentence.mentions
-            ]
-        return cls(
-            article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), tuple(rows)
+        rows = tuple(
+            (day.toordinal(), one.index, keyword_terms.found_in(one.terms), kind == "explicit", kind == "weekday")
+            for one in article.sentences
+            for day, kind, _ in one.mentions
         )
+        return cls(article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), rows)
 
 
 def day_features(articles: Sequence[DayMentions]) -> tuple[list[date], Floats]:

@@ -1,4 +1,4 @@
-"""Sentences, dates, terms, near-duplicates and parsing."""
+"""Tools for text in any language: decoding, HTML, phrases, TF-IDF vectors, and caches that erasure can empty."""
 
 from socialtl.text.caches import cached, clear_caches
 from socialtl.text.decoding import decode, read_text

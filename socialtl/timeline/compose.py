@@ -6,11 +6,10 @@ from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
-from socialtl.lang import Claim, Entity, entities_of, terms_of
+from socialtl.lang import Claim, Entity, Parser, entities_of, terms_of
 from socialtl.model import Model
 from socialtl.records import DayNotes, Entry, Kept, ShownComment
 from socialtl.settings import Settings
-from socialtl.text.parsing import Parser
 from socialtl.text.phrases import Terms
 from socialtl.timeline.day import (
     LOOK_BACK,

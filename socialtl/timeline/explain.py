@@ -19,8 +19,8 @@ from socialtl.timeline.objective.problem import pose_problem
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.comments import CommentSelector
 from socialtl.timeline.select.ranking import rank_sentences
+from socialtl.timeline.select.selection import select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict, select_sentences
-from socialtl.timeline.select.shortlist import shortlist_day
 
 VETOED = "vetoed or erased by an editor"
 _MAIN_FEATURES = 5
@@ -51,8 +51,8 @@ class DayExplainer:
     ) -> None:
         """Compute the day. `sealed` has the ids of what it shows, if a seal decides that."""
         self._settings, self._model, self._sealed = settings, model, sealed
-        self._judged, self._prepared = shortlist_day(pool, settings, model), prepare_day(pool, settings, model)
-        self._pool = self._judged.pool
+        self._selection, self._prepared = select_day(pool, settings, model), prepare_day(pool, settings, model)
+        self._pool = self._selection.pool
         self._problem = pose_problem(self._prepared, memory, settings, model)
         self._choice = choose(self._prepared, self._problem)
         entry = compose_day(self._prepared, memory, settings, model).entry
@@ -112,7 +112,7 @@ class DayExplainer:
         if self._sealed is not None:
             shown = about.id in self._sealed
             return replace(about, text=text if shown else None, shown=shown, reason="the day is sealed")
-        if self._judged.kept:
+        if self._selection.kept:
             return replace(about, text=text if shown else None, shown=shown, reason="an editor has frozen the day")
         return None
 
@@ -122,7 +122,7 @@ class DayExplainer:
             return "the event features no comments"
         if mode == "picked" and not analysed.comment.editors_pick:
             return "the event features only editors' picks"
-        judged = next((verdict for verdict in self._judged.comments if verdict.comment is analysed), None)
+        judged = next((verdict for verdict in self._selection.comments if verdict.comment is analysed), None)
         obstacle = judged.obstacle if judged else self._comment_selector.obstacle(row)
         rank = self._comment_selector.order.index(row) + 1
         total = len(self._pool.comments)
@@ -136,7 +136,7 @@ class DayExplainer:
     @cached_property
     def _verdicts(self) -> dict[tuple[str, int], SentenceVerdict]:
         everything = self._settings.model_copy(update={"shortlist": 0})
-        verdicts = select_sentences(self._pool, self._judged.ranking, everything, self._model.similarity, None)
+        verdicts = select_sentences(self._pool, self._selection.ranking, everything, self._model.similarity, None)
         return {(one.sentence.article.id, one.sentence.index): one for one in verdicts}
 
     @cached_property
@@ -151,7 +151,7 @@ class DayExplainer:
 
     @cached_property
     def _comment_selector(self) -> CommentSelector:
-        return CommentSelector(self._pool, self._judged.leading, self._judged.link_idf, self._model)
+        return CommentSelector(self._pool, self._selection.leading, self._selection.link_idf, self._model)
 
     @cached_property
     def _comment_shares(self) -> tuple[Sequence[str], Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.timeline.objective.connectivity import best_comments
-from socialtl.timeline.objective.terms import Objective, Picks
+from socialtl.timeline.objective.objective import Objective, Picks
 
 EPSILON = 0.01
 _ROUNDING = 1e-9

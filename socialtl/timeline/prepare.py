@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.analysis import Sentence
-from socialtl.lang import Claim, entities_of, referents
+from socialtl.lang import Claim, Parser, entities_of, referents
 from socialtl.model import Model
 from socialtl.records import RunnerUp
-from socialtl.scoring import corrected
+from socialtl.scoring import rescore_with_parses
 from socialtl.settings import Settings
 from socialtl.similarity import Similarity
-from socialtl.text.parsing import Parser
 from socialtl.text.vectors import Floats
 from socialtl.timeline.day import (
     CommentCandidate,
@@ -29,8 +28,8 @@ from socialtl.timeline.day import (
 from socialtl.timeline.objective.coverage import Coverage
 from socialtl.timeline.select.comments import QUOTES_VETOED, CommentVerdict
 from socialtl.timeline.select.ranking import allowed_subjects
+from socialtl.timeline.select.selection import Selection, select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict
-from socialtl.timeline.select.shortlist import Shortlist, shortlist_day
 from socialtl.timeline.variants.semantic_links import semantic_connectivity, word_similarity
 
 _SET_ASIDE = 4  # sentences, and comments, kept for the editors' notes
@@ -40,14 +39,14 @@ def prepare_day(
     pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
 ) -> PreparedDay:
     """Select and measure a day's candidates. A recap brings its own `ranking`, and may limit sentences, not words."""
-    judged = shortlist_day(pool, settings, model, ranking, sentence_limit)
-    pool = judged.pool
-    sentences = [verdict for verdict in judged.sentences if not verdict.obstacle]
-    comments = [verdict for verdict in judged.comments if not verdict.obstacle]
+    selection = select_day(pool, settings, model, ranking, sentence_limit)
+    pool = selection.pool
+    sentences = [verdict for verdict in selection.sentences if not verdict.obstacle]
+    comments = [verdict for verdict in selection.comments if not verdict.obstacle]
     sentences = _with_parses(sentences, comments, settings, model)
     own = [verdict.sentence for verdict in sentences]
-    vectors, pool_vectors = model.similarity.vectors(own, judged.ranking.sentences, judged.idf)
-    cosines = links = model.similarity.links(own, [verdict.comment for verdict in comments], judged.link_idf)
+    vectors, pool_vectors = model.similarity.vectors(own, selection.ranking.sentences, selection.idf)
+    cosines = links = model.similarity.links(own, [verdict.comment for verdict in comments], selection.link_idf)
     if settings.parses_comments:
         texts = [sentence.text for sentence in own], [verdict.comment.text for verdict in comments]
         links = semantic_connectivity(*texts, cosines > 0, settings, model)
@@ -55,16 +54,16 @@ def prepare_day(
         event=pool.event.id,
         day=pool.day,
         keywords=pool.event.keywords,
-        subjects=judged.kept.subjects if judged.kept else allowed_subjects(pool.subjects, pool, settings),
+        subjects=selection.kept.subjects if selection.kept else allowed_subjects(pool.subjects, pool, settings),
         sentences=_sentence_candidates(pool, sentences, settings.shortlist, model.parser(settings)),
         comments=_comment_candidates(comments),
         vectors=vectors,
         coverage=Coverage.measure(vectors, pool_vectors, model.objective.saturation),
         connectivity=links,
         evident=_evident(sentences, comments, cosines, model.similarity),
-        set_aside=tuple(_set_aside(judged)),
+        set_aside=tuple(_set_aside(selection)),
         sentence_limit=sentence_limit,
-        kept=judged.kept,
+        kept=selection.kept,
     )
 
 
@@ -75,7 +74,7 @@ def _with_parses(
     shortlist = sentences[: settings.shortlist or None]
     read = comments[: settings.shortlist or None] if settings.parses_comments else ()
     texts = [one.sentence.text for one in shortlist], [one.comment.text for one in read]
-    values = corrected(np.array([one.importance for one in shortlist]), *texts, settings, model).tolist()
+    values = rescore_with_parses(np.array([one.importance for one in shortlist]), *texts, settings, model).tolist()
     revised = (replace(one, importance=value) for one, value in zip(shortlist, values, strict=True))
     return [*revised, *sentences[len(shortlist) :]]
 
@@ -132,11 +131,11 @@ def _evident(
     return cosines >= np.where(articles[:, None] == answered, similarity.least_link, similarity.evident_link)
 
 
-def _set_aside(judged: Shortlist) -> Iterator[RunnerUp]:
+def _set_aside(selection: Selection) -> Iterator[RunnerUp]:
     barred = (None, UNQUOTED, QUOTES_VETOED)  # such text may not be in the notes either
-    for one in [one for one in judged.sentences if one.obstacle not in barred][:_SET_ASIDE]:
-        yield runner_up(show_sentence(one.sentence, judged.pool.rules), one.importance, str(one.obstacle))
-    for other in [one for one in judged.comments if one.obstacle not in barred][:_SET_ASIDE]:
+    for one in [one for one in selection.sentences if one.obstacle not in barred][:_SET_ASIDE]:
+        yield runner_up(show_sentence(one.sentence, selection.pool.rules), one.importance, str(one.obstacle))
+    for other in [one for one in selection.comments if one.obstacle not in barred][:_SET_ASIDE]:
         yield runner_up(show_comment(other.comment.comment), other.importance, str(other.obstacle))
 
 

@@ -19,6 +19,7 @@ from stream.configuration import load_section
 from stream.kafka.config import KafkaConfig
 
 Control = TypeVar("Control")
+_BY_NAME = Parameter.KEYWORD_ONLY
 
 _SETTINGS_FILE = Option("--settings", envvar="SOCIALTL_SETTINGS", help="A TOML file of settings.", dir_okay=False)
 _MODEL_FILE = Option("--model", envvar="SOCIALTL_MODEL", help="A file from `socialtl train`.", dir_okay=False)
@@ -67,7 +68,7 @@ def expand_groups(command: Callable[..., None]) -> Callable[..., None]:
         command(**{name: argument(name, values) for name in declared})
 
     members = (member for parameter in inspect.signature(command).parameters.values() for member in _members(parameter))
-    flat = {member.name: member.replace(kind=Parameter.KEYWORD_ONLY) for member in members}
+    flat = {member.name: member.replace(kind=_BY_NAME) for member in members}
     run.__signature__ = inspect.Signature(list(flat.values()))  # type: ignore[attr-defined]
     run.__annotations__ = {name: parameter.annotation for name, parameter in flat.items()}
     return run
@@ -83,9 +84,7 @@ def _members(parameter: Parameter) -> Iterator[Parameter]:
         is_group = inspect.isclass(group) and is_dataclass(group)
         yield from inspect.signature(group).parameters.values() if is_group else [parameter]
         return
-    yield Parameter(
-        "settings_file", Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[Path | None, _SETTINGS_FILE]
-    )
+    yield Parameter("settings_file", _BY_NAME, default=None, annotation=Annotated[Path | None, _SETTINGS_FILE])
     for name in _SECTIONS[group][1]:
         field = group.model_fields[name]
         # A choice is taken as text, so that a wrong one gets the same one-line error as in the file.
@@ -93,4 +92,4 @@ def _members(parameter: Parameter) -> Iterator[Parameter]:
         kind: Any = str if choices else field.annotation
         default = field.default is not None and str(field.default)
         option = Option(help=field.description, metavar=choices, show_default=default)
-        yield Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option])
+        yield Parameter(name, _BY_NAME, default=None, annotation=Annotated[kind | None, option])

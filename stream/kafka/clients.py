@@ -139,10 +139,8 @@ def read_spans(consumer: KafkaConsumer, spans: Spans) -> Iterator[Message]:
 
 def whole_spans(consumer: KafkaConsumer, topics: Iterable[str], only: Container[int] | None = None) -> Spans:
     """Return all the offsets that the topics hold now, in every partition or `only` in some."""
-    present = consumer.topics().intersection(topics)
-    places = [
-        TopicPartition(topic, n) for topic in sorted(present) for n in sorted(consumer.partitions_for_topic(topic))
-    ]
+    present = sorted(consumer.topics().intersection(topics))
+    places = [TopicPartition(topic, n) for topic in present for n in sorted(consumer.partitions_for_topic(topic))]
     places = [place for place in places if only is None or place.partition in only]
     starts, ends = (consumer.beginning_offsets(places), consumer.end_offsets(places)) if places else ({}, {})
     return {place: range(starts[place], ends[place]) for place in places}

@@ -111,9 +111,5 @@ class KafkaConfig(BaseModel):
         options = {"bootstrap_servers": self.servers, "ssl_context": context, "security_protocol": protocol}
         if not self.username:
             return options
-        return options | {
-            "security_protocol": f"SASL_{protocol}",
-            "sasl_mechanism": self.sasl_mechanism,
-            "sasl_plain_username": self.username,
-            "sasl_plain_password": self.password(),
-        }
+        login = {"sasl_plain_username": self.username, "sasl_plain_password": self.password()}
+        return options | login | {"security_protocol": f"SASL_{protocol}", "sasl_mechanism": self.sasl_mechanism}

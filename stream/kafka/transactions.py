@@ -68,10 +68,7 @@ class FencedWriter:
         try:
             async with asyncio.timeout(_GIVE_UP_SECONDS):
                 await producer.begin_transaction()
-                sendings = [
-                    await producer.send(topic, value, key, n, None, rest) for topic, n, value, key, rest in messages
-                ]
-                await asyncio.gather(*sendings)
+                await asyncio.gather(*[await producer.send(**one._asdict()) for one in messages])
                 await producer.commit_transaction()
         except ProducerFenced:
             raise FencedError(f"another process now writes as {self._name}") from None

@@ -17,8 +17,7 @@ from socialtl.records.items import HIDING
 from stream.console import say
 from stream.input_report import InputReport
 from stream.sources.coral_api import CommentPage, CoralApi
-from stream.sources.http import shown
-from stream.sources.rounds import Deliver
+from stream.sources.polling import Deliver, shown
 from stream.sources.topics import NEWSROOM, Sent, Takedowns, digest_of
 
 RECENT = timedelta(hours=1)

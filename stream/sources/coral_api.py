@@ -13,7 +13,7 @@ from socialtl.formats.read.importers import dig, objects_at, status_of, text_at
 from socialtl.records.codec import parse_json
 from socialtl.records.items import HIDING
 from socialtl.records.times import instant_of, parse_moment
-from stream.sources.http import Client, Refused, SourceError
+from stream.sources.polling import Client, Refused, SourceError
 
 _IDS_PER_QUERY = 50
 

@@ -15,9 +15,8 @@ from socialtl.records.codec import parse_json
 from socialtl.text import decode
 from stream.console import say
 from stream.input_report import InputReport
-from stream.sources.http import Client, Reply, SourceError, shown
 from stream.sources.ownership import Origin, Owners
-from stream.sources.rounds import Deliver
+from stream.sources.polling import Client, Deliver, Reply, SourceError, shown
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, application/json, */*;q=0.5"

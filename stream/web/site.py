@@ -1,5 +1,6 @@
 """How the server is reached, and what its handlers share."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from hashlib import sha256
@@ -92,18 +93,15 @@ def page(request: web.Request, template: str, status: int = 200, **values: Any) 
 
 
 def _host_name(authority: str) -> str:
-    try:
+    with suppress(ValueError):
         return urlsplit(f"//{authority}").hostname or ""
-    except ValueError:
-        return ""
+    return ""
 
 
 def _is_address(name: str) -> bool:
-    try:
-        ip_address(name)
-    except ValueError:
-        return False
-    return True
+    with suppress(ValueError):
+        return bool(ip_address(name))
+    return False
 
 
 @cache

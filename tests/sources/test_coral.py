@@ -5,7 +5,7 @@ import pytest
 from socialtl.records import Article, Comment, Notice
 from stream.sources.coral import CoralSource
 from stream.sources.coral_api import CoralApi
-from stream.sources.http import Client, SourceError, web_address
+from stream.sources.polling import Client, SourceError, web_address
 from tests.sources.harness import FakeCoral, Log, one_round
 
 NOON = datetime(2024, 3, 13, 12, tzinfo=UTC)

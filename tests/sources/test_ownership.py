@@ -9,8 +9,8 @@ from yarl import URL
 
 from socialtl.records import Article, Notice, limits
 from stream.sources.feeds import FeedSource
-from stream.sources.http import Client, web_address
 from stream.sources.ownership import Origin, Owners
+from stream.sources.polling import Client, web_address
 from tests.formats.reading import item, rss
 from tests.sources.harness import Log, one_round
 

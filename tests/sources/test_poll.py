@@ -6,10 +6,10 @@ import time
 import pytest
 
 from socialtl.errors import SocialtlError, UsageError
-from stream.sources import rounds
+from stream.sources import polling
 from stream.sources.feeds import FeedSource
-from stream.sources.http import LONGEST_BACKOFF, LONGEST_RETRY_AFTER, Client, SourceError, pause_after, web_address
 from stream.sources.ownership import Owners
+from stream.sources.polling import LONGEST_BACKOFF, LONGEST_RETRY_AFTER, Client, SourceError, pause_after, web_address
 from tests.formats.reading import item, rss
 from tests.sources.harness import one_round
 
@@ -99,7 +99,7 @@ def test_a_silent_server_times_out_and_holds_up_no_other(server, capsys):
     released, sent = threading.Event(), []
     server.answer = lambda request: (request.path == "/slow" and released.wait(), (200, {}, FEED))[1]
     sources = [source_of(server, "/slow", timeout=0.2), source_of(server)]
-    assert not asyncio.run(rounds.follow_all(sources, lambda records, _: sent.extend(records), interval=60, once=True))
+    assert not asyncio.run(polling.follow_all(sources, lambda records, _: sent.extend(records), interval=60, once=True))
     released.set()
     assert len(sent) == 1 and "/slow: no whole answer within 0.2 s" in capsys.readouterr().err
 
@@ -114,9 +114,9 @@ def test_failures_lengthen_the_pause_and_success_resets_it(server, monkeypatch):
         if len(pauses) == 6:
             raise EOFError
 
-    monkeypatch.setattr(rounds, "sleep", sleep)
+    monkeypatch.setattr(polling, "sleep", sleep)
     with pytest.raises(EOFError):
-        asyncio.run(rounds.follow_all([source_of(server)], lambda *_: None, interval=10, once=False))
+        asyncio.run(polling.follow_all([source_of(server)], lambda *_: None, interval=10, once=False))
     assert 10 < pauses[0] < pauses[1] < pauses[2] <= 80
     assert pauses[3:5] == [86_400, 10] and pauses[5] <= 20
     assert pause_after(10_000, 10) == LONGEST_BACKOFF
@@ -134,7 +134,7 @@ def test_retry_after_may_be_a_date(server, form):
 def test_a_feed_that_is_gone_is_asked_no_more_and_the_others_go_on(server, capsys):
     answers = {"/old": iter([410, 500]), "/feed": iter([200, 304, 304, 410])}
     server.answer = lambda request: (status := next(answers[request.path]), {}, FEED * (status == 200))
-    following = rounds.follow_all([source_of(server, path) for path in answers], lambda *_: None, 0.01, once=False)
+    following = polling.follow_all([source_of(server, path) for path in answers], lambda *_: None, 0.01, once=False)
     assert not asyncio.run(asyncio.wait_for(following, 20))
     assert sorted(request.path for request in server.requests) == ["/feed"] * 4 + ["/old"]
     assert "/old: HTTP status 410" in capsys.readouterr().err

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from socialtl.engine.event.events import loading_order
+from socialtl.engine.event.states import loading_order
 from socialtl.engine.routing.backfill import Backfill
 from socialtl.engine.routing.router import Router
 from socialtl.engine.routing.tables import locations_of

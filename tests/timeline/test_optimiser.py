@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from socialtl.model import ObjectiveWeights
 from socialtl.timeline.objective.connectivity import best_comments, matching_weight
 from socialtl.timeline.objective.coverage import Coverage
-from socialtl.timeline.objective.terms import Objective
+from socialtl.timeline.objective.objective import Objective
 from socialtl.timeline.optimiser import Limits, improvements, optimise
 
 

@@ -7,10 +7,10 @@ import spacy
 
 from socialtl.api import ensure_pipeline
 from socialtl.errors import SocialtlError, UsageError
+from socialtl.lang.en import parsing
+from socialtl.lang.en.parsing import PARSED_CHARACTERS
 from socialtl.model_file import load_model
 from socialtl.settings import Settings
-from socialtl.text import parsing
-from socialtl.text.parsing import PARSED_CHARACTERS
 
 
 def parse(text, settings):

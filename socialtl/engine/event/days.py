@@ -9,7 +9,7 @@ from typing import Any
 
 import orjson
 
-from socialtl.engine.event.fold import Fold, Staleness, Urgency
+from socialtl.engine.event.fold import DirtyMark, Fold, Urgency
 from socialtl.engine.event.membership import Membership, TrackedArticle
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import Redactor
@@ -47,33 +47,33 @@ class Days:
         """Whether only the sealed days have entries, with no gap in them filled."""
         return self._day_index.event.archived and self._seals.archived
 
-    def touch_articles(self, day: date, mark: Staleness) -> None:
+    def touch_articles(self, day: date, mark: DirtyMark) -> None:
         self.membership.fold.mark(day, mark)
 
-    def touch(self, day: date, mark: Staleness) -> None:
+    def touch(self, day: date, mark: DirtyMark) -> None:
         # A day that was never computed takes its turn, since the days before it may not be computed either.
         if mark.urgency is Urgency.AT_ONCE and day not in self.fold:
             mark = mark._replace(urgency=Urgency.DIRECT)
         self.prepared.pop(day, None)
         self.fold.mark(day, mark)
 
-    def touch_days_of(self, articles: Sequence[TrackedArticle], mark: Staleness) -> None:
+    def touch_days_of(self, articles: Sequence[TrackedArticle], mark: DirtyMark) -> None:
         """Touch the days that the articles tell of, and the later ones for which they are context."""
         for day in set().union(*(article.told for article in articles)):
             self.touch(day, mark._replace(urgency=min(mark.urgency, Urgency.DIRECT)))
         for day in {article.day + timedelta(ahead) for article in articles for ahead in range(1, CONTEXT_DAYS + 1)}:
             self.touch(day, mark._replace(urgency=Urgency.KNOCK_ON))
 
-    def touch_sealed(self, days: Iterable[date], mark: Staleness) -> None:
+    def touch_sealed(self, days: Iterable[date], mark: DirtyMark) -> None:
         """Mark the sealed ones as stale, without waiting for the tracker: they can show articles that it leaves out."""
         for day in filter(self._seals.get, days):
             self.touch(day, mark)
 
     def touch_due_days(self, cause: int) -> None:
         """Touch the days on which the clock has released something."""
-        mark = Staleness(Urgency.DIRECT, cause)
+        mark = DirtyMark(Urgency.DIRECT, cause)
         for day in _pop_due(self.membership.due_at, self._policy.now):
-            self.touch_articles(day, Staleness(Urgency.AT_ONCE, cause))
+            self.touch_articles(day, DirtyMark(Urgency.AT_ONCE, cause))
             self.touch(day, mark)  # an article of another event can release tagged comments
             self.touch_sealed(self._day_index.reach_of(day), mark)
         for day in _pop_due(self._due_at, self._policy.now):
@@ -86,7 +86,7 @@ class Days:
         """Return the days whose last attempt raised an error."""
         return self.membership.fold.failed | self.fold.failed
 
-    def marks(self) -> list[Staleness]:
+    def marks(self) -> list[DirtyMark]:
         return [*self.membership.fold.stale.values(), *self.fold.stale.values()]
 
     def track_next(self, urgency: Urgency, resting: Container[date] = ()) -> bool:
@@ -165,10 +165,10 @@ class Days:
             self._due_at |= {day: due} if due else {}
             yield day
 
-    def recall(self, entry: Entry, cause: int) -> None:
+    def trust_published(self, entry: Entry, cause: int) -> None:
         """Take a published entry on trust, to learn cheaply what later days inherit. It is computed later."""
         self._remember(entry.day, entry, cause)
-        self.touch(entry.day, Staleness(Urgency.KNOCK_ON, cause))
+        self.touch(entry.day, DirtyMark(Urgency.KNOCK_ON, cause))
 
     def compose(self, day: date, notes: DayNotes | None, cause: int) -> tuple[Entry | None, DayNotes | None]:
         """Return the day's entry and notes. `notes` are the published ones, which a sealed day keeps."""
@@ -194,7 +194,7 @@ class Days:
         entry, notes = compose_day(prepared, self.fold.before(day), self._settings, self._model)
         self._entities[day] |= prepared.known_entities()
         redactor = Redactor(self._policy, self._day_index)
-        return entry and redactor.published(entry), notes and redactor.screen(fitted_notes(notes))
+        return entry and redactor.redact(entry), notes and redactor.screen(fitted_notes(notes))
 
     def _show_sealed(self, seal: Seal, day: date, notes: DayNotes | None) -> tuple[Entry | None, DayNotes | None]:
         sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings, self._model.similarity)

@@ -16,7 +16,7 @@ class Urgency(IntEnum):
     KNOCK_ON = 2  # only what it inherits changed
 
 
-class Staleness(NamedTuple):
+class DirtyMark(NamedTuple):
     """Why a day is stale. `cause` numbers the oldest batch of input that it does not yet reflect."""
 
     urgency: Urgency
@@ -28,7 +28,7 @@ class Fold(Generic[State]):
         self._start = start
         self._days: list[date] = []
         self._after: dict[date, State] = {}
-        self.stale: dict[date, Staleness] = {}
+        self.stale: dict[date, DirtyMark] = {}
         self.failed: set[date] = set()  # the stale days whose last attempt raised an error
 
     def __iter__(self) -> Iterator[date]:
@@ -37,14 +37,14 @@ class Fold(Generic[State]):
     def __contains__(self, day: date) -> bool:
         return day in self._after
 
-    def mark(self, day: date, mark: Staleness) -> None:
+    def mark(self, day: date, mark: DirtyMark) -> None:
         known = self.stale.get(day, mark)
-        self.stale[day] = Staleness(min(known.urgency, mark.urgency), min(known.cause, mark.cause))
+        self.stale[day] = DirtyMark(min(known.urgency, mark.urgency), min(known.cause, mark.cause))
 
     @contextmanager
     def working_on(
         self, urgency: Urgency = Urgency.KNOCK_ON, resting: Container[date] = ()
-    ) -> Iterator[tuple[date, Staleness] | None]:
+    ) -> Iterator[tuple[date, DirtyMark] | None]:
         """Take the earliest stale day that is at least this urgent. Only what is due at once wakes a resting day.
 
         If the work fails the day is put back, and is no longer due at once, so that it can rest.
@@ -73,7 +73,7 @@ class Fold(Generic[State]):
         old = self._after.pop(day, inherited)
         start, end = bisect_left(self._days, day), bisect_right(self._days, day)
         if end < len(self._days) and old != (inherited if state is None else state):
-            self.mark(self._days[end], Staleness(Urgency.KNOCK_ON, cause))
+            self.mark(self._days[end], DirtyMark(Urgency.KNOCK_ON, cause))
         self._days[start:end] = [] if state is None else [day]
         if state is not None:
             self._after[day] = state

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from socialtl.editorial import Rules, article_hash, read_fingerprint
 from socialtl.engine.event.days import Days
-from socialtl.engine.event.fold import Staleness, Urgency
+from socialtl.engine.event.fold import DirtyMark, Urgency
 from socialtl.engine.event.membership import TrackedArticle
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.store import DayIndex
@@ -31,10 +31,10 @@ class DecisionApplier:
             self._fingerprints = fingerprints
             self._touch_all(cause)
         for decision in changed if self._has_run else ():  # at first every day is stale anyway
-            self._touch_target(decision, Staleness(Urgency.AT_ONCE, cause))
+            self._touch_target(decision, DirtyMark(Urgency.AT_ONCE, cause))
         self._has_run = True
 
-    def _touch_target(self, decision: Decision, mark: Staleness) -> None:
+    def _touch_target(self, decision: Decision, mark: DirtyMark) -> None:
         kind, value = decision.target
         if decision.day:
             self._days.touch(decision.day, mark)
@@ -64,10 +64,10 @@ class DecisionApplier:
         analysed = self._day_index.analysed_by_id(article_id) if judged.day in self._day_index.in_memory else None
         return not analysed or any(Rules.matches_sentence(pin, sentence) for sentence in analysed.sentences)
 
-    def _touch_comments(self, comments: Iterable[Comment | None], mark: Staleness) -> None:
+    def _touch_comments(self, comments: Iterable[Comment | None], mark: DirtyMark) -> None:
         for day in {self._day_index.home_of(comment) for comment in comments if comment}:
             self._days.touch(day, mark)
 
     def _touch_all(self, cause: int) -> None:
         for day in self._days.fold:
-            self._days.touch(day, Staleness(Urgency.KNOCK_ON, cause))
+            self._days.touch(day, DirtyMark(Urgency.KNOCK_ON, cause))

@@ -66,9 +66,8 @@ class Published:
 def cited_by(document: Entry | DayNotes) -> Iterator[tuple[str, str | None]]:
     """Yield the type and id of each item that a document shows or leans on."""
     if isinstance(document, Entry):
-        yield from (("article", one.article_id) for one in document.sentences)
+        yield from document.sources()
         yield from (("article", one.article_id) for one in document.comments)
-        yield from (("comment", one.id) for one in document.comments)
     else:
         yield from (("article", one.article_id) for one in document.runners_up)
         yield from (("comment", one.id) for one in document.runners_up if one.type == "comment")

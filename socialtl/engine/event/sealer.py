@@ -88,11 +88,8 @@ class Sealer:
         """Return whether a new seal would lose text that is down for now, and that the day could not compute again."""
         state, ids = self._state, {one.id for one in shown.items} if shown else set()
         hidden = [one for one in (seal.entry.items if seal.entry else ()) if one.text and one.id not in ids]
-        store = state.store
-        records = (
-            store.comment(one.id) if isinstance(one, ShownComment) else store.article(one.article_id) for one in hidden
-        )
-        return bool(hidden) and (state.days.archived or not all(records))
+        keys = (("comment", one.id) if isinstance(one, ShownComment) else ("article", one.article_id) for one in hidden)
+        return bool(hidden) and (state.days.archived or not all(state.store.get(*key) for key in keys))
 
     def archive_if_due(self) -> bool:
         """Archive an event whose definition asks for it, once its work is done and its last day has closed."""

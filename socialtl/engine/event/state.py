@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from socialtl.analysis import AnalysedArticle
 from socialtl.engine.event.days import Days
-from socialtl.engine.event.fold import Staleness, Urgency
+from socialtl.engine.event.fold import DirtyMark, Urgency
 from socialtl.engine.event.invalidation import DecisionApplier
 from socialtl.engine.event.published import Published
 from socialtl.engine.policy.policy import Policy
@@ -48,11 +48,11 @@ class EventState:
         self._applier = DecisionApplier(self._policy, self.day_index, self.days)
         self._trusted: set[date] = set()
         self._rules_changed: int | None = None
-        self._doubted: set[date] = set()  # published days that may show something forbidden
-        self.doubt_rules()
+        self._to_screen: set[date] = set()  # published days that may show something forbidden
+        self.mark_rules_changed()
         for day in self.day_index.article_days():
             self.days.touch_articles(day, self._mark())
-        for day in {*self.day_index.comment_days(), *self.seals.days(), *self._doubted}:
+        for day in {*self.day_index.comment_days(), *self.seals.days(), *self._to_screen}:
             self.days.touch(day, self._mark())
 
     def take_over(self) -> None:
@@ -115,7 +115,7 @@ class EventState:
             self.store.scrub(old)
             self._replace(old, new := self.store.get(kind, item_id))
         else:
-            self._doubt(citing)
+            self._screen_again(citing)
             if kind == "article":
                 self._touch_tagged_comments(item_id)
         is_erased = new != old if old else bool(citing) and self._control.is_erased(self.event.id, kind, item_id)
@@ -137,15 +137,15 @@ class EventState:
             self.notice(kind, value)
         if decision.action == "erase":
             self._erased_from.update(self.seals.days())
-        self.doubt_rules()
+        self.mark_rules_changed()
 
-    def doubt_rules(self) -> None:
-        self._doubted |= self.published.days()
+    def mark_rules_changed(self) -> None:
+        self._to_screen |= self.published.days()
         if self._rules_changed is None:
             self._rules_changed = self.cause
 
-    def _doubt(self, days: Iterable[date]) -> None:
-        self._doubted.update(days := list(days))
+    def _screen_again(self, days: Iterable[date]) -> None:
+        self._to_screen.update(days := list(days))
         self.days.touch_sealed(days, self._mark())
 
     def _replace(self, old: Item | None, new: Item | None) -> None:
@@ -155,7 +155,7 @@ class EventState:
             self.day_index.enter(new)
         for item in filter(None, (old, new)):
             if citing := self.published.days_citing(item.type, item.id):
-                self._doubt(citing)
+                self._screen_again(citing)
             if isinstance(item, Comment):
                 day = self.day_index.home_of(item)
                 self.days.touch(day, self._mark())
@@ -170,7 +170,7 @@ class EventState:
             self.days.touch(day, self._mark())
             self._touch_tagged_comments(article.id)
         if revised:
-            self._doubt(self.day_index.reach_of(day))
+            self._screen_again(self.day_index.reach_of(day))
         else:
             self.days.touch_sealed(self.day_index.reach_of(day), self._mark())
 
@@ -180,8 +180,8 @@ class EventState:
         for day in {self.day_index.day_of(comment) for comment in comments if self.event.id in comment.events}:
             self.days.touch(day, self._mark())
 
-    def _mark(self, urgency: Urgency = Urgency.DIRECT) -> Staleness:
-        return Staleness(urgency, self.cause)
+    def _mark(self, urgency: Urgency = Urgency.DIRECT) -> DirtyMark:
+        return DirtyMark(urgency, self.cause)
 
     def set_clock(self, now: datetime) -> None:
         before, self.now, self._policy.now = self.now, now, now
@@ -213,12 +213,12 @@ class EventState:
     def redact(self) -> list[Change]:
         """Take down at once what may no longer be shown, and scrub the seals. `step` then fills the gaps."""
         self.scrub_seals()
-        overview = self.published.overview if self._rules_changed is not None or self._doubted else None
+        overview = self.published.overview if self._rules_changed is not None or self._to_screen else None
         changes = self.published.set_overview(self.redactor().overview(overview)) if overview else []
-        doubted, self._doubted = self._doubted, set()
+        doubted, self._to_screen = self._to_screen, set()
         for day in sorted(doubted):
             entry, notes, redactor = self.published.entries.get(day), self.published.notes.get(day), self.redactor(day)
-            changed = self.published.set_day(day, entry and redactor.published(entry), notes and redactor.screen(notes))
+            changed = self.published.set_day(day, entry and redactor.redact(entry), notes and redactor.screen(notes))
             if changed:
                 self.days.touch(day, self._mark(Urgency.AT_ONCE if changed[0].kind == "entry" else Urgency.DIRECT))
             changes += changed
@@ -240,21 +240,22 @@ class EventState:
     def step(self, resting: Container[date] = ()) -> tuple[date | None, list[Change]] | None:
         """Do the most urgent piece of work, if any is due. Gives the day whose entry it computed, and what changed."""
         self._update_rules()
-        for tracking, composing in _ORDER_OF_WORK:
-            if self.days.track_next(tracking, resting):
+        for urgency in Urgency:
+            # Membership that changed directly is settled first, so no day is computed from an article that is gone.
+            if self.days.track_next(max(urgency, Urgency.DIRECT), resting):
                 return None, []
-            with self.days.fold.working_on(composing, resting) as taken:
+            with self.days.fold.working_on(urgency, resting) as taken:
                 if not taken:
                     continue
                 day, mark = taken
                 if day in self._trusted and day in self.published.entries:
                     self._trusted.remove(day)
-                    self.days.recall(self.published.entries[day], mark.cause)
+                    self.days.trust_published(self.published.entries[day], mark.cause)
                     return None, []
                 return day, self.compose(day, mark)
         return None
 
-    def compose(self, day: date, mark: Staleness) -> list[Change]:
+    def compose(self, day: date, mark: DirtyMark) -> list[Change]:
         return self.published.set_day(day, *self.days.compose(day, self.published.notes.get(day), mark.cause))
 
     def oldest_cause(self) -> int | None:
@@ -312,11 +313,3 @@ class EventState:
     def pool(self, day: date) -> DayPool | None:
         self.track()
         return self.days.pool(day)
-
-
-# Membership that changed directly is always settled first, so no day is computed from an article that is gone.
-_ORDER_OF_WORK = (
-    (Urgency.DIRECT, Urgency.AT_ONCE),
-    (Urgency.DIRECT, Urgency.DIRECT),
-    (Urgency.KNOCK_ON, Urgency.KNOCK_ON),
-)

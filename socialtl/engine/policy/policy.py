@@ -18,13 +18,13 @@ from socialtl.records.items import BLANK
 from socialtl.records.times import day_of, instant_of
 
 
-def mark(kind: str, *parts: object) -> str:
+def basis_hash(kind: str, *parts: object) -> str:
     """Return a short hash for a seal's basis. Its first letter tells its kind."""
     return kind[0] + blake2b("/".join(map(str, (kind, *parts))).encode(), digest_size=6).hexdigest()
 
 
-def text_mark(article: Article) -> str:
-    return mark("text", article.id, article.genre, article.text or article.title)
+def text_hash(article: Article) -> str:
+    return basis_hash("text", article.id, article.genre, article.text or article.title)
 
 
 @dataclass
@@ -100,7 +100,7 @@ class Policy:
     @staticmethod
     def is_as_sealed(article: Article, sentence: str, basis: Container[str] | None) -> bool:
         """Return whether the article is as its seal knew it. It is then not split again, as splitters may differ."""
-        return (basis is None or (bool(basis) and text_mark(article) in basis)) and contains(article, sentence)
+        return (basis is None or (bool(basis) and text_hash(article) in basis)) and contains(article, sentence)
 
     def allows_shown_comment(self, shown: ShownComment, basis: Container[str] | None = ()) -> bool:
         """Return whether a comment that was chosen earlier may still be shown, as it was then."""
@@ -108,11 +108,10 @@ class Policy:
             is_same = (held.text, held.author, held.article_id) == (shown.text, shown.author, shown.article_id)
             return is_same and self.allows_comment(held)
         # With its record gone, it counts as a pick unless its day is known to have featured others too.
-        was_picked = not basis or mark("mode", "picked") in basis
-        stand_in = Comment(
-            id=shown.id, published=self.now, text=shown.text, author=shown.author, editors_pick=was_picked
-        )
-        return bool(shown.text) and self.allows_comment(replace(stand_in, article_id=shown.article_id))
+        was_picked = not basis or basis_hash("mode", "picked") in basis
+        stand_in = Comment(id=shown.id, published=self.now, text=shown.text, author=shown.author)
+        stand_in = replace(stand_in, article_id=shown.article_id, editors_pick=was_picked)
+        return bool(shown.text) and self.allows_comment(stand_in)
 
 
 def contains(article: Article, sentence: str) -> bool:

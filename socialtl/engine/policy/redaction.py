@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
-from socialtl.engine.policy.policy import Policy, mark
+from socialtl.engine.policy.policy import Policy, basis_hash
 from socialtl.engine.store import DayIndex
 from socialtl.lang import terms_of
 from socialtl.records import DayNotes, Entry, Overview, RunnerUp, ShownComment, ShownSentence, Subject, Thread
@@ -83,8 +83,8 @@ class Redactor:
         screened = self.screen(overview) or overview
         return replace(screened, title=screened.title or screened.event)
 
-    def published(self, entry: Entry) -> Entry | None:
-        """Return what is left of an entry that was made from other records than today's."""
+    def redact(self, entry: Entry) -> Entry | None:
+        """Return what may be shown of an entry, with its references mended, or None if nothing may."""
         left = self.survivors(replace(entry, sentences=tuple(map(self._without_old_credits, entry.sentences))))
         if left and entry.sentences and not left.sentences:  # with no summary, only a pin keeps a comment
             left = replace(left, comments=tuple(one for one in left.comments if self.policy.is_pinned(one.id)))
@@ -111,7 +111,7 @@ class Redactor:
         lacks_input = self.basis is None or not all(store.article(one.article_id) for one in left.sentences)
 
         def is_trusted(label: str) -> bool:
-            return lacks_input or mark("label", label) in (self.basis or ())
+            return lacks_input or basis_hash("label", label) in (self.basis or ())
 
         for thread in (one for one in left.threads if one.label and not holds_phrase(shown, one.label)):
             sources = self.day_index.sources_of(entry.day)

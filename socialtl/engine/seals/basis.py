@@ -6,7 +6,7 @@ from functools import cached_property
 
 from socialtl.analysis import Sentence
 from socialtl.editorial import Rules, article_hash, read_fingerprint
-from socialtl.engine.policy.policy import Policy, contains, mark, text_mark
+from socialtl.engine.policy.policy import Policy, basis_hash, contains, text_hash
 from socialtl.engine.policy.redaction import Redactor
 from socialtl.engine.store import DayIndex, target_of
 from socialtl.records import Comment, Decision, Entry, Seal, ShownComment, ShownSentence
@@ -60,26 +60,26 @@ class DayItems:
 def basis_of(entry: Entry | None, items: DayItems) -> tuple[str, ...]:
     """Return the marks for the seal of a day that shows this entry now."""
     policy, store = items.policy, items.policy.store
-    marks = [mark("mode", policy.event.comments)]
+    marks = [basis_hash("mode", policy.event.comments)]
     shown = entry.items if entry else ()
     for decision in filter(items.may_concern, policy.rules.decisions):
         # A pin that is not shown may not have had its turn yet.
         is_shown_pin = decision.action == "pin" and any(items.is_pinned(one, [decision]) for one in shown)
         if decision.action == "veto" or is_shown_pin:
-            marks.append(_mark_of(decision))
+            marks.append(_decision_hash(decision))
     for sentence in entry.sentences if entry else ():
         if (article := store.article(sentence.article_id)) and contains(article, sentence.text):
-            marks.append(text_mark(article))
+            marks.append(text_hash(article))
     if entry:  # a label whose source is not held now cannot be checked later
         redactor = Redactor(policy, items.day_index, marks)
-        marks += sorted(mark("label", one.label) for one in redactor.orphaned_labels(entry, entry))
-    marks += [mark("article", one) for one in items.article_ids if not policy.is_released("article", one)]
-    marks += [mark("comment", one.id) for one in items.comments if not policy.is_released("comment", one.id)]
+        marks += sorted(basis_hash("label", one.label) for one in redactor.orphaned_labels(entry, entry))
+    marks += [basis_hash("article", one) for one in items.article_ids if not policy.is_released("article", one)]
+    marks += [basis_hash("comment", one.id) for one in items.comments if not policy.is_released("comment", one.id)]
     return tuple(dict.fromkeys(marks))[:_MOST_MARKS]
 
 
-def _mark_of(decision: Decision) -> str:
-    return mark("decision", decision.action, *target_of(decision))
+def _decision_hash(decision: Decision) -> str:
+    return basis_hash("decision", decision.action, *target_of(decision))
 
 
 class ChangesSinceSeal:
@@ -91,15 +91,15 @@ class ChangesSinceSeal:
         control, event = self._policy.store.control, self._policy.event
         in_force = set(self._policy.rules.decisions)
         self.pins = [one for one in self._policy.rules.pins if items.may_concern(one)]
-        self.new_pins = [one for one in self.pins if _mark_of(one) not in self._basis]
+        self.new_pins = [one for one in self.pins if _decision_hash(one) not in self._basis]
         past = {one for one, _ in control.decisions if one.event in (None, event.id)} - in_force
-        ended = {_mark_of(one): one for one in past}
-        ended_marks = (ended.keys() & self._basis) - {_mark_of(one) for one in in_force}
+        ended = {_decision_hash(one): one for one in past}
+        ended_marks = (ended.keys() & self._basis) - {_decision_hash(one) for one in in_force}
         self.ended_pins = [ended[one] for one in ended_marks if ended[one].action == "pin"]
         lifted = [ended[one] for one in ended_marks if ended[one].action == "veto"]
         self._lifted = Rules(lifted, control.fingerprints)
         self._day_is_back = self._lifted.hides_day(items.day)
-        self._comments_reopened = seal.basis is not None and mark("mode", event.comments) not in self._basis
+        self._comments_reopened = seal.basis is not None and basis_hash("mode", event.comments) not in self._basis
 
     def bring_anything(self) -> bool:
         kinds = {one[0] for one in self._basis}
@@ -112,9 +112,7 @@ class ChangesSinceSeal:
             return True
         is_on_text = any(one.sentence or one.phrase or one.article for one in (*pins, *self._lifted.decisions))
         sentences = self._items.sentences() if is_on_text else ()
-        return any(
-            self.frees_sentence(one) or any(Rules.matches_sentence(pin, one) for pin in pins) for one in sentences
-        )
+        return any(self.frees_sentence(one) or any(Rules.matches_sentence(p, one) for p in pins) for one in sentences)
 
     def frees_sentence(self, sentence: Sentence) -> bool:
         return self._day_is_back or self._is_back(sentence.article.id) or self._lifted.forbids_sentence(sentence)
@@ -125,4 +123,4 @@ class ChangesSinceSeal:
         return self._comments_reopened or self._day_is_back or is_back or is_unvetoed
 
     def _is_back(self, item_id: str, kind: str = "article") -> bool:
-        return mark(kind, item_id) in self._basis and self._policy.is_released(kind, item_id)
+        return basis_hash(kind, item_id) in self._basis and self._policy.is_released(kind, item_id)

@@ -37,12 +37,12 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def fit(text: str) -> str:
+def without_controls(text: str) -> str:
     return _UNFIT.sub("", text)
 
 
 def one_line(text: str) -> str:
-    return fit(" ".join(text.split())).strip()
+    return without_controls(" ".join(text.split())).strip()
 
 
 def paragraphs(text: str) -> list[str]:

@@ -33,7 +33,7 @@ def environment(package: str | None = None) -> Environment:
 
 
 def render(template: str, package: str | None = None, /, **values: Any) -> str:
-    return display.fit(environment(package).get_template(template).render(values))
+    return display.without_controls(environment(package).get_template(template).render(values))
 
 
 @dataclass(frozen=True)

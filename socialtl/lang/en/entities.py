@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from socialtl.lang.en.lists import phrase_lists, word_list
-from socialtl.text.parsing import Parse
+from socialtl.lang.en.parsing import Parse
 
 _NAME_KINDS: dict[str, "EntityKind"] = {"PERSON": "person", "GPE": "place", "LOC": "place"}
 _NAME_KINDS |= dict.fromkeys(("ORG", "FAC", "EVENT", "PRODUCT", "LAW"), "name")

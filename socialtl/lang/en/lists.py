@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+NAME = "English"
 DATA = Path(__file__).with_name("data")
 SHIPPED_MODEL = DATA / "model.json"
 _VADER = files("vaderSentiment") / "vader_lexicon.txt"

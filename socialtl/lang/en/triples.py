@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from socialtl.lang.en.entities import Entity, entities_in
 from socialtl.lang.en.lists import word_list
-from socialtl.text.parsing import Parse, Parser
+from socialtl.lang.en.parsing import Parse, Parser
 
 CONFIDENCE_CUT = 0.5
 _SUBJECTS = ("nsubj", "nsubjpass")

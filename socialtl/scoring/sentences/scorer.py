@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.lang import STOP_WORDS
+from socialtl.lang import STOP_WORDS, Parse, Parser
 from socialtl.model import Model
 from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES, article_features
 from socialtl.scoring.sentences.day_features import SENTENCE_FEATURES, PoolFeatures, SentencePool
 from socialtl.settings import Settings
-from socialtl.text.parsing import Parse, Parser
 from socialtl.text.vectors import Floats
 
 _USUAL_MERIT = 0.2  # of a day's average sentence, on the scale of the training labels
@@ -63,10 +62,10 @@ def parse_features(sentences: Sequence[str], comments: Sequence[str], parser: Pa
     return np.array(rows).reshape(-1, len(PARSE_FEATURES))
 
 
-def corrected(
+def rescore_with_parses(
     importances: Floats, sentences: Sequence[str], comments: Sequence[str], settings: Settings, model: Model
 ) -> Floats:
-    """Correct the shortlist's importances by its parses. The corrections sum to nothing, so it keeps its place."""
+    """Correct the shortlist's importances by its parses. Their mean stays as it was."""
     if not sentences:
         return importances
     features = parse_features(sentences, comments, model.parser(settings))

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain, repeat
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -24,6 +25,7 @@ PLACES = (
     *("mentions_recalled", "articles", "articles_next_day"),
 )
 Places = dict[str, float]
+Articles = Sequence[AnalysedArticle]
 _COLUMNS = {place: column for column, place in enumerate(PLACES)}
 _USES = tuple(f"{kind}_{place}" for kind in ("count", "share", "size") for place in PLACES)
 WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month", "hard_news", "commentary")
@@ -90,19 +92,14 @@ class WordUsage:
 
     @classmethod
     def gather(
-        cls,
-        day: date,
-        sentences: Sequence[Sentence],
-        articles: Sequence[AnalysedArticle],
-        keyword_terms: KeywordTerms,
-        model: Model,
-    ) -> "WordUsage":
+        cls, day: date, sentences: Sequence[Sentence], articles: Articles, keywords: KeywordTerms, model: Model
+    ) -> Self:
         own = [sentence.terms for sentence in sentences]
         phrases = NgramIndex.of(own)
-        others = list(_texts_around(day, articles, keyword_terms))
+        others = list(_texts_around(day, articles, keywords))
         places = np.zeros((len(own) + len(others), len(PLACES)))
         places[: len(own), :2] = [
-            (one.standalone, one.standalone and keyword_terms.found_in(one.terms)) for one in sentences
+            (one.standalone, one.standalone and keywords.found_in(one.terms)) for one in sentences
         ]
         for row, (_, weights) in enumerate(others, len(own)):
             for place, weight in weights.items():
@@ -111,7 +108,7 @@ class WordUsage:
         vocabulary = phrases.vocabulary
         figures = {term for term in vocabulary if term[0].isdigit()}
         own_lists = model.lists.term_sets
-        lists = keyword_terms.terms, figures, DAY_TERMS, MONTH_TERMS, own_lists["hard_news"], own_lists["commentary"]
+        lists = keywords.terms, figures, DAY_TERMS, MONTH_TERMS, own_lists["hard_news"], own_lists["commentary"]
         traits = np.zeros((len(vocabulary), 1 + len(lists)))
         traits[:, 0] = idf_array(vocabulary, model.idf)
         for column, listed in enumerate(lists, 1):
@@ -137,9 +134,7 @@ class WordUsage:
         return np.column_stack([np.log1p(uses), np.sqrt(uses / (self.sizes + 1)), sizes])
 
 
-def _texts_around(
-    day: date, articles: Sequence[AnalysedArticle], keyword_terms: KeywordTerms
-) -> Iterator[tuple[Terms, Places]]:
+def _texts_around(day: date, articles: Articles, keywords: KeywordTerms) -> Iterator[tuple[Terms, Places]]:
     """Yield texts that bear on the day, each with its weight in the places where it lies."""
     seen: set[Terms] = set()
     for article in articles:
@@ -148,26 +143,26 @@ def _texts_around(
             own = [mention for mention in sentence.mentions if mention.day == day]
             if own and sentence.terms not in seen:
                 seen.add(sentence.terms)
-                yield sentence.terms, _as_mention(sentence, own, delay, keyword_terms)
+                yield sentence.terms, _as_mention(sentence, own, delay, keywords)
         if -CONTEXT_DAYS <= delay < 0:
             yield from ((sentence.terms, {"before": 1.0}) for sentence in article.sentences[:2])
         elif 0 <= delay <= 1:
-            yield from _as_report(article, day, keyword_terms)
+            yield from _as_report(article, day, keywords)
 
 
-def _as_mention(sentence: Sentence, mentions: Sequence[Mention], delay: int, keyword_terms: KeywordTerms) -> Places:
+def _as_mention(sentence: Sentence, mentions: Sequence[Mention], delay: int, keywords: KeywordTerms) -> Places:
     return {
         "mentions": 1,
         "mentions_as_news": not all(mention.background for mention in mentions),
         "mentions_late": delay > 1,
         "mentions_recalled": delay > 0 and any(mention.kind == "explicit" for mention in mentions),
-        "mentions_keyed": keyword_terms.found_in(sentence.terms),
+        "mentions_keyed": keywords.found_in(sentence.terms),
         "mentions_in_lead": sentence.index < _LEAD,
     }
 
 
-def _as_report(article: AnalysedArticle, day: date, keyword_terms: KeywordTerms) -> Iterator[tuple[Terms, Places]]:
-    reports, focused = day_of_report(article) == day, keyword_terms.open(article)
+def _as_report(article: AnalysedArticle, day: date, keywords: KeywordTerms) -> Iterator[tuple[Terms, Places]]:
+    reports, focused = day_of_report(article) == day, keywords.open(article)
     when = "" if article.day == day else "_next_day"
     for index, sentence in enumerate(article.sentences[:_OPENING]):
         weight = reports / (1 + index)

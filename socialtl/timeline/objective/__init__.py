@@ -1,1 +1,1 @@
-"""The objective that the optimiser maximises. Add a term to `terms.py`, and feed it in `problem.py`."""
+"""The objective that the optimiser maximises. Add a term to `objective.py`, and feed it in `problem.py`."""

@@ -8,7 +8,7 @@ from socialtl.model import Model
 from socialtl.settings import Settings
 from socialtl.text.phrases import count_words
 from socialtl.timeline.day import Memory, PreparedDay
-from socialtl.timeline.objective.terms import Objective
+from socialtl.timeline.objective.objective import Objective
 from socialtl.timeline.optimiser import Limits
 from socialtl.timeline.variants.continuity import earlier_entries_for, threader_for
 

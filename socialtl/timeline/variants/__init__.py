@@ -1,1 +1,1 @@
-"""Parts of Wang et al. that gain nothing here. Each is brought in by a setting, and the defaults run none of them."""
+"""Parts of Wang et al. that gain nothing here. A setting brings each in, in place of the usual part."""

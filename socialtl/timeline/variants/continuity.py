@@ -1,4 +1,4 @@
-"""Novelty and cohesion exactly as Wang et al. define them, for the settings `novelty` and `cohesion`."""
+"""Novelty and cohesion exactly as Wang et al. define them, and the choice between those and ours by the settings."""
 
 from socialtl.lang import Claim, Entity
 from socialtl.model import Model

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.errors import UsageError
+from socialtl.lang import Parser
 from socialtl.model import Model
 from socialtl.settings import Settings
 from socialtl.text.caches import cached
-from socialtl.text.parsing import Parser
 from socialtl.text.vectors import Floats
 
 _FAINT = 0.001  # keeps a pair linked that shares words but no kind of relation

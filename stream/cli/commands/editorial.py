@@ -60,12 +60,8 @@ def decide(
     author = _author_of(history, author_of) if author_of is not None else author
     given: dict[str, Any] = {"action": action, "event": event, "by": by or getuser(), "reason": reason or None}
     given |= {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
-    given |= {
-        "day": day,
-        "ends": ends,
-        "keeps": {} if action == "freeze" and day else None,
-        "updated": datetime.now(UTC),
-    }
+    given |= {"day": day, "ends": ends, "keeps": {} if action == "freeze" and day else None}
+    given["updated"] = datetime.now(UTC)
     decision = read_control(Decision, {name: value for name, value in given.items() if value is not None}, "decision")
     _require_event(config, history, decision)
     decisions, reach = [decision], None

@@ -66,7 +66,7 @@ def tail(
 def status(
     config: KafkaConfig,
     wait: Annotated[
-        float | None, Option(min=0, metavar="SECONDS", help="Exit with 0 once the timeline reflects all input so far.")
+        float | None, Option(min=0, metavar="SECONDS", help="Exit with 0 once all input is reflected.")
     ] = None,
 ) -> None:
 

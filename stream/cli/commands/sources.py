@@ -21,9 +21,8 @@ from stream.kafka.config import KafkaConfig
 from stream.sources.coral import CoralSource
 from stream.sources.coral_api import CoralApi
 from stream.sources.feeds import FeedSource
-from stream.sources.http import Client, web_address
 from stream.sources.ownership import Owners
-from stream.sources.rounds import Source, follow_all
+from stream.sources.polling import Client, Source, follow_all, web_address
 from stream.sources.topics import SourcePublisher, Topics
 
 TOKEN_VARIABLE = "SOCIALTL_CORAL_TOKEN"

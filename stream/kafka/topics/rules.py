@@ -34,11 +34,8 @@ TopicRules = dict[str, TopicRule]
 RulesByTopic = dict[str, TopicRules]
 
 _ROOMY = {"max.message.bytes": TopicRule(1_048_576, "at least")}
-_FOR_EVER = _ROOMY | {
-    "cleanup.policy": TopicRule("delete"),
-    "retention.ms": TopicRule(-1),
-    "retention.bytes": TopicRule(-1),
-}
+_FOR_EVER = _ROOMY | {"cleanup.policy": TopicRule("delete")}
+_FOR_EVER |= dict.fromkeys(("retention.ms", "retention.bytes"), TopicRule(-1))
 # These bound how long removed text stays on the broker's disk.
 _HOURLY = TopicRule(HOUR, "at most", needed=False)
 _COMPACTED = _ROOMY | {
@@ -69,12 +66,8 @@ def internal_rules(config: KafkaConfig) -> RulesByTopic:
     queue = _FOR_EVER | {"segment.ms": _HOURLY}
     # A worker that is reading its table back must not miss the tombstone of a chunk that it has just read.
     table = _COMPACTED | {"delete.retention.ms": TopicRule(DAY, "at least", needed=False)}
-    return {
-        config.internal("by-article"): queue,
-        config.internal("by-event"): queue,
-        config.internal("routes-changelog"): table,
-        config.internal("items-changelog"): table,
-    }
+    queues = {config.internal("by-article"): queue, config.internal("by-event"): queue}
+    return queues | {config.internal("routes-changelog"): table, config.internal("items-changelog"): table}
 
 
 def side_rules(config: KafkaConfig) -> RulesByTopic:

@@ -97,12 +97,10 @@ async def sign_in(request: web.Request) -> web.Response:
         return page(request, "desk/sign_in.html", 403, problem="That is not the desk’s token.")
     if not name:
         return page(request, "desk/sign_in.html", 400, problem="Give your name: it is recorded with each decision.")
-    response, value = _see("./"), Session.begin(token, name).cookie
+    response, cookie = _see("./"), (COOKIE, Session.begin(token, name).cookie)
     secure = request.headers.get("Origin", "").startswith("https:")
     # With no path, the cookie is for this folder, wherever a proxy has put it.
-    response.set_cookie(
-        COOKIE, value, max_age=SESSION_SECONDS, path="", secure=secure, httponly=True, samesite="Strict"
-    )
+    response.set_cookie(*cookie, max_age=SESSION_SECONDS, path="", secure=secure, httponly=True, samesite="Strict")
     return response
 
 

@@ -73,10 +73,7 @@ def slices(messages: Sequence[Message], most_bytes: int) -> Iterator[Sequence[Me
 
 async def send(app: faust.App, messages: Iterable[Outgoing]) -> None:
     """Send the messages, in order within each partition, and wait for the broker. Raise if it refused one."""
-    sendings = [
-        await app.producer.send(topic, key, value, n, None, headers) for topic, n, value, key, headers in messages
-    ]
-    await asyncio.gather(*sendings)
+    await asyncio.gather(*[await app.producer.send(timestamp=None, **one._asdict()) for one in messages])
 
 
 def forward(

@@ -43,9 +43,8 @@ def is_guardian_discussion(value: Fields) -> bool:
 
 def read_guardian_discussion(value: Fields) -> Iterator[Found]:
     address = text_at(value, "discussion", "webUrl")
-    for item, _ in values.threaded(
-        objects_at(value, "discussion", "comments"), lambda item: objects_at(item, "responses")
-    ):
+    top = objects_at(value, "discussion", "comments")
+    for item, _ in values.threaded(top, lambda item: objects_at(item, "responses")):
         yield attempt(_comment, item, address)
 
 

@@ -71,7 +71,7 @@ class EventStates:
                 erased |= record.action == "erase"
             elif record.article in self.control.decisions.banned_articles:
                 for state in self._states.values():
-                    state.doubt_rules()
+                    state.mark_rules_changed()
         for event_id in redefined:
             if event_id not in self._states or self[event_id].event != self.control.event(event_id):
                 self[event_id].restart()

@@ -32,7 +32,7 @@ _SAMPLED_COMMENTS = 300
 
 
 @dataclass(frozen=True)
-class Shortlist:
+class Selection:
     pool: DayPool  # without what is vetoed
     ranking: Ranking
     idf: Idf  # for comparing sentences
@@ -57,15 +57,15 @@ class DayIdf(Idf):
         return self._general[term]
 
 
-def shortlist_day(
+def select_day(
     pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
-) -> Shortlist:
+) -> Selection:
     pool, nothing = without_vetoed(pool), Ranking((), np.empty(0))
     if pool.rules.hides_day(pool.day):
-        return Shortlist(pool, nothing, model.idf, model.idf, [], [])
+        return Selection(pool, nothing, model.idf, model.idf, [], [])
     if kept := pool.rules.frozen(pool.day):
         kept, sentences, comments = apply_freeze(pool, kept, settings)
-        return Shortlist(pool, nothing, model.idf, model.idf, sentences, comments, kept=kept)
+        return Selection(pool, nothing, model.idf, model.idf, sentences, comments, kept=kept)
     ranking = ranking or rank_sentences(pool, settings, model)[0]
     idf = DayIdf([sentence.terms for sentence in ranking.sentences], model.idf)
     sample = pool.comments[:: 1 + len(pool.comments) // _SAMPLED_COMMENTS]
@@ -74,7 +74,7 @@ def shortlist_day(
     candidates = [verdict.sentence for verdict in sentences if not verdict.obstacle]
     leading = candidates[: 2 * settings.shortlist or None]
     comments = select_comments(pool, leading, link_idf, settings, model)
-    return Shortlist(pool, ranking, idf, link_idf, sentences, comments, leading)
+    return Selection(pool, ranking, idf, link_idf, sentences, comments, leading)
 
 
 def apply_freeze(
