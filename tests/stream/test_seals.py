@@ -7,7 +7,7 @@ from datetime import timedelta
 
 import pytest
 
-from socialtl import analysis
+from socialtl import analysis, lang
 from socialtl.engine.engine import Engine
 from socialtl.engine.explain import Question, explain_event
 from socialtl.engine.purge import purged
@@ -111,7 +111,7 @@ def test_a_release_that_splits_sentences_otherwise_strips_no_old_day(monkeypatch
     stages = Stages()
     stages.add(story())
     before = stages.settle()
-    monkeypatch.setattr(analysis, "split_sentences", lambda paragraph: paragraph.split(" the "))
+    monkeypatch.setattr(lang, "split_sentences", lambda paragraph: paragraph.split(" the "))
     monkeypatch.setattr(analysis, "_in_use", {})
     stages.start(words=100)
     stages.add([decision("veto", phrase="zeppelin")])

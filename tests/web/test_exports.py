@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from html import unescape
+from typing import get_args
 from xml.etree import ElementTree
 
 import feedparser
@@ -66,7 +67,7 @@ def test_a_piece_of_a_quotation_gains_the_marks_that_it_lacks(text, shown):
     assert display.wording(sentence("s", text, "t")) == text
 
 
-@pytest.mark.parametrize("name", [name for name in Format if name != "jsonl"])
+@pytest.mark.parametrize("name", [name for name in get_args(Format) if name != "jsonl"])
 def test_every_format_shows_quotations_corrections_comments_and_sources(name, capsysbinary):
     Output(name).write(ENTRIES, {"fire": "Harbour fire"})
     text = capsysbinary.readouterr().out.decode()
@@ -75,7 +76,7 @@ def test_every_format_shows_quotations_corrections_comments_and_sources(name, ca
     assert "Harbour fire" in text
 
 
-@pytest.mark.parametrize("name", Format)
+@pytest.mark.parametrize("name", get_args(Format))
 def test_every_format_takes_no_entries_and_several_events(name, capsysbinary):
     Output(name).write([], {})
     capsysbinary.readouterr()
@@ -84,7 +85,7 @@ def test_every_format_takes_no_entries_and_several_events(name, capsysbinary):
     assert "A levee gave way." in text and "The piers reopened." in text
 
 
-@pytest.mark.parametrize("name", Format)
+@pytest.mark.parametrize("name", get_args(Format))
 def test_no_format_passes_on_what_a_terminal_obeys(name, capsysbinary):
     Output(name).write(HOSTILE_ENTRIES, {}, [HOSTILE_OVERVIEW])
     assert not re.search("[\x00\x1b]", capsysbinary.readouterr().out.decode())
