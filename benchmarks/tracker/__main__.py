@@ -126,7 +126,7 @@ class Benchmark:
             seeds = [one for one in clean.records if one.id not in judged and day_published(one) >= task.event.start]
             tracked.append(replace(clean, records=(*seeds, *(one for one in feed if one.id in ids))))
         for name, stories in (("clean", self.collections), ("tracked", tracked)):
-            recaps = (one for story in stories for one in predict_recaps(story, lambda _: MODEL, Settings(), False))
+            recaps = (one for story in stories for one in predict_recaps(story, MODEL, Settings(), False))
             scores = f1_of_means(np.array([score_timeline(days, truth.days, rouge) for _, _, truth, days in recaps]))
             print(f"Recaps from the {name} sets: AR-1, AR-2, Date-F1", scores.round(4))
 
