@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, date
+from datetime import UTC, date, tzinfo
 from itertools import chain
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -10,8 +10,9 @@ from weakref import WeakValueDictionary
 from socialtl import lang
 from socialtl.lang import Fitness, Mention, terms_of
 from socialtl.records import Article
-from socialtl.records.times import day_of
 from socialtl.text.phrases import Terms
+
+_CONTEXT_SENTENCES = 3  # a year that is named so shortly before a date may be that date's
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -29,6 +30,7 @@ class Sentence:
     mentions: tuple[Mention, ...]
     standalone: bool  # it may be shown
     quoted: bool  # it lies inside a longer quotation
+    moved_by: int | None = None  # where the date starts that took it off its day of publication
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -43,22 +45,26 @@ class AnalysedArticle:
         return text_of(self.article)
 
 
-def analyse_article(article: Article, day: date) -> AnalysedArticle:
-    """Split an article into sentences, or take its title for one. `day` is its publication day in the event's zone."""
+def analyse_article(article: Article, day: date, updated: date | None = None) -> AnalysedArticle:
+    """Split an article into sentences, or take its title for one. The days are those of the event's zone."""
     title = " ".join((article.title or "").split())
     pieces = list(_pieces(article.text or "", title))
     terms = tuple(chain(terms_of(title), *(piece.terms for piece in pieces)))
-    if title and not pieces:
+    if title and not pieces and not article.live:
         pieces = [_Piece(0, title, terms, False, Fitness.FIT if lang.states_something(title) else Fitness.UNFIT)]
     best = max((piece.fitness for piece in pieces), default=Fitness.UNFIT) if is_news(article) else Fitness.UNFIT
     sentences = []
     for index, (paragraph, text, own, quoted, fitness) in enumerate(pieces):
-        mentions = lang.find_mentions(text, own, day)
-        news_day = lang.day_of_news(mentions, day) if mentions else day
+        context = " ".join(piece.text for piece in pieces[max(index - _CONTEXT_SENTENCES, 0) : index])
+        mentions = lang.find_mentions(text, own, day, updated, context)
+        dating = lang.news_mention(mentions, updated or day) if mentions else None
+        news_day, moved_by = (dating.day, dating.start) if dating and dating.day != day else (day, None)
         is_fit, is_articles_best = fitness != Fitness.UNFIT, fitness == best
         shown = is_fit and is_articles_best
         words = text.count(" ") + 1
-        sentences.append(Sentence(article, day, index, paragraph, text, words, own, news_day, mentions, shown, quoted))
+        sentences.append(
+            Sentence(article, day, index, paragraph, text, words, own, news_day, mentions, shown, quoted, moved_by)
+        )
     return AnalysedArticle(article, day, tuple(sentences), terms)
 
 
@@ -92,6 +98,11 @@ def _pieces(body: str, title: str) -> Iterator[_Piece]:
             yield _Piece(number, text, terms, quoted, fitness)
 
 
+def is_on_its_day(text: str, moved_by: int | None, parser: lang.Parser) -> bool:
+    """Return whether the parse bears out the date that moved a sentence, if one did."""
+    return moved_by is None or lang.happened_on(parser.parse(text), moved_by)
+
+
 def is_news(article: Article) -> bool:
     """Trust `genre` if it is given. Otherwise the title or the address may say what the piece is."""
     if article.genre:
@@ -100,7 +111,7 @@ def is_news(article: Article) -> bool:
 
 
 # An article can reach many events. They share its analysis, which goes when the last of them lets go of it.
-_in_use: WeakValueDictionary[tuple[Article, date], AnalysedArticle] = WeakValueDictionary()
+_in_use: WeakValueDictionary[tuple[Article, date, date | None], AnalysedArticle] = WeakValueDictionary()
 
 
 class SetAside(NamedTuple):
@@ -111,19 +122,20 @@ class SetAside(NamedTuple):
         return cls(f"set aside: its analysis failed with {type(error).__name__}")  # the message could quote the text
 
 
-def try_article(article: Article, day: date) -> AnalysedArticle | SetAside:
-    if known := _in_use.get((article, day)):
+def try_article(article: Article, zone: tzinfo) -> AnalysedArticle | SetAside:
+    key = article, article.day(zone), article.later_update(zone)
+    if known := _in_use.get(key):
         return known
     try:
         if not lang.is_supported(article.language, f"{article.title or ''} {article.text or ''}"):
             return SetAside(f"set aside: the model covers {lang.NAME} alone, and the article is in another language")
-        return _in_use.setdefault((article, day), analyse_article(article, day))
+        return _in_use.setdefault(key, analyse_article(*key))
     except Exception as error:
         return SetAside.after(error)
 
 
 def analyse_in_utc(article: Article) -> AnalysedArticle | None:
-    result = try_article(article, day_of(article.published, UTC))
+    result = try_article(article, UTC)
     return result if isinstance(result, AnalysedArticle) else None
 
 

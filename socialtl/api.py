@@ -1,12 +1,12 @@
 """Files in and documents out, for programs that use the engine."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 
 from socialtl.engine.engine import Engine
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.formats.read import Alias, DateOrder, ReadOptions, Remark, Skipped, linked, read_records
+from socialtl.formats.read import DateOrder, Hint, ReadOptions, Remark, Skipped, linked, read_records
 from socialtl.formats.write import EXPORTS, ExportName, gather
 from socialtl.model import Model
 from socialtl.model_file import load_model
@@ -24,6 +24,7 @@ def read_files(
     events: File | Iterable[File] = (),
     date_order: DateOrder | None = None,
     encoding: str | None = None,
+    columns: Mapping[str, str] | None = None,
     on_error: OnError | None = None,
 ) -> Iterator[Record]:
     """Yield the records in files of any supported format, with comments linked to their articles.
@@ -32,15 +33,15 @@ def read_files(
     the reading goes on.
     """
 
-    def read(files: File | Iterable[File], kind: Kind) -> Iterator[Record | Alias]:
+    def read(files: File | Iterable[File], kind: Kind) -> Iterator[Record | Hint]:
         for path in map(Path, [files] if isinstance(files, str | PathLike) else files):
-            yield from _read_file(path, ReadOptions(path.name, kind, date_order, encoding), on_error)
+            yield from _read_file(path, ReadOptions(path.name, kind, date_order, encoding, columns or {}), on_error)
 
     yield from linked(read(events, "control"))
     yield from linked(read(articles, "article"), read(comments, "comment"))
 
 
-def _read_file(path: Path, options: ReadOptions, on_error: OnError | None) -> Iterator[Record | Alias]:
+def _read_file(path: Path, options: ReadOptions, on_error: OnError | None) -> Iterator[Record | Hint]:
     with path.open("rb") as file:
         for place, result in read_records(file, options):
             if isinstance(result, Skipped | Remark):

@@ -87,6 +87,8 @@ class Similarity:
         if first.figures and second.figures and first.figures != second.figures:
             if first.names - second.wording and second.names - first.wording:
                 return False  # Italy's count and Spain's
+            if first.counts_less_of_something_else(second) or second.counts_less_of_something_else(first):
+                return False
             if first.counted & second.counted and first.deaths == second.deaths and shared >= max(2, shorter / 2):
                 return True  # the morning's toll and the evening's
         return self.are_near(first.wording, second.wording)

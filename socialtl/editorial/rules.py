@@ -52,7 +52,7 @@ class Rules:
 
     def forbids_article(self, article: AnalysedArticle) -> bool:
         """Return whether the article is vetoed, or is a wire copy of one that is."""
-        if ("article", article.article.id) in self._vetoed:
+        if self._vetoes_article(article.article):
             return True
         copied = sum(self._copies.matches(one.text) for one in article.sentences) if self._copies else 0
         return FOR_BANS.is_wire_copy(copied, len(article.sentences))
@@ -62,7 +62,7 @@ class Rules:
 
     def forbids_quoting(self, text: str, article: Article) -> bool:
         """Return whether this sentence of the article is vetoed, as it was or as corrected, or holds vetoed text."""
-        is_vetoed = self.vetoes("article", article.id) or _is_covered(text, article, self._fingerprints)
+        is_vetoed = self._vetoes_article(article) or _is_covered(text, article, self._fingerprints)
         return is_vetoed or self.forbids_text(text)
 
     def allowed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
@@ -98,7 +98,7 @@ class Rules:
             return _is_covered(sentence.text, sentence.article, [fingerprint])
         if decision.phrase:
             return holds_phrase(folded(sentence.text), decision.phrase)
-        return decision.article == sentence.article.id
+        return decision.article in ((sentence.article.id,) if decision.action == "pin" else sentence.article.names)
 
     @staticmethod
     def matches_comment(decision: Decision, comment: Comment) -> bool:
@@ -109,6 +109,9 @@ class Rules:
         if decision.action != "pin" and decision.article:
             return decision.article == comment.article_id
         return decision.comment == comment.id
+
+    def _vetoes_article(self, article: Article) -> bool:
+        return any(self.vetoes("article", name) for name in article.names)
 
     def _holds_phrase(self, text: str) -> bool:
         plain = folded(text) if self._phrases else ""

@@ -91,7 +91,7 @@ class Engine:
 
     def _what_remains(self, version: Version[Item]) -> Version[Item] | None:
         remains = self._router.what_remains(version.record)
-        if remains is None and isinstance(version.record, Article):
+        if remains is not version.record and isinstance(version.record, Article):
             self._states.fingerprint(version.record)
         return Version(remains, version.arrival) if remains else None
 

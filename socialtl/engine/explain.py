@@ -1,16 +1,16 @@
 """Finds what an editor asks about in one event, and why it is or is not on the timeline."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
 
-from socialtl.analysis import Sentence
+from socialtl.analysis import Sentence, is_news
 from socialtl.editorial import Rules, sentence_id
 from socialtl.engine.event.state import EventState
 from socialtl.model import Model
 from socialtl.records import Comment, Decision
-from socialtl.records.times import day_of
 from socialtl.settings import Settings
 from socialtl.text.phrases import folded, holds_phrase
 from socialtl.timeline.explain import VETOED, DayExplainer, Explanation
@@ -57,7 +57,7 @@ def explain_event(state: EventState, question: Question, settings: Settings, mod
     sentences = (one for article in state.articles() for one in article.sentences if question.day in (None, one.day))
     asked = (one for one in sentences if question.names_sentence(one) or (shown and sentence_id(one) in shown))
     for sentence in sorted(asked, key=lambda one: one.day):
-        in_time = 0 <= (sentence.published - sentence.day).days <= settings.settle_days
+        in_time = abs((sentence.published - sentence.day).days) <= settings.settle_days
         if in_time and (day := explainer(sentence.day)):
             yield day.sentence(sentence)
         else:
@@ -90,7 +90,7 @@ def _article(state: EventState, name: str) -> Iterator[Explanation]:
     else:
         reason = state.day_index.set_aside().get(name, _UNSEEN)
     shown = any(one.article_id == name for entry in state.published.entries.values() for one in entry.sentences)
-    day = day_of(article.published, state.event.zone)
+    day = state.day_index.day_of(article)
     yield Explanation(type="article", event=state.event.id, day=day, id=name, shown=shown, reason=reason)
 
 
@@ -98,8 +98,31 @@ def _holds(text: str, phrase: str | None) -> bool:
     return bool(phrase and holds_phrase(folded(text), phrase))
 
 
-_TOO_FAR = "its news is of a day in the future, or of one that had settled when it was published"
+_TOO_FAR = "its news is of a day that is more than `settle_days` from its article's"
 _OUTSIDE = "its day is outside the event's start and end"
 _REMOVED = "taken down, or waiting for moderation"
 _NO_HOME = "its article is not in the event, or it is not yet published, or came after its day had settled"
 _UNSEEN = "embargoed, not yet published, or outside the event's dates or keywords"
+
+
+def held_back(state: EventState) -> Counter[str]:
+    """Count the articles that have reached the event and may not be shown, by the reason."""
+    reasons: Counter[str] = Counter()
+    for article, _ in state.store.articles.scan():
+        if state.store.is_down("article", article.id):
+            reasons["withheld"] += 1
+        elif not state.policy.is_released("article", article.id):
+            reasons["under embargo, or dated after the clock"] += 1
+    return reasons
+
+
+def why_no_entries(state: EventState) -> str:
+    members = state.articles()
+    if not members:
+        held = sum(held_back(state).values()) + len(state.set_aside())
+        return "none of its articles may be shown" if held else "no article matches its definition and dates"
+    if not any(is_news(one.article) for one in members):
+        return "its articles are all opinion or advertising"
+    if not any(sentence.standalone for one in members for sentence in one.sentences):
+        return "no sentence or headline in its articles can stand alone as news"
+    return "no sentence may be shown on its day. `socialtl explain --article ID` gives the reason for each"

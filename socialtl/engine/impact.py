@@ -30,7 +30,7 @@ def impact_of(decision: Decision, versions: Iterable[Version[Record]], entries: 
         record = version.record
         if isinstance(record, Item) and _matches(decision, record):
             store.put(Version(record, version.arrival))
-            if isinstance(record, Article) and record.id == decision.article:
+            if isinstance(record, Article) and decision.article in record.names:
                 control.add_fingerprints_of(record)
         elif not isinstance(record, Item) and record not in (decision, without_name(decision)):
             control.add(split_control([version])[0][0])
@@ -56,7 +56,7 @@ def _matches(decision: Decision, item: Item) -> bool:
     if decision.phrase:
         return holds_phrase(folded(f"{item.title or ''} | {item.text or ''}"), decision.phrase)
     if not decision.sentence:
-        return decision.article == item.id
+        return decision.article in item.names
     # Taking every article apart would be slow, so an id's article or a text's longest word is looked for first.
     if mark := read_fingerprint(decision.sentence).article:
         is_likely = mark == article_hash(item.id)
@@ -102,7 +102,8 @@ def _count_matches(decision: Decision, state: EventState) -> int:
     store = state.store
     kind, value = decision.target
     if kind in ("article", "comment"):
-        return int(store.get(kind, value) is not None and not store.is_down(kind, value))
+        is_held = store.get(kind, value) is not None or (kind == "article" and bool(store.posts(value)))
+        return int(is_held and not store.is_down(kind, value))
     if decision.day:
         return int(state.pool(decision.day) is not None)
     if kind == "event":

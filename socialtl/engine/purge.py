@@ -6,7 +6,7 @@ from dataclasses import replace
 from socialtl.editorial import FingerprintIndex, pieces_of
 from socialtl.engine.seals.store import without_erased
 from socialtl.engine.store import ItemStore, notice_of, split_control, without_name
-from socialtl.records import Article, Comment, Decision, Event, Fingerprint, Record, Seal, Version
+from socialtl.records import Article, Comment, Decision, Event, Fingerprint, Item, Record, Seal, Version
 from socialtl.records.items import FINAL
 
 
@@ -16,15 +16,15 @@ def purged(versions: Iterable[Version[Record]]) -> Iterator[Record]:
     An article that is gone leaves its fingerprints, and a seed that repeats one of its sentences goes with it.
     """
     ordered = sorted(versions, key=lambda version: version.arrival)
-    store = ItemStore.temporary()  # only of the comments that seals show
+    store = ItemStore.temporary()  # only of the items that seals show
     control = store.control
     sealed = {item for seal, _ in ordered if isinstance(seal, Seal) and seal.entry for item in seal.entry.sources()}
     for version in split_control(ordered)[0]:
         control.add(version)
     for record, arrival in ordered:
-        if isinstance(record, Article) and control.is_erased(None, "article", record.id):
+        if isinstance(record, Article) and control.what_remains(None, record) is not record:
             control.add_fingerprints_of(record)
-        elif isinstance(record, Comment) and (record.type, record.id) in sealed:
+        if isinstance(record, Item) and (record.type, record.id) in sealed:
             store.put(Version(record, arrival))
     erased = FingerprintIndex(one for one in control.fingerprints if control.is_erased(None, "article", one.article))
     yield from sorted(control.fingerprints, key=lambda one: (one.article, one.sentences))

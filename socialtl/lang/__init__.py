@@ -2,7 +2,7 @@
 
 from socialtl.lang.en import stable_terms
 from socialtl.lang.en.claims import Claim, is_negated
-from socialtl.lang.en.dating import DAY_TERMS, MONTH_TERMS, Mention, day_of_news, find_mentions
+from socialtl.lang.en.dating import DAY_TERMS, MONTH_TERMS, Mention, find_mentions, happened_on, news_mention
 from socialtl.lang.en.entities import Entity
 from socialtl.lang.en.furniture import (
     holds_headline,

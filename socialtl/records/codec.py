@@ -1,6 +1,7 @@
 """Records to and from JSON. Everything that comes in is validated here."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Literal, get_args
@@ -23,25 +24,48 @@ _SHAPES = {shape.__name__.lower(): shape for shape in (Article, Comment, Event, 
 _STATUSES = {"article": get_args(ArticleStatus), "comment": get_args(CommentStatus)}
 _CONTACT = re.compile(r"\S@[\w-]+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:[\da-fA-F]{0,4}:){3,7}[\da-fA-F]{0,4}$")
 _IDS = ("id", "article_id", "parent_id", "author_id")
+_DISPENSABLE = frozenset("upvotes downvotes editors_pick parent_id abstract url priority part_of live".split())
+_WHOLLY_HTML = re.compile(r"\s*<(?:p|div|article|section|h[1-6]|figure)[ >]|\s*<!-- wp:")
+_LARGEST_INTEGER = 2**63
+_STRING_OR_LONG_INTEGER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?<![\d.eE+-])(-?\d{19,}+)(?![.eE])')
 _SEAL_BYTES = limits.MESSAGE_BYTES + 100_000  # the largest entry, and its basis
 _DEFINING = frozenset(Event.__slots__) - {"type", "id", "title", "updated", "given"}
 _OF_OTHER_RECORDS = frozenset({"status", "embargoed", "text", "html", "article_id", *TARGETS})
 
 
 def parse_json(payload: bytes | str) -> Any:
+    """Return the value, or its error. An id too long for an integer keeps its digits."""
     try:
-        return orjson.loads(payload.removeprefix(b"\xef\xbb\xbf") if isinstance(payload, bytes) else payload)
+        value = orjson.loads(payload.removeprefix(b"\xef\xbb\xbf") if isinstance(payload, bytes) else payload)
     except orjson.JSONDecodeError as error:
         return BadRecordError(f"not JSON: {error}")
+    if not _has_rounded_id(value):
+        return value
+    text = payload.decode("utf-8-sig") if isinstance(payload, bytes) else payload
+    return orjson.loads(_STRING_OR_LONG_INTEGER.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], text))
 
 
-def parse_record(value: Any, kind: Kind = "article") -> Record:
-    """Validate a JSON value. `kind` is what its topic or option implies, for a record with no `type`."""
+def _has_rounded_id(value: object) -> bool:
+    for one in value if type(value) is list else (value,):
+        if type(one) is dict:
+            for name in _IDS:
+                if type(number := one.get(name)) is float and abs(number) >= _LARGEST_INTEGER:
+                    return True
+    return False
+
+
+def parse_record(value: Any, kind: Kind = "article", dropped: Counter[str] | None = None) -> Record:
+    """Validate a JSON value. `kind` is what its topic or option implies, for a record with no `type`.
+
+    A faulty field that nothing safe depends on is left out, and counted in `dropped`.
+    """
     if not isinstance(value, Mapping):
         raise BadRecordError("a record must be a JSON object")
     fields = {name: item for name, item in value.items() if item is not None and item != ""}
     for name in _IDS:
         if type(number := fields.get(name)) is float and number.is_integer():  # pandas writes 17.0 beside nulls
+            if abs(number) >= _LARGEST_INTEGER:
+                raise BadRecordError(f"{name}: is too long for a number, and has lost digits: write it as a string")
             fields[name] = int(number)
     named = fields["type"] = fields.get("type") or (_control_type(fields) if kind == "control" else kind)
     if named == "decision":
@@ -49,7 +73,7 @@ def parse_record(value: Any, kind: Kind = "article") -> Record:
     elif named == "event":
         fields["given"] = [name for name in Event.__slots__ if value.get(name) is not None]
     try:
-        return _validated(fields)
+        return _validated(fields, dropped)
     except BadRecordError:
         if not (essential := _essence_of_takedown(fields)):
             raise
@@ -102,11 +126,16 @@ def _essence_of_takedown(fields: dict[str, Any]) -> dict[str, Any] | None:
     return {name: fields[name] for name in names if name in fields} or None
 
 
-def _validated(fields: dict[str, Any]) -> Record:
+def _validated(fields: dict[str, Any], dropped: Counter[str] | None = None) -> Record:
     try:
         record: Record = _VALIDATORS[_shape_of(fields)].validate_python(fields)
     except ValidationError as error:
-        raise BadRecordError(describe(error)) from None
+        faulty = {str(problem["loc"][0]) if problem["loc"] else "" for problem in error.errors(include_input=False)}
+        if not faulty <= _DISPENSABLE:
+            raise BadRecordError(describe(error)) from None
+        if dropped is not None:
+            dropped.update(faulty)
+        return _validated({name: value for name, value in fields.items() if name not in faulty})
     if isinstance(record, Notice) and record.status not in (None, *_STATUSES[record.type]):
         raise BadRecordError(f"status: must be one of {', '.join(_STATUSES[record.type])}")
     if isinstance(record, Comment) and (_is_contact(record.author) or _is_contact(record.author_id)):
@@ -128,7 +157,7 @@ def _shape_of(fields: dict[str, Any]) -> type:
             return Notice if _is_notice(fields, "text" in fields) else Comment
         case "article":
             _reduce_html(fields)
-            has_content = "text" in fields or "title" in fields
+            has_content = "text" in fields or "title" in fields or fields.get("live") in ("all", "latest")
             if _is_notice(fields, has_content) or ("embargoed" in fields and not has_content):
                 return Notice
             if not has_content:
@@ -153,7 +182,9 @@ def _status_of(fields: dict[str, Any]) -> object:
 
 
 def _reduce_html(fields: dict[str, Any]) -> None:
-    html = fields.pop("html", None)
+    html, text = fields.pop("html", None), fields.get("text")
+    if isinstance(text, str) and _WHOLLY_HTML.match(text) and text.rstrip().endswith(">"):
+        html = fields.pop("text")
     if html is None or "text" in fields:
         return
     if not isinstance(html, str) or len(html) > limits.MESSAGE_BYTES:

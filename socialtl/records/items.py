@@ -1,18 +1,21 @@
 """Articles, comments, and notices that change their status."""
 
 from dataclasses import dataclass
+from datetime import date, tzinfo
 from hashlib import blake2b
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, StringConstraints, with_config
+from pydantic import ConfigDict, Field, StringConstraints, with_config
 
 from socialtl.records import limits
 from socialtl.records.fields import ANY_CASE, SHARED, Body, Id, Line, Tags, Time, VersionLabel, Votes
+from socialtl.records.times import day_of
 
 ArticleStatus = Literal["usable", "withheld", "canceled"]
 CommentStatus = Literal["approved", "pending", "rejected", "deleted"]
 HIDING = frozenset({"withheld", "canceled", "pending", "rejected", "deleted"})
 FINAL = frozenset({"canceled", "deleted"})
+POST_MARK = "#post-"  # between a blog's id and its post's, where a reader made the id
 BLANK = "[erased]"  # the text of a comment whose author is erased
 
 lenient = with_config(ConfigDict(coerce_numbers_to_str=True))
@@ -35,12 +38,29 @@ class Article:
     language: Line | None = None
     genre: Annotated[Literal["news", "opinion", "sponsored"], ANY_CASE] | None = None
     correction: Line | None = None
+    priority: Annotated[int, Field(ge=1, le=9)] | None = None  # 1 is the most urgent
+    part_of: Annotated[Id, SHARED] | None = None  # the live blog that it is a post of
+    live: Literal["all", "latest"] | None = None  # it is a live blog, and this copy came with these of its posts
     events: Tags = ()
     updated: Time | None = None
     version: VersionLabel | None = None
     embargoed: Time | None = None
     status: Annotated[ArticleStatus, ANY_CASE] | None = None
     keyed: bool | None = None  # it came with its id as the Kafka key, so a null value under that key removes it
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The ids by which a takedown or a veto covers it."""
+        return (self.id, self.part_of) if self.part_of else (self.id,)
+
+    def day(self, zone: tzinfo) -> date:
+        """Return its day of publication, which an embargo puts off."""
+        day = day_of(self.published, zone)
+        return max(day, day_of(self.embargoed, zone)) if self.embargoed else day
+
+    def later_update(self, zone: tzinfo) -> date | None:
+        """Return the day of its update, if that is after its own."""
+        return day if self.updated and (day := day_of(self.updated, zone)) > self.day(zone) else None
 
 
 @lenient
@@ -64,6 +84,9 @@ class Comment:
     version: VersionLabel | None = None
     status: Annotated[CommentStatus, ANY_CASE] | None = None
     keyed: bool | None = None
+
+    def day(self, zone: tzinfo) -> date:
+        return day_of(self.published, zone)
 
     @property
     def writer(self) -> str | None:

@@ -2,6 +2,7 @@
 
 MESSAGE_BYTES = 900_000  # one record; it must still fit a 1 MB Kafka message once wrapped
 ARTICLE_CHARACTERS = 800_000
+BLOG_CHARACTERS = 16_000_000  # the HTML of a live blog, whose posts become records of their own
 COMMENT_CHARACTERS = 50_000
 LINE_CHARACTERS = 5_000  # titles, addresses, notes
 ID_CHARACTERS = 1_000

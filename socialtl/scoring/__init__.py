@@ -3,7 +3,7 @@
 from socialtl.scoring.arrival import score_comments, score_sentences, try_comments
 from socialtl.scoring.comments.scorer import comment_contributions, score_comment_day
 from socialtl.scoring.comments.text_features import AnalysedComment
-from socialtl.scoring.days import DAY_FEATURES, DayMentions, KeywordTerms, day_features, day_of_report
+from socialtl.scoring.days import DAY_FEATURES, DayMentions, KeywordTerms, day_features
 from socialtl.scoring.sentences.day_features import SentencePool
 from socialtl.scoring.sentences.scorer import PoolScores, rescore_with_parses, score_pool
 from socialtl.scoring.sentences.word_features import CONTEXT_DAYS

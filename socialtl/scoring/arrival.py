@@ -6,7 +6,6 @@ from datetime import UTC
 from socialtl.analysis import Sentence, SetAside, try_article
 from socialtl.model import Model
 from socialtl.records import Article, Comment
-from socialtl.records.times import day_of
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.scoring.comments.text_features import AnalysedComment
 from socialtl.scoring.sentences.scorer import score_article
@@ -25,7 +24,7 @@ def try_comments(comments: Sequence[Comment], model: Model) -> Sequence[Analysed
 
 
 def score_sentences(article: Article, model: Model) -> list[tuple[Sentence, float]] | SetAside:
-    analysed = try_article(article, day_of(article.published, UTC))
+    analysed = try_article(article, UTC)
     if isinstance(analysed, SetAside):
         return analysed
     try:

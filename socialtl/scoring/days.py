@@ -70,7 +70,7 @@ class DayMentions(NamedTuple):
         rows = tuple(
             (day.toordinal(), one.index, keyword_terms.found_in(one.terms), kind == "explicit", kind == "weekday")
             for one in article.sentences
-            for day, kind, _ in one.mentions
+            for day, kind, *_ in one.mentions
         )
         return cls(article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), rows)
 

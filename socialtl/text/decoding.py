@@ -1,22 +1,29 @@
 """Turns bytes into text."""
 
+import codecs
 import json
 from pathlib import Path
 
 from socialtl.errors import UsageError
 
 
-def decode(data: bytes, stated: str | None = None) -> tuple[str, str]:
-    """Return the text and its encoding: the stated one, a form of Unicode, or else Windows-1252."""
-    from bs4.dammit import UnicodeDammit  # slow to import, and most input is JSON, which needs none
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
-    decoded = UnicodeDammit(data, [stated or json.detect_encoding(data), "windows-1252", "iso-8859-1"])
-    return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+
+# Files are pasted together from several sources, so one byte that is not UTF-8 says nothing about the rest.
+codecs.register_error("windows-1252", _as_windows)
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a form of Unicode, in which any stray byte is read as Windows-1252."""
+    return data.decode(json.detect_encoding(data), "windows-1252")
 
 
 def read_text(path: Path, what: str) -> str:
     """Return the text of a small file. `what` names it in the error."""
     try:
-        return decode(path.read_bytes())[0]
+        return decode(path.read_bytes())
     except OSError as error:
         raise UsageError(f"cannot read {what} from {path}: {error.strerror}") from None

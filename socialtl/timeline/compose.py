@@ -6,6 +6,7 @@ from itertools import groupby
 from math import inf
 from typing import NamedTuple
 
+from socialtl.analysis import is_on_its_day
 from socialtl.lang import Claim, Entity, Parser, entities_of, terms_of
 from socialtl.model import Model
 from socialtl.records import DayNotes, Entry, Kept, ShownComment
@@ -45,7 +46,7 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
         notes: DayNotes | None = DayNotes(event=prepared.event, day=prepared.day, frozen=True)
     else:
         problem = pose_problem(prepared, memory, settings, model)
-        choice = choose(prepared, problem)
+        choice = choose(prepared, problem, parser)
         rows = reading_order(prepared.sentences, choice.sentences, _news_values(prepared, problem))
         sentences = [prepared.sentences[row] for row in rows]
         threads = [threader.attach(one, _entities(one, parser)) for one in sentences]
@@ -67,9 +68,17 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
     return ComposedDay(entry, notes)
 
 
-def choose(prepared: PreparedDay, problem: Problem) -> Choice:
+def choose(prepared: PreparedDay, problem: Problem, parser: Parser) -> Choice:
     """Run Algorithm 1, and then choose the comments again from those that have a place beside the summary."""
-    sentences = optimise(problem.objective, problem.limits).sentences
+    while True:
+        sentences = optimise(problem.objective, problem.limits).sentences
+        # Parsing is slow, so a date is checked only once its sentence is chosen.
+        chosen = {row: prepared.sentences[row] for row in sentences}
+        doubtful = [row for row, one in chosen.items() if not is_on_its_day(one.shown.text, one.moved_by, parser)]
+        if not doubtful:
+            break
+        problem.limits.allowed[doubtful] = False
+        problem.obstacles.update(dict.fromkeys(doubtful, "it names this day, but may not tell what happened on it"))
     fitting = [place for place in range(len(prepared.comments)) if prepared.has_place(place, sentences)]
     return with_comments(problem.objective, problem.limits, sentences, fitting)
 

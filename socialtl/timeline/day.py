@@ -58,6 +58,7 @@ class SentenceCandidate:
     before: str = ""  # the sentence before it, for resolving pronouns
     entities: tuple[Entity, ...] | None = None  # only the shortlist is parsed before it is chosen
     own_entities: tuple[Entity, ...] | None = None  # the same, read without the sentence before
+    moved_by: int | None = None  # where the date starts that brought it to this day, until a parse confirms that
 
 
 @dataclass(frozen=True, slots=True)

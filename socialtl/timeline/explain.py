@@ -54,7 +54,7 @@ class DayExplainer:
         self._selection, self._prepared = select_day(pool, settings, model), prepare_day(pool, settings, model)
         self._pool = self._selection.pool
         self._problem = pose_problem(self._prepared, memory, settings, model)
-        self._choice = choose(self._prepared, self._problem)
+        self._choice = choose(self._prepared, self._problem, model.parser(settings))
         entry = compose_day(self._prepared, memory, settings, model).entry
         self._shown_sentences = {one.id for one in entry.sentences} if entry else set()
         self._shown_comments = {one.id for one in entry.comments} if entry else set()

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from socialtl.analysis import Sentence
+from socialtl.analysis import Sentence, is_on_its_day
 from socialtl.lang import Claim, Parser, entities_of, referents
 from socialtl.model import Model
 from socialtl.records import RunnerUp
@@ -103,6 +103,9 @@ def _sentence_candidates(
                 index=sentence.index,
                 supporters=support[place],
                 before=previous,
+                moved_by=None
+                if verdict.pinned or (shortlisted and is_on_its_day(sentence.text, sentence.moved_by, parser))
+                else sentence.moved_by,
                 entities=entities_of(sentence.text, previous, parser) if shortlisted else None,
                 own_entities=entities_of(sentence.text, "", parser) if shortlisted else None,
             )

@@ -40,29 +40,13 @@ class ArticleIndex:
 
     @staticmethod
     def candidates(day: date, articles: Sequence[AnalysedArticle]) -> list[Sentence]:
-        """Return the standalone sentences that mention the day, or open a report from it or the morning after."""
-        found = []
-        for one in articles:
-            delay = (one.day - day).days
-            is_report = delay == 0 or (delay == 1 and _looks_back(one))
-            for sentence in one.sentences:
-                names_it = sentence.mentions and any(mention.day == day for mention in sentence.mentions)
-                opens_it = is_report and sentence.index < _OPENING and not (delay and _is_dated(sentence))
-                if sentence.standalone and (names_it or opens_it):
-                    found.append(sentence)
-        return found
+        """Return the standalone sentences of the day that name it, or that open a report."""
+        own = (sentence for one in articles for sentence in one.sentences if sentence.day == day)
+        return [one for one in own if one.standalone and (one.index < _OPENING or _names(one, day))]
 
 
-def _is_dated(sentence: Sentence) -> bool:
-    return any(not mention.background and mention.day <= sentence.published for mention in sentence.mentions)
-
-
-def _looks_back(article: AnalysedArticle) -> bool:
-    """Return whether it reports the day before it was published. One that never names that day speaks for its own."""
-    if scoring.day_of_report(article) == article.day and any(map(_is_dated, article.sentences[:1])):
-        return False
-    eve = article.day - timedelta(1)
-    return any(mention.day == eve for sentence in article.sentences for mention in sentence.mentions)
+def _names(sentence: Sentence, day: date) -> bool:
+    return any(mention.day == day for mention in sentence.mentions)
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,6 @@ from socialtl.formats.read import check_end, json_values, unpacked
 from socialtl.records import Article, Comment, Event, Kind, Notice, Record, parse_record
 from socialtl.records.codec import describe
 from socialtl.records.items import HIDING
-from socialtl.records.times import day_of
 
 TextsByDay = dict[date, list[str]]
 Unit = tuple[str, str]  # what is held out together: a collection's name, and an article's id or "" for a whole story
@@ -54,7 +53,7 @@ class Collection:
 
     @cached_property
     def articles(self) -> tuple[AnalysedArticle, ...]:
-        analysed = (analyse_article(article, day_of(article.published, UTC)) for article in self.records)
+        analysed = (analyse_article(article, article.day(UTC), article.later_update(UTC)) for article in self.records)
         return tuple(sorted(analysed, key=lambda item: (item.day, item.article.id)))
 
     @cached_property

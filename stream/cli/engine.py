@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from socialtl.engine import Engine
+from socialtl.engine import Engine, held_back, why_no_entries
 from socialtl.model_file import load_model
 from socialtl.settings import Settings
 from socialtl.timeline import load_pipelines
@@ -38,8 +38,10 @@ def compute_entries(engine: Engine, now: datetime) -> None:
     for state in engine.states():
         for article_id, reason in state.set_aside().items():
             say(f"{state.event.id}: article {article_id} is {reason}")
+        for reason, count in held_back(state).items():
+            say(f"{state.event.id}: {count:,} of its articles are held back: {reason}.")
         if not state.entries():
-            say(f"{state.event.id}: no entries. Nothing that may be shown belongs to it yet.")
+            say(f"{state.event.id}: no entries: {why_no_entries(state)}.")
     if waiting := engine.waiting():
         say(f"{waiting:,} of the comments are on articles that are canceled or not in the input.")
 

@@ -1,6 +1,7 @@
 """The inputs that the file commands and `publish` share: files, folders and standard input."""
 
 import io
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -13,7 +14,7 @@ from typing import Annotated, cast
 from typer import Argument, Option
 
 from socialtl.errors import UsageError
-from socialtl.formats.read import Alias, DateOrder, ReadOptions, linked, read_records, read_time
+from socialtl.formats.read import DateOrder, Hint, ReadOptions, column_map, linked, read_records, read_time
 from socialtl.records import Article, Comment, Event, Kind, Record
 from socialtl.records.times import instant_of
 from stream.cli.options import read_control
@@ -26,6 +27,7 @@ DateOrderOption = Annotated[DateOrder | None, Option(help="How to read a date su
 
 STANDARD_INPUT = Path("-")
 _SUFFIXES = ("json", "jsonl", "ndjson", "xml", "rss", "atom", "rdf", "wxr", "csv", "tsv", "toml")
+_NAMES_COMMENTS = re.compile(r"^comments(?![-_ ](?:on|by|from|about)[-_ ])|comments[\W\d_]*(?:\.|$)")
 _RECORDS_PER_REDRAW = 4096
 _FILES_HELP = "Files or folders in any supported format. `-` is standard input."
 
@@ -44,6 +46,7 @@ class Inputs:
     comments_on: Annotated[str | None, Option(help="The article's id or address, for comments that name none.")] = None
     date_order: DateOrderOption = None
     encoding: Annotated[str | None, Option(help="The files' encoding, if they do not show it.")] = None
+    column: Annotated[list[str] | None, Option(help="FIELD=HEADING, for a table's own headings. Repeatable.")] = None
 
     def clock(self) -> datetime:
 
@@ -58,10 +61,13 @@ class Inputs:
         """Yield definitions, then the files in order. Without `implied_event`, only the options can add an event."""
         own = self.event_in_place
         self.clock()
-        files = self._read(self.files or self._piped_input(for_publish), "article")
+        piped = [] if self.files else self._piped_input(for_publish)
+        files = self._read(self.files or piped, "article")
         comments = self._read(self.comments, "comment")
         definitions = list(linked(self._read(self.events, "control")))
-        tagging = not own.keywords and not self.events and bool(implied_event or self.event or self.timezone)
+        has_items = bool(self.files or self.comments or piped)
+        is_defined = any(isinstance(record, Event) for record in definitions) or bool(self.events and not has_items)
+        tagging = not own.keywords and not is_defined and bool(implied_event or self.event or self.timezone)
         if tagging and not self.event:  # a definition may stand anywhere in the files
             files = iter(held := list(files))
             tagging = not any(isinstance(record, Event) for record in held)
@@ -115,16 +121,18 @@ class Inputs:
             return []
         raise UsageError("no input: name a file or a folder, or pipe one in")
 
-    def _read(self, paths: list[Path] | None, kind: Kind) -> Iterator[Record | Alias]:
+    def _read(self, paths: list[Path] | None, kind: Kind) -> Iterator[Record | Hint]:
         """Check the paths at once, and read them when asked."""
         try:
             "".encode(self.encoding or "utf-8")
         except (LookupError, ValueError):
             raise UsageError(f"--encoding: `{self.encoding}` is unknown. Try cp1252, utf-16 or the like") from None
-        options = ReadOptions(kind=kind, date_order=self.date_order, encoding=self.encoding)
+        options = ReadOptions(
+            kind=kind, date_order=self.date_order, encoding=self.encoding, columns=column_map(self.column or ())
+        )
         return read_files(list_files(paths, options), self._report) if paths else iter(())
 
-    def _completed(self, items: Iterator[Record | Alias], tag: str | None) -> Iterator[Record | Alias]:
+    def _completed(self, items: Iterator[Record | Hint], tag: str | None) -> Iterator[Record | Hint]:
 
         tags = (tag,)
         # Each record is fresh and unshared, and setting a field is far cheaper than copying it.
@@ -157,12 +165,16 @@ def _files_under(folder: Path, options: ReadOptions) -> Iterator[FileToRead]:
         if parts[-1].removesuffix(".gz").rpartition(".")[2] not in _SUFFIXES:
             say(f"{path}: skipped: its name does not end like a data file's. Give it as an argument to read it")
             continue
-        # Read as articles, readers' words would be quoted as news.
-        named_comments = options.kind == "article" and any("comments" in part for part in parts)
-        yield path, replace(options, name=path.name, kind="comment" if named_comments else options.kind)
+        named = options.kind == "article" and any(map(_NAMES_COMMENTS.search, parts))
+        yield (
+            path,
+            replace(
+                options, name=path.name, kind="comment" if named else options.kind, is_guess=options.kind == "article"
+            ),
+        )
 
 
-def read_files(sources: list[FileToRead], report: InputReport) -> Iterator[Record | Alias]:
+def read_files(sources: list[FileToRead], report: InputReport) -> Iterator[Record | Hint]:
     sizes = [path.stat().st_size if path.is_file() else 0 for path, _ in sources]
     done, total = 0, sum(sizes) >> 10 or None
     with progress("Reading (KiB)") as advance:

@@ -10,7 +10,7 @@ from kafka import TopicPartition
 
 from socialtl.engine.routing import TimeSpan
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.formats.read import decode_message, is_null, key_id
+from socialtl.formats.read import indexed_results, is_null, key_id
 from socialtl.records import Article, Comment, Decision, Event, Item, Kind, Notice, Position, Record, Version
 from socialtl.records.items import FINAL
 from socialtl.records.versions import items_in, only, rank, updated_key
@@ -53,19 +53,19 @@ class InputDecoder:
         """Yield each record of a message, or why it is refused, with its arrival."""
         kind = self._kinds[message.topic]
         time, topic = self.time_of(message, milliseconds), KINDS.index(kind)
-        for place, record in enumerate(_records(kind, message.key, message.value)):
+        for place, record in _records(kind, message.key, message.value):
             yield record, Position(time, message.partition, message.offset, place, topic).arrival()
 
 
-def _records(kind: Kind, key: bytes | None, value: bytes | None) -> Iterator[Record | BadRecordError]:
+def _records(kind: Kind, key: bytes | None, value: bytes | None) -> Iterator[tuple[int, Record | BadRecordError]]:
     item_id = key_id(key) if key else None
     if item_id and kind != "control" and is_null(value):
-        yield Notice(type=kind, id=item_id, status="withheld" if kind == "article" else "rejected", keyed=True)
+        yield 0, Notice(type=kind, id=item_id, status="withheld" if kind == "article" else "rejected", keyed=True)
         return
-    for record in decode_message(value, kind):
+    for place, record in indexed_results(value, kind):
         if item_id and isinstance(record, Item) and record.id == item_id:
             object.__setattr__(record, "keyed", True)  # it is fresh and unshared, and this is far cheaper than a copy
-        yield record
+        yield place, record
 
 
 def read_input_versions(

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from typing import Protocol
 
-from socialtl.formats.read import Alias, ArticleDirectory, ReadOptions, address_key, result_of
-from socialtl.formats.read.importers import ID_SCOPE, derived_id, read_coral
+from socialtl.formats.read import Alias, ArticleDirectory, ReadOptions, address_key, derived_id, results_of
+from socialtl.formats.read.importers import ID_SCOPE, read_coral
 from socialtl.records import Article, Comment, Notice, Record
 from socialtl.records.items import HIDING
 from stream.console import say
@@ -132,7 +132,7 @@ class CoralSource:
             if name not in self._of_other_corals:
                 yield Notice(type="comment", id=name, status="rejected")  # not `deleted`, as Coral may find it again
         found = read_coral({"data": {"comments": {"nodes": page.nodes}}})
-        for item in report.sift(self.name, ((0, result_of(one, ReadOptions())) for one in found)):
+        for item in report.sift(self.name, ((0, result) for one in found for result in results_of(one, ReadOptions()))):
             if isinstance(item, Alias):
                 self._own_articles.add(item)
                 self._all_articles.add(item)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import orjson
 from yarl import URL
 
-from socialtl.formats.read import Fields
-from socialtl.formats.read.importers import dig, objects_at, status_of, text_at
+from socialtl.formats.read import Fields, dig, objects_at, text_at
+from socialtl.formats.read.importers import status_of
 from socialtl.records.codec import parse_json
 from socialtl.records.items import HIDING
 from socialtl.records.times import instant_of, parse_moment

@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from yarl import URL
 
-from socialtl.formats.read import Alias, DateOrder, ReadOptions, read_records
+from socialtl.formats.read import DateOrder, Hint, Listed, ReadOptions, read_records
 from socialtl.formats.read.importers import is_json_feed
 from socialtl.records import Article, Notice
 from socialtl.records.codec import parse_json
+from socialtl.records.times import Moment
 from socialtl.text import decode
 from stream.console import say
 from stream.input_report import InputReport
@@ -38,6 +39,7 @@ class FeedSource:
         self._conditions: dict[str, str] = {}
         self._body: bytes | None = None
         self._seen: set[Article | Notice] = set()
+        self._built: dict[str, Moment] = {}  # for each whole item, when the answer was made
 
     async def round(self, deliver: Deliver) -> bool:
         reply = await self.client.request(self.url, {"Accept": _ACCEPT} | self._conditions)
@@ -50,17 +52,23 @@ class FeedSource:
             items = await asyncio.to_thread(self._articles, reply, report)
             if report.bad and not items:
                 raise SourceError("nothing in the answer could be read")
-            if fresh := [item for item in items if item not in self._seen]:
+            if fresh := self._fresh(items):
                 await self._send(fresh, len(items), _is_syndicated(reply), deliver)
-            self._seen = set(items)
+            self._seen = set(map(_without_blogs_time, items))
         self._body, self._conditions = reply.body, conditions  # only now, so that a failed delivery is fetched again
         return not report.bad
+
+    def _fresh(self, items: list[Article | Notice]) -> list[Article | Notice]:
+        """Return what has changed. A post comes with its blog, whose owner is its own."""
+        fresh = {item for item in items if _without_blogs_time(item) not in self._seen}
+        blogs = {item.part_of for item in fresh if isinstance(item, Article)}
+        return [item for item in items if item in fresh or item.id in blogs]
 
     async def _send(self, fresh: list[Article | Notice], total: int, syndicated: bool, deliver: Deliver) -> None:
         async with self.owners.turn:
             await asyncio.to_thread(self.owners.catch_up)
             found = self.owners.sort(fresh, self._origin, syndicated)
-            await deliver(found.own, self._origin.sender)
+            await deliver([self.owners.ranked(one, self._built) for one in found.own], self._origin.sender)
             await deliver(found.repeated if self.tags else [], _TAGGER)
         say(f"{self.name}: sent {len(found.own):,} new or changed, of {total:,}")
         if found.foreign:
@@ -74,8 +82,9 @@ class FeedSource:
         if reply.body.startswith(b"\x1f\x8b"):
             raise SourceError("the answer is a gzip file, whose size cannot be checked")
         options = ReadOptions(name=self.name, date_order=self.date_order, encoding=_stated_encoding(reply))
-        results = report.sift(self.name, read_records(io.BytesIO(reply.body), options))
-        found = [result for result in results if not isinstance(result, Alias)]
+        results = list(report.sift(self.name, read_records(io.BytesIO(reply.body), options)))
+        self._built = {one.id: one.built for one in results if isinstance(one, Listed)}
+        found = [result for result in results if not isinstance(result, Hint)]
         items = [
             replace(item, events=self.tags) if isinstance(item, Article) else item
             for item in found
@@ -86,9 +95,13 @@ class FeedSource:
         return items
 
 
+def _without_blogs_time(item: Article | Notice) -> Article | Notice:
+    return replace(item, version=None) if isinstance(item, Article) and item.part_of else item
+
+
 def _is_syndicated(reply: Reply) -> bool:
     """Return whether the answer is RSS, Atom or JSON Feed."""
-    text = decode(reply.body)[0].lstrip()
+    text = decode(reply.body).lstrip()
     if text.startswith("<"):
         root = next((found[1] for found in _COMMENT_OR_ELEMENT.finditer(text) if found[1]), None)
         return root in ("rss", "RDF", "feed", "entry")

@@ -6,15 +6,15 @@ from, or from having sent that article first.
 
 import asyncio
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from yarl import URL
 
-from socialtl.formats.read import address_key
-from socialtl.formats.read.importers import derived_id
+from socialtl.formats.read import DatedCopies, address_key, derived_id
 from socialtl.records import Article, Notice, Record, limits
-from socialtl.records.items import HIDING
+from socialtl.records.items import HIDING, POST_MARK
+from socialtl.records.times import Moment
 from stream.sources.topics import NEWSROOM, NewItems, Takedowns, digest_of
 
 _SCOPE = "polled:"
@@ -57,7 +57,7 @@ class Owners:
         self._history = history
         self._copies: dict[str, dict[str, tuple[int, bytes]]] = {}  # by id and sender: the last arrival and digest
         self._senders: set[str] = set()
-        self._takedowns = Takedowns()
+        self._takedowns, self._dated = Takedowns(), DatedCopies()
 
     def catch_up(self) -> None:
         for sent in self._history():
@@ -66,13 +66,23 @@ class Owners:
                 self._senders.add(sender)
                 self._takedowns.add(sent)
             if isinstance(item, Article):
+                self._dated.add(item)
                 known = self._copies.setdefault(item.id, {})
                 known[sender] = max(known.get(sender, (-1, b"")), (arrival, _content(item)))
 
     def sort(self, items: Iterable[Article | Notice], origin: Origin, syndicated: bool) -> SortedItems:
         """Sort items by owner. The ids of `syndicated` feeds (RSS, Atom, JSON Feed) are taken to be unique."""
         result, claimed = SortedItems(), set()
+        names: dict[str, str | None] = {}  # the id under which each item is sent, if it is
         for item in items:
+            given = item.id
+            names[given] = None
+            blog = item.part_of if isinstance(item, Article) else given.rpartition(POST_MARK)[0]
+            if blog in names and not names[blog]:
+                continue
+            if blog and isinstance(item, Article):  # or a feed could add posts to another's blog
+                is_own = self._owns(origin, blog)
+                item = replace(item, part_of=names.get(blog) or (blog if is_own else origin.scoped(blog)))
             if item.id in claimed or self._owns(origin, item.id) or (syndicated and self._may_claim(origin, item)):
                 claimed.add(item.id)
             elif origin.scoped(item.id) in self._copies:
@@ -87,9 +97,16 @@ class Owners:
                 if syndicated or (isinstance(item, Article) and self._takedowns.on(item.id)):
                     continue  # under a new id, an article that was taken down would be back
                 item = replace(item, id=origin.scoped(item.id))
+            names[given] = item.id
             if spared := self._takedowns.spared(item, origin.sender):
                 result.own.append(spared)
         return result
+
+    def ranked(self, record: Record, built: Mapping[str, Moment]) -> Record:
+        """Return a feed's copy so that it replaces an older one from an export. `built` has the feed's time by id."""
+        if isinstance(record, Article) and record.id in built:
+            return self._dated.overtaken_by(record, built[record.id])
+        return record
 
     def _owns(self, origin: Origin, item_id: str) -> bool:
         if origin.trusted or origin.is_site_of(item_id):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from kafka import TopicPartition
 
-from socialtl.formats.read.importers import objects_at, text_at
+from socialtl.formats.read import objects_at, text_at
 from socialtl.records import Article, Comment, Kind, Notice, Record, dump_record
 from socialtl.records.codec import parse_json
 from socialtl.records.items import FINAL, HIDING

@@ -73,3 +73,37 @@ def test_help_loads_no_heavy_library():
     imported = socialtl("--help", PYTHONPROFILEIMPORTTIME="1").stderr.decode().split()
     assert "typer" in imported
     assert not {"numpy", "pydantic", "spacy", "faust", "kafka", "aiohttp"} & set(imported)
+
+
+def test_a_file_of_decisions_changes_nothing_but_what_it_decides(tmp_path):
+    records = [article("a", WRECK, events=None), article("b", "The union called a strike.", 40, events=None)]
+    (decisions := tmp_path / "decisions.json").write_bytes(dump_record(decision("veto", article="b")))
+    done = socialtl("build", saved(tmp_path, records), "--events", decisions)
+    assert [entry["sentences"][0]["text"] for entry in json_lines(done)] == [WRECK]
+
+
+def test_in_a_folder_the_content_decides_a_files_type(tmp_path):
+    files = {
+        "mayor-comments-on-wreck.json": {"id": "1", "text": WRECK},
+        "mayor-comments.json": {"id": "2", "title": "Wreck found"},
+        "reader-comments.json": {"id": "3", "text": "Raise it."},
+        "export.json": {"id": "4", "text": "Raise it.", "article_id": "1"},
+    }
+    for name, fields in files.items():
+        (tmp_path / name).write_bytes(orjson.dumps(fields | {"published": at(10)}))
+    types = {one["id"]: one["type"] for one in json_lines(socialtl("convert", tmp_path))}
+    assert types == {"1": "article", "2": "article", "3": "comment", "4": "comment"}
+
+
+def test_the_run_says_why_it_gives_nothing_and_when_two_items_share_an_id(tmp_path):
+    records = [article("a", WRECK, source=name, embargoed="2199-01-01") for name in ("Echo", "Post")]
+    done = socialtl("build", saved(tmp_path, records), "--event", "fire")
+    assert (done.returncode, done.stdout) == (0, b"")
+    assert all(part in done.stderr for part in (b"under embargo", b"none of its articles may", b"the id `a` too"))
+
+
+def test_column_maps_a_heading(tmp_path):
+    (table := tmp_path / "a.csv").write_text(f"When,Copy\n2024-03-11,{WRECK}\n")
+    done = socialtl("convert", table, "--column", "published=When", "--column", "text=Copy")
+    assert [one["text"] for one in json_lines(done)] == [WRECK]
+    assert socialtl("convert", table, "--column", "Copy=text").returncode == 2

@@ -190,7 +190,7 @@ def test_of_broken_xml_only_whole_items_are_kept():
         (b"PK\x03\x04\x00", "save the sheet as CSV"),
         ("<!DOCTYPE html><p>Sign in", "a web page"),
         ("<sitemap/>", "<sitemap> is not RSS"),
-        ("Headline,Date\nFire,2024-03-04\n", "native field names"),
+        ("Caption,Taken\nFire,2024-03-04\n", "--column"),
         ("id,text,Text\n1,a,b\n", "`text` more than once"),
         ("[[event]]\nid = fire\n", "line 2"),
         ('[\n {"id": 1', "line 2"),

@@ -4,6 +4,7 @@ from hypothesis import given, settings, strategies as st
 from socialtl.errors import BadRecordError
 from socialtl.lang.en.furniture import html_to_text
 from socialtl.text.html import DEEPEST, paragraphs_of
+from tests.text.reading import shown
 
 
 @pytest.mark.parametrize(
@@ -22,6 +23,21 @@ from socialtl.text.html import DEEPEST, paragraphs_of
         ("<table><tr><td>12<td>40</table>", "12 40"),
         ('<meta charset="latin-1"><p>Zoë \x1b[31msaw\x00 it.</p>', "Zoë saw it."),
         ("", ""),
+        ("<p>Some <del>70</del><ins>40</ins> left.</p><p><strike>A man was held.</strike></p>", "Some 40 left."),
+        ('<p>Some <span style="text-decoration: line-through">70 </span>40 left.</p>', "Some 40 left."),
+        ('<p>Norvik<span class="u-sr-only"> (new window)</span> sank.</p>', "Norvik sank."),
+        ('<p>Norvik<i style="position:absolute; left:-9999px">, a link,</i> sank.</p>', "Norvik sank."),
+        ('<p class="hidden md:block">Kept.</p><p class="hidden">No.</p>', "Kept."),
+        ('<p>It cost 40<sup><a href="#n">2</a></sup> lives.<sup>[3]</sup></p>', "It cost 40 lives."),
+        ("<p>On the 4<sup>th</sup>, 10<sup>6</sup> m<sup>3</sup> spilled.<sup>1</sup>", "On the 4th, 10⁶ m³ spilled."),
+        ("<p>She said <q>never</q>.</p>", "She said “never”."),
+        ('<p>He wrote:</p><blockquote><p>The "plan" is theft.</p></blockquote>', "He wrote:\n\n“The 'plan' is theft.”"),
+        ("<p>Crews shut the northern<br>lock at dawn.</p>", "Crews shut the northern lock at dawn."),
+        ("<p>Crews closed<br/>Quay Street at dawn.</p>", "Crews closed Quay Street at dawn."),
+        ("<p>Lock latest<br>Crews shut it.</p>", "Lock latest\n\nCrews shut it."),
+        ("&lt;p&gt;The lock&amp;#8217;s gate &lt;b&gt;held&lt;/b&gt;.&lt;/p&gt;", "The lock’s gate held."),
+        ("<p>Type &lt;b&gt;this&lt;/b&gt;.</p>", "Type <b>this</b>."),
+        ("<p>The lock\x92s gate held.</p>", "The lock’s gate held."),
     ],
 )
 def test_html_becomes_paragraphs(html, text):
@@ -48,3 +64,14 @@ def test_many_unclosed_paragraphs_are_not_deep():
 )
 def test_no_word_is_lost_or_repeated_in_tag_soup(pieces):
     assert html_to_text("".join(pieces)).split() == ["w"] * pieces.count("w ")
+
+
+def test_a_comment_loses_the_words_that_it_quotes():
+    assert paragraphs_of("<blockquote><p>Let it sink.</p></blockquote>My brother works there.") == [
+        "My brother works there."
+    ]
+
+
+def test_a_block_quotation_gives_way_to_the_report():
+    text = html_to_text("<blockquote>The harbour master took bribes.</blockquote><p>A court found the claim false.</p>")
+    assert shown(text) == ["A court found the claim false."]

@@ -69,7 +69,7 @@ def test_a_takedown_gets_through_whatever_else_is_wrong(fault):
         ({"id": "a", "published": "2024-03-13"}, "article", "needs `text`"),
         ({"id": "a", "status": "usable", "text": "Secret"}, "article", "published: Field required"),
         ({"id": "a", "status": "rejected"}, "article", "status: must be one of usable"),
-        ({"id": "c", "published": "2024-03-13", "text": "Secret", "upvotes": -1}, "comment", "upvotes"),
+        ({"id": "c", "published": "2024-03-13", "text": "Secret", "status": "Secret"}, "comment", "status"),
         ({"type": ["Secret"]}, "article", "type: must be"),
         ({"id": "a/b"}, "control", "no slash"),
         ({"id": "e", "start": "2024-03-13", "end": "2024-03-01"}, "control", "before `start`"),

@@ -7,7 +7,9 @@ from datetime import date
 import pytest
 from yarl import URL
 
-from socialtl.records import Article, Notice, limits
+from socialtl.records import Article, Notice, Version, limits
+from socialtl.records.times import parse_moment
+from socialtl.records.versions import rank
 from stream.sources.feeds import FeedSource
 from stream.sources.ownership import Origin, Owners
 from stream.sources.polling import Client, web_address
@@ -171,3 +173,31 @@ def test_a_feed_lifts_its_own_takedown_and_never_an_editors(poll, log, trusted):
     assert [record.status for record in poll([NATIVE, NATIVE | {"title": "New"}, lift], trusted=trusted)] == [None] * 2
     log.add([Notice(type="article", id=article.id, status="usable")])
     assert poll(NATIVE, trusted=trusted) == [article]
+
+
+def live_feed(*hours):
+    posts = "".join(
+        f'<li class="live-post"><time datetime="2024-03-13T{one}:00Z"/>Gate {one} shut.</li>' for one in hours
+    )
+    return rss(item(NAME, more=f"<content:encoded><![CDATA[{posts}]]></content:encoded>"))
+
+
+def test_a_live_blog_is_sent_a_new_post_at_a_time(server, log):
+    source = FeedSource(web_address(server.url), Client(20, 10**6), Owners(log.reader()))
+    for hours in ([12], [13, 12], [14, 13]):
+        server.answer = lambda _, hours=hours: (200, {}, live_feed(*hours).encode())
+        sent = one_round(source, log, sound=True)
+        assert [(one.part_of, one.text) for one in sent] == [(None, None), (NAME, f"Gate {hours[0]} shut.")]
+
+
+def test_a_feed_adds_no_post_to_anothers_blog(poll, log):
+    log.add([OURS], "")
+    assert poll(live_feed(12, 13)) == []
+    assert NAME not in [one.part_of for one in poll(NATIVE | {"id": "post", "part_of": NAME})]
+
+
+def test_a_feeds_correction_replaces_an_exports_copy(poll, log):
+    exported = replace(OURS, updated=parse_moment(WHEN))
+    log.add([exported], "")
+    (sent,) = poll(rss(item(NAME, more="<content:encoded>Four died.</content:encoded>")), trusted=True)
+    assert rank(Version(sent, 0)) > rank(Version(exported, 1))

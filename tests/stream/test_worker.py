@@ -138,3 +138,18 @@ def test_a_day_closes_on_time_when_no_message_arrives(deployment):
     eventually(lambda: [entry.status for entry in deployment.entries()] == ["closed"])
     revisions = deployment.messages(deployment.config.output("timeline"))
     assert [orjson.loads(message.value)["status"] for message in revisions][-2:] == ["open", "closed"]
+
+
+def test_a_live_blog_is_read_post_by_post_and_its_tags_and_takedown_cover_them(live):
+    raised = "Two floating cranes raised the wreck from the harbour bed."
+    post = '<article class="live-post"><time datetime="{}"/><p>{}</p></article>'
+    copies = [
+        raw(id="blog", title="Live", html=post.format(at(hours), text)) for hours, text in ((10, WRECK), (34, raised))
+    ]
+    producer = KafkaProducer(bootstrap_servers=live.config.broker)
+    for value in [*copies, raw(id="blog", title="Live", events=["blogged"])]:
+        producer.send(live.config.input_topic("article"), value, partition=0).get()
+    producer.close()
+    assert shown(live, "blogged") == [WRECK, raised]
+    live.send([notice("article", "blog", "withheld")])
+    assert shown(live, "blogged") == []

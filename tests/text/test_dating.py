@@ -2,6 +2,9 @@ from datetime import date
 
 import pytest
 
+from socialtl.analysis import analyse_in_utc
+from socialtl.timeline.recap import ArticleIndex
+from tests.engine.newsroom import article, build, texts
 from tests.text.reading import WEDNESDAY, sentences
 
 
@@ -78,3 +81,72 @@ def test_both_ends_of_a_span_are_background():
 def test_only_the_publication_day_decides():
     assert sentences("Talks resumed Monday.", date(1999, 1, 1))[0].day == date(1998, 12, 28)
     assert sentences("The dam failed on Feb. 29.", date(2023, 3, 2))[0].mentions == ()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Phone lines failed across the capital early Thursday.",  # tomorrow has begun there
+        "The memorial service is on Sunday.",
+        "Three Counties Brace for Storm on Saturday",
+        "The ferry is cancelled on Saturday.",
+        "The lock was last drained on March 12 of last year.",
+        "The chapel burned on 11 March five years ago.",
+        "In 1998, a flood took the weir on March 10.",
+        "The mine closed on March 9 in 1972.",
+        "The seam gave out in 1972. The mine closed on March 9.",
+        "The turbine stopped two weeks ago on Monday.",
+        "The turbine stopped on Monday three weeks earlier.",
+        "The turbine stopped on a Monday.",
+        "The turbine stopped last Monday.",
+        "The survey was taken March 4 to 7.",
+        "The turbine stopped on Saturday, before Monday's inspection.",
+    ],
+)
+def test_in_doubt_a_sentence_stays_on_its_day_of_publication(text):
+    assert sentences(text)[-1].day == WEDNESDAY
+
+
+@pytest.mark.parametrize(
+    ("text", "updated", "day"),
+    [
+        ("Police charged the foreman on Wednesday.", 13, 13),
+        ("Police charged the foreman on Tuesday.", 13, 12),
+        ("Police charged the foreman on March 12.", 13, 12),
+        ("Police charged the foreman on Monday.", 13, 11),
+        ("Police charged the foreman on Sunday.", 13, 10),
+        ("Police charged the foreman on Sunday.", 17, 11),  # either Sunday
+        ("Police charged the foreman on Friday.", 28, 11),  # any of three
+        ("The foreman will be charged on Wednesday.", 13, 11),
+    ],
+)
+def test_an_updated_article_is_read_against_its_update(text, updated, day):
+    record = article("a", text, updated=f"2024-03-{updated}T12:00:00Z")  # published on Monday the 11th
+    assert [(entry.day, texts([entry])) for entry in build([record])] == [(march(day), [text])]
+
+
+def test_an_embargoed_article_is_of_the_day_of_its_release():
+    text = "An audit on Friday faulted the port's accounts."
+    entries = build([article("a", text, updated="2024-03-14T09:00:00Z", embargoed="2024-03-15T05:00:00Z")])
+    assert [entry.day for entry in entries] == [march(15)]
+
+
+@pytest.mark.parametrize("shortlist", [1, 8])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The two boards agreed to meet on Monday.",
+        "A survey published on Monday finds that most tenants want to leave.",
+    ],
+)
+def test_a_move_that_the_parse_does_not_bear_out_is_not_shown(text, shortlist):
+    news = "The Port Authority closed the grain silo on Monday, ending forty years of trade at Tern Island."
+    assert sentences(text)[0].day == march(11)
+    assert texts(build([article("a", news, 60), article("b", text, 60)], shortlist=shortlist)) == [news]
+
+
+def test_a_recap_shows_a_sentence_only_on_the_day_of_its_news():
+    body = "The quay shut on Monday.\nThe quay will reopen on Friday.\nTuesday's inspection found rot."
+    analysed = analyse_in_utc(article("a", body, 60))
+    days = {day: [one.index for one in ArticleIndex.candidates(march(day), [analysed])] for day in range(11, 16)}
+    assert days == {11: [0], 12: [], 13: [1, 2], 14: [], 15: []}

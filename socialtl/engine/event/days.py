@@ -104,16 +104,16 @@ class Days:
 
     def _gather(self, day: date) -> tuple[DayPool | None, Volume]:
         """Return the day's pool, if it has anything that could be shown, and how much was published on it."""
-        day_index, members_on = self._day_index, self.membership.members
+        day_index, members_on, reach = self._day_index, self.membership.members, self._settings.settle_days
         own = members_on(day)
         comments = self._released_comments(day, {one.verdict.article_id for one in own})
         volume = Volume(day=day, articles=len(own), comments=len(comments))
-        following = (day + timedelta(ahead) for ahead in range(1, self._settings.settle_days + 1))
-        later = [one for when in following for one in members_on(when) if day in one.told]
-        if not (own or later or comments):
-            return None, volume
+        near = (day + timedelta(apart) for apart in range(-reach, reach + 1) if not -CONTEXT_DAYS <= apart <= 0)
         earlier = [one for back in range(1, CONTEXT_DAYS + 1) for one in members_on(day - timedelta(back))]
-        members = sorted([*earlier, *own, *later], key=lambda one: (one.day, one.verdict.article_id))
+        others = [one for when in near for one in members_on(when) if day in one.told]
+        if not (own or others or comments or any(day in one.told for one in earlier)):
+            return None, volume
+        members = sorted([*earlier, *own, *others], key=lambda one: (one.day, one.verdict.article_id))
         verdicts = [one.verdict for one in members]
         pool = DayPool(
             event=day_index.event,
@@ -130,8 +130,18 @@ class Days:
         day_index, policy, last_day = self._day_index, self._policy, day + timedelta(self._settings.settle_days)
         allows_article = cache(policy.allows_article)
 
+        @cache
+        def follows_blog(name: str) -> bool:
+            """Return whether this is a live blog that the definition takes in, or that has a member post today."""
+            store = policy.store
+            if not store.is_blog(name) or not allows_article(name):
+                return False
+            blog = store.article(name)
+            is_taken = any(self.membership.standing(blog, self.labels)[:2]) if blog else self.labels.get(name, False)
+            return is_taken or not members.isdisjoint(store.posts(name))
+
         def belongs(comment: Comment) -> bool:
-            if comment.article_id in members:
+            if comment.article_id in members or (comment.article_id and follows_blog(comment.article_id)):
                 return True
             if day_index.event.id in comment.events:
                 return not comment.article_id or allows_article(comment.article_id)

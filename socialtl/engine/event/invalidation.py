@@ -43,9 +43,10 @@ class DecisionApplier:
         elif kind == "author":
             self._touch_comments(self._store.written_by(value), mark)
         elif kind == "article":
-            self._touch_comments(map(self._store.comment, self._store.thread(value)), mark)
-            if article := self._store.article(value):
-                self._days.touch_articles(self._day_index.day_of(article), mark)
+            for name in (value, *self._store.posts(value)):
+                self._touch_comments(map(self._store.comment, self._store.thread(name)), mark)
+                if article := self._store.article(name):
+                    self._days.touch_articles(self._day_index.day_of(article), mark)
         elif kind == "event" or decision.action != "pin":
             self._touch_all(mark.cause)  # the text may be repeated or quoted on any day
         if decision.action == "pin" and kind in ("sentence", "phrase", "article"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from typing import NamedTuple
 
 from socialtl.analysis import AnalysedArticle
 from socialtl.engine.event.fold import Fold
@@ -22,13 +23,19 @@ class TrackedArticle:
 
     verdict: TrackerVerdict
     day: date
-    told: frozenset[date]  # its own day, and the unsettled ones that it mentions
+    told: frozenset[date]  # its own day, and the near ones that it mentions or, once updated, reports
     mentions: DayMentions
     content: int  # a hash of the record
 
     def effect(self) -> tuple[object, ...]:
         """Return all that a timeline could tell apart."""
         return self.content, self.verdict.shift and self.verdict.subject
+
+
+class Standing(NamedTuple):
+    label: bool | None  # True if tagged or pinned, False if vetoed
+    keyword: bool
+    is_alike: bool
 
 
 class Membership:
@@ -71,20 +78,29 @@ class Membership:
         return sorted(released, key=lambda article: (instant_of(article.published, policy.event.zone), article.id))
 
     def _candidate(self, article: Article, labels: Mapping[str, bool]) -> TrackerCandidate | None:
-        """Match the article against the definition again, since the event may hold what an earlier one took in."""
-        matcher = self._day_index.matcher
-        tagged = self._day_index.event.id in article.events
-        label = labels.get(article.id, tagged or None)
-        keyword = bool(matcher.by_keyword(article))
-        if not (tagged or label or keyword or matcher.by_likeness(article)):
-            return None
-        analysed = self._day_index.analysed(article)
+        label, keyword, is_alike = self.standing(article, labels)
+        if blog := self._day_index.blog_of(article):  # what takes in a blog takes in its posts
+            of_blog = self.standing(blog, labels)
+            keyword, is_alike = keyword or of_blog.keyword, is_alike or of_blog.is_alike
+            label = label if label is False or of_blog.label is None else of_blog.label
+        if article.part_of and article.part_of in labels and label is not False:
+            label = labels[article.part_of]
+        is_tagged = self._day_index.event.id in article.events
+        analysed = self._day_index.analysed(article) if is_tagged or label or keyword or is_alike else None
         return TrackerCandidate(analysed, keyword, label) if analysed else None
 
+    def standing(self, article: Article, labels: Mapping[str, bool]) -> Standing:
+        """Match the article against the definition again, since the event may hold what an earlier one took in."""
+        matcher, is_tagged = self._day_index.matcher, self._day_index.event.id in article.events
+        keyword = bool(matcher.by_keyword(article))
+        is_alike = not (keyword or is_tagged) and bool(matcher.by_likeness(article))
+        return Standing(labels.get(article.id, is_tagged or None), keyword, is_alike)
+
     def _kept(self, article: AnalysedArticle, verdict: TrackerVerdict) -> TrackedArticle:
-        earliest = article.day - timedelta(self._settings.settle_days)
+        reach = timedelta(self._settings.settle_days)
         mentioned = (mention.day for sentence in article.sentences for mention in sentence.mentions)
-        told = frozenset({article.day, *(day for day in mentioned if earliest <= day < article.day)})
+        later = (sentence.day for sentence in article.sentences if article.day < sentence.day <= article.day + reach)
+        told = frozenset({article.day, *later, *(day for day in mentioned if article.day - reach <= day < article.day)})
         mentions = DayMentions.of(article, self._keyword_terms)
         return TrackedArticle(verdict, article.day, told, mentions, hash(article.article))
 

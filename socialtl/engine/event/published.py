@@ -6,6 +6,7 @@ from datetime import date
 
 from socialtl.records import Change, DayNotes, Entry, Overview
 from socialtl.records.changes import Document, DocumentKind
+from socialtl.records.items import POST_MARK
 from socialtl.records.outputs import entry_key
 
 
@@ -16,6 +17,11 @@ class Published:
         self.notes: dict[date, DayNotes] = {}
         self.overview: Overview | None = None
         self._days_citing: defaultdict[tuple[str, str | None], set[date]] = defaultdict(set)
+        self._posts: defaultdict[str, set[str]] = defaultdict(set)
+
+    def posts_of(self, blog_id: str) -> set[str]:
+        """Return the posts that were ever cited, and whose ids name this blog."""
+        return self._posts.get(blog_id, set())
 
     def days(self) -> set[date]:
         return {*self.entries, *self.notes}
@@ -57,6 +63,8 @@ class Published:
         if document:
             for item in cited_by(document):
                 self._days_citing[item].add(document.day)
+                if item[1] and (blog := item[1].rpartition(POST_MARK)[0]):
+                    self._posts[blog].add(item[1])
 
     def days_citing(self, kind: str, item_id: str) -> set[date]:
         """Return the days whose documents or seal show the item or lean on it, or once did."""

@@ -1,6 +1,7 @@
 """One event's state. Every change, from a late comment to a takedown, is an upsert that makes some days stale."""
 
 from collections.abc import Container, Iterable
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from socialtl.analysis import AnalysedArticle
@@ -47,6 +48,7 @@ class EventState:
         self.days = Days(self.day_index, self._policy, self.seals, self.settings, self._model)
         self._applier = DecisionApplier(self._policy, self.day_index, self.days)
         self._trusted: set[date] = set()
+        self._blogs: dict[str, object] = {}  # all that each live blog last meant for its posts and comments
         self._rules_changed: int | None = None
         self._to_screen: set[date] = set()  # published days that may show something forbidden
         self.mark_rules_changed()
@@ -71,8 +73,10 @@ class EventState:
             was_down = old is not None and self.store.is_down(kind, item_id)
             self.store.put(version)
             new = self.store.get(kind, item_id)
-            if new != old or (old and was_down != self.store.is_down(kind, item_id)):
+            if (new != old and not _is_same_post(old, new)) or (old and was_down != self.store.is_down(kind, item_id)):
                 self._replace(old, new)
+            if kind == "article":
+                self._touch_blogs({item_id, *(one.part_of for one in (old, new) if isinstance(one, Article))})
 
     def keep_down(self, versions: Iterable[Version[Record]]) -> list[str]:
         """Keep the removed comments among these down until `confirm`, and return their ids. Call it before `add`.
@@ -110,6 +114,14 @@ class EventState:
 
     def notice(self, kind: str, item_id: str) -> bool:
         """Apply a new notice or erasure of an item, and return whether that erased text which the event had."""
+        if kind == "comment":
+            return self._notice(kind, item_id)
+        posts = {*self.store.posts(item_id), *self.published.posts_of(item_id)}  # only a sealed day may still have one
+        erased = [self._notice(kind, name) for name in (item_id, *sorted(posts))]
+        self._touch_blogs({item_id})
+        return any(erased)
+
+    def _notice(self, kind: str, item_id: str) -> bool:
         old, citing = self.store.get(kind, item_id), self.published.days_citing(kind, item_id)
         if old:
             self.store.scrub(old)
@@ -118,7 +130,7 @@ class EventState:
             self._screen_again(citing)
             if kind == "article":
                 self._touch_tagged_comments(item_id)
-        is_erased = new != old if old else bool(citing) and self._control.is_erased(self.event.id, kind, item_id)
+        is_erased = new != old if old else bool(citing) and self.store.is_erased(self.event.id, kind, item_id)
         if is_erased:
             self._erased_from |= citing
         if is_erased and isinstance(old, Article):
@@ -162,6 +174,25 @@ class EventState:
                 self.day_index.in_memory[day] = None
             else:
                 self._touch_article(item, revised=old is not None)
+
+    def _touch_blogs(self, names: set[str | None]) -> None:
+        """Mark the days of each blog's posts and comments, unless a new copy of it has changed nothing for them."""
+        store = self.store
+        for name in (name for name in names if name and (name in self._blogs or store.is_blog(name))):
+            blog = store.article(name)
+            standing = blog and self.days.membership.standing(blog, {})
+            meaning = store.is_blog(name), store.is_down("article", name), store.embargoes(name), standing
+            if self._blogs.get(name) == meaning:
+                continue
+            self._blogs[name] = meaning
+            for post in filter(None, map(store.article, store.posts(name))):
+                self._screen_again(self.published.days_citing("article", post.id))
+                self._touch_article(post, revised=True)
+            items = [blog, *map(store.comment, store.thread(name))]
+            days = {self.day_index.day_of(item) for item in items if item}
+            self._screen_again(days)
+            for day in days:
+                self.days.touch(day, self._mark())
 
     def _touch_article(self, article: Article, *, revised: bool) -> None:
         day = self.day_index.day_of(article)
@@ -313,3 +344,10 @@ class EventState:
     def pool(self, day: date) -> DayPool | None:
         self.track()
         return self.days.pool(day)
+
+
+def _is_same_post(old: Item | None, new: Item | None) -> bool:
+    """Return whether a post has only come again with a newer copy of its blog."""
+    if not (isinstance(old, Article) and isinstance(new, Article) and old.part_of and old.version and new.version):
+        return False
+    return replace(old, version=new.version) == new

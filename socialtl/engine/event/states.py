@@ -103,7 +103,10 @@ class EventStates:
 
     def fingerprint_held(self, article_id: str) -> None:
         """Fingerprint the held version of an article. It is quicker than a backfill, and works after input expires."""
-        for article in {state.store.article(article_id) or state.sealed_part_of(article_id) for state in self}:
+        held = {state.store.article(article_id) or state.sealed_part_of(article_id) for state in self}
+        for article in held.union(
+            state.store.article(post) for state in self for post in state.store.posts(article_id)
+        ):
             self.fingerprint(article)
 
     def fingerprint(self, article: Article | None) -> None:
@@ -147,7 +150,7 @@ def _restore_item(states: EventStates, journal: Journal, group: str, version: Ve
     item, event_id = version.record, group.rpartition("/")[0]
     control, store = states.control, states[event_id].store
     remains = control.what_remains(event_id, item)
-    if isinstance(item, Article) and (remains is None or item.id in control.decisions.banned_articles):
+    if isinstance(item, Article) and (remains is not item or control.is_banned(item)):
         states.fingerprint(item)
     if remains is not item:
         journal.drop(group, version.arrival)

@@ -65,7 +65,8 @@ class Policy:
         self._awaited = outer
 
     def allows_article(self, article_id: str) -> bool:
-        if not self.is_released("article", article_id) or self.rules.vetoes("article", article_id):
+        is_vetoed = any(self.rules.vetoes("article", name) for name in self.store.names("article", article_id))
+        if is_vetoed or not self.is_released("article", article_id):
             return False
         article = self.store.article(article_id) if self.rules.knows_copies else None
         return not (article and (analysed := self.analyse(article)) and self.rules.forbids_article(analysed))

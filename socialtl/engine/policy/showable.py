@@ -10,7 +10,6 @@ from socialtl.engine.policy.policy import Policy
 from socialtl.engine.store import ItemStore, fingerprint, split_control
 from socialtl.model import Model
 from socialtl.records import Article, Comment, Event, Item, Position, Record, Version
-from socialtl.records.times import day_of
 from socialtl.tracking import Matcher
 
 _NO_EVENT = ""
@@ -27,7 +26,7 @@ class Showable:
         for version in control:
             self._control.add(version)
         decisions = self._control.decisions
-        for article in (one for one in self._versions if one.id in decisions.banned_articles):
+        for article in (one for one in self._versions if self._control.is_banned(one)):
             self._control.add_fingerprints_of(article)
         self._matcher, self._events_of = Matcher(self._control.events(), model), dict[tuple[str, str], set[str]]()
         for item in items:
@@ -82,12 +81,16 @@ class Showable:
     def _allows_comment(self, comment: Comment) -> bool:
         allowed, events = self._article(comment.article_id) if comment.article_id else (True, set())
         alone = replace(comment, article_id=None) if self._rules.knows_copies else comment  # spares an analysis
-        home = self._store.article(comment.article_id) or comment
+        home = self._store.dated_by(comment)
         policies = self._policies(events | self._events(comment))
         return allowed and all(one.allows_comment(alone) and not self._hides(one.event, home) for one in policies)
 
     def _events(self, item: Item) -> set[str]:
-        return self._matcher.match(item) | self._events_of.get((item.type, item.id), set())
+        blog = self._store.article(item.part_of) if isinstance(item, Article) else None
+        own = (one for one in (item, blog) if one)
+        return {
+            event for one in own for event in self._matcher.match(one) | self._events_of.get((one.type, one.id), set())
+        }
 
     def _policies(self, event_ids: set[str]) -> list[Policy]:
         """Return a policy for each event. An item of no event has no zone, so it waits for its time in every zone."""
@@ -101,4 +104,4 @@ class Showable:
 
     def _hides(self, event: Event, item: Item | None) -> bool:
         vetoes = [one for one in self._on_days if one.event in (None, event.id)]
-        return bool(item and vetoes and Rules(vetoes).hides_day(day_of(item.published, event.zone)))
+        return bool(item and vetoes and Rules(vetoes).hides_day(item.day(event.zone)))

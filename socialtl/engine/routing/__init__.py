@@ -2,4 +2,4 @@
 
 from socialtl.engine.routing.backfill import Backfill, TimeSpan
 from socialtl.engine.routing.router import Deliveries, Router
-from socialtl.engine.routing.tables import EVERYWHERE, CommentLocation, comment_route, locations_of, route_of
+from socialtl.engine.routing.tables import EVERYWHERE, CommentLocation, comment_route, locations_of, routes_of

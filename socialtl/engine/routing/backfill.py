@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from socialtl.engine.routing.router import Deliveries, Router
-from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, comment_route, route_of
+from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, comment_route, route_of, routes_of
 from socialtl.engine.store import fingerprint, notice_of
 from socialtl.records import Article, Comment, Item, Notice, Position, Record, Version
 from socialtl.records.items import HIDING
@@ -41,8 +41,7 @@ class Backfill:
 
     def survey(self, versions: Iterable[Version[Item]]) -> None:
         routes = self._router.routes
-        for item, _ in versions:
-            route = route_of(item)
+        for item, route in ((one, route) for one, _ in versions for route in routes_of(one)):
             if events := (self._router.matcher.match(item) | routes.reached(route)) & self._widened:
                 routes.extend(route, events)
                 self._requested[route] |= events
@@ -51,8 +50,8 @@ class Backfill:
         return self._window() if self._requested else None
 
     def collect(self, versions: Iterable[Version[Item]]) -> None:
-        for item, arrival in versions:
-            requested = self._requested.get(route := route_of(item), frozenset())
+        for (item, arrival), route in ((one, route) for one in versions for route in routes_of(one.record)):
+            requested = self._requested.get(route, frozenset())
             if isinstance(item, Article) and FINGERPRINTS in requested:
                 self._found[EVERYWHERE] += fingerprint(item)
             elif isinstance(item, Comment) and self._wants_moved:
@@ -75,7 +74,7 @@ class Backfill:
         for item, arrival in versions:
             if isinstance(item, Item) and item.status and item.status not in HIDING:
                 since = self._router.routes.since(route := route_of(item))
-                if since is not None and since < self._earliest[route]:
+                if since is not None and since < self._earliest.get(route, since):
                     yield Version(notice_of(item), Position.of(arrival)._replace(time=since).arrival())
 
     def complete(self) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Set
 from functools import cached_property
 
 from socialtl.engine.routing import tables
-from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, MOST_WAITING, article_route, route_of
+from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, MOST_WAITING, article_route, route_of, routes_of
 from socialtl.engine.store import Control, ControlState, Journal, Notices, fingerprint, read_lines, read_versions
 from socialtl.model import Model
 from socialtl.records import Article, Comment, Decision, Entry, Event, Item, Notice, Record, Seal, Version
@@ -103,7 +103,7 @@ class Router:
         deliveries: Deliveries = defaultdict(list)
         for item, arrival in versions:
             self._note_time(time_of(arrival))
-            if isinstance(item, Article) and item.id in self._control.decisions.banned_articles:
+            if isinstance(item, Article) and self._control.is_banned(item):
                 deliveries[EVERYWHERE] += fingerprint(item)
             remains = self.what_remains(item)
             if remains is None:
@@ -114,7 +114,8 @@ class Router:
             if isinstance(remains, Comment) and remains.article_id and not self.routes.has_article(route):
                 self._hold(route, Version(remains, arrival), matched, deliveries)
             else:
-                self._pass(route, Version(remains, arrival), matched, deliveries)
+                for route in routes_of(item):
+                    self._pass(route, Version(remains, arrival), matched, deliveries)
         return deliveries
 
     def _hold(self, route: int, version: Version[Comment], tags: Set[str], deliveries: Deliveries) -> None:
@@ -127,7 +128,9 @@ class Router:
 
     def _pass(self, route: int, version: Version[Item], matched: Set[str], deliveries: Deliveries) -> None:
         item, reached, since = version.record, self.routes.reached(route), self.routes.since(route)
-        passing = [version, *self._waiting.release(item.id)] if isinstance(item, Article) else [version]
+        passing = [version]
+        if isinstance(item, Article):
+            passing += self._waiting.release(item.part_of if item.part_of and route != route_of(item) else item.id)
         time = min(time_of(one.arrival) for one in passing)
         if isinstance(item, Comment) and since is None and not reached and not (is_dated(item) or item.status):
             if not matched:

@@ -40,6 +40,15 @@ def route_of(item: Item) -> int:
     return article_route(item.article_id) if item.article_id else comment_route(item.id)
 
 
+def routes_of(item: Item) -> tuple[int, ...]:
+    """Return an item's own route and, for a post, its blog's too."""
+    return (
+        (route_of(item), article_route(item.part_of))
+        if isinstance(item, Article) and item.part_of
+        else (route_of(item),)
+    )
+
+
 def _hash(name: str, kind: bytes) -> int:
     return int.from_bytes(blake2b(name.encode(), digest_size=11, person=kind).digest())
 

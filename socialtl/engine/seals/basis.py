@@ -42,7 +42,8 @@ class DayItems:
             comment = store.comment(decision.comment)
             return comment is not None and self.day_index.home_of(comment) == self.day
         if decision.article:  # one that is not held can still have wire copies here
-            return decision.article in self.article_ids or not store.article(decision.article)
+            covered = {decision.article, *store.posts(decision.article)}
+            return not covered.isdisjoint(self.article_ids) or not store.article(decision.article)
         article = read_fingerprint(decision.sentence).article if decision.sentence else None
         return not article or article in self._article_marks
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from socialtl.analysis import is_news
 from socialtl.editorial import Rules, follows, read_fingerprint
 from socialtl.engine.policy.redaction import CREDITS, Redactor, linked
 from socialtl.engine.seals.basis import ChangesSinceSeal, DayItems
@@ -64,7 +65,7 @@ class SealedDay:
             credits: dict[str, Any] = {name: getattr(article, name) or None for name in CREDITS}
             return replace(shown, published=format_moment(article.published), **credits)
         analysed, fingerprint = self._items.day_index.analysed(article), read_fingerprint(shown.id)
-        sentences = analysed.sentences if analysed and article.genre in (None, "news") else ()
+        sentences = analysed.sentences if analysed and is_news(article) else ()
         found = max(sentences, key=lambda one: (one.text == shown.text, follows(fingerprint, one)), default=None)
         if found and (found.text == shown.text or (follows(fingerprint, found) and found.day == self._items.day)):
             return replace(show_sentence(found, Rules()), thread=shown.thread)

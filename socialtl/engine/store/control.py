@@ -50,7 +50,10 @@ def erases(record: Control) -> bool:
 
 def fingerprint(article: Article) -> list[Version[Fingerprint]]:
     found = fingerprints_of(analysed) if (analysed := analyse_in_utc(article)) else ()
-    return [Version(one, _key_of(one)) for one in found]
+    owned = (
+        replace(one, article=name) for one in found for name in article.names
+    )  # a ban of its blog finds copies too
+    return [Version(one, _key_of(one)) for one in owned]
 
 
 def _key_of(record: Fingerprint) -> int:
@@ -125,16 +128,23 @@ class ControlState:
                 self._journal.drop(MOVED, version.arrival)
                 self.add_moved(version)
 
+    def is_banned(self, article: Article) -> bool:
+        """Return whether an editor has vetoed or erased the article or its blog."""
+        return any(name in self.decisions.banned_articles for name in article.names)
+
     def is_erased(self, event: str | None, kind: str, item_id: str) -> bool:
         return self.notices.is_final(kind, item_id) or self.decisions.erases(event, kind, item_id)
 
     def what_remains(self, event: str | None, item: Item) -> Item | None:
-        """Return the item as it may be stored: itself, nothing, or the blank left of an erased author's comment.
+        """Return the item as it may be stored: itself, nothing, or a blank if its author or its blog is erased.
 
         The blank keeps the copy's rank, or an older copy under another name could come back.
         """
         if self.is_erased(event, item.type, item.id):
             return None
+        if isinstance(item, Article) and item.part_of and self.is_erased(event, "article", item.part_of):
+            blank = replace(item, title=None, text=None, abstract=None, url=None, correction=None)
+            return item if blank == item else blank
         if isinstance(item, Comment) and item.text != BLANK and self.decisions.erases_author(event, item.writer):
             return replace(item, text=BLANK, author=None, author_id=author_key(item.writer or ""))
         return item

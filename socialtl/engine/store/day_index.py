@@ -8,7 +8,6 @@ from socialtl.analysis import AnalysedArticle, SetAside, try_article
 from socialtl.engine.store.items import ItemStore
 from socialtl.model import Model
 from socialtl.records import Article, Comment, Event, Item
-from socialtl.records.times import day_of
 from socialtl.scoring import AnalysedComment, try_comments
 from socialtl.tracking import Matcher
 
@@ -23,7 +22,9 @@ class DayIndex:
         self._zone, self._settle_days = event.zone, settle_days
         self.matcher = Matcher([event], model)
         self._articles: defaultdict[date, set[str]] = defaultdict(set)
-        self._unattached: defaultdict[date, set[str]] = defaultdict(set)  # comments that may stand with no article
+        self._unattached: defaultdict[date, set[str]] = defaultdict(set)  # comments that may stand on their own day
+        self._updated_on: defaultdict[date, dict[str, date]] = defaultdict(dict)  # of each day's articles, if later
+        self._blogs: set[str] = set()  # those whose comments have been entered
         self._analysed_articles: dict[str, AnalysedArticle | SetAside] = {}
         self._recent_comments: dict[date, tuple[AnalysedComment, ...]] = {}
         self.in_memory: dict[date, None] = {}  # the days that have anything there, the longest there first
@@ -33,15 +34,26 @@ class DayIndex:
     def enter(self, item: Item) -> None:
         if isinstance(item, Article):
             self._articles[self.day_of(item)].add(item.id)
+            if updated := item.later_update(self._zone):
+                self._updated_on[self.day_of(item)][item.id] = updated
+            for blog in {item.part_of, item.live and item.id} - self._blogs:
+                self._enter_comments_of(blog)
             self.in_memory[self.day_of(item)] = None
-        elif self.event.id in item.events or not item.article_id:
+        elif self.event.id in item.events or not item.article_id or item.article_id in self._blogs:
             self._unattached[self.day_of(item)].add(item.id)
             self.in_memory[self.day_of(item)] = None
+
+    def _enter_comments_of(self, blog_id: str | None) -> None:
+        if blog_id:
+            self._blogs.add(blog_id)
+            for comment in filter(None, map(self._store.comment, self._store.thread(blog_id))):
+                self.enter(comment)
 
     def leave(self, item: Item) -> None:
         (self._articles if isinstance(item, Article) else self._unattached)[self.day_of(item)].discard(item.id)
         if isinstance(item, Article):
             self._analysed_articles.pop(item.id, None)
+            self._updated_on[self.day_of(item)].pop(item.id, None)
 
     def forget(self, comment: Comment) -> None:
         """Drop the analysis of a comment that has been erased."""
@@ -59,11 +71,13 @@ class DayIndex:
         del self.in_memory[day]
 
     def day_of(self, item: Item) -> date:
-        return day_of(item.published, self._zone)
+        return item.day(self._zone)
 
     def home_of(self, comment: Comment) -> date:
-        """Return a comment's day: its article's or, with no article, its own."""
-        return self.day_of(self._store.article(comment.article_id) or comment)
+        return self.day_of(self._store.dated_by(comment))
+
+    def blog_of(self, article: Article) -> Article | None:
+        return self._store.article(article.part_of)
 
     def article_days(self) -> list[date]:
         return list(self._articles)
@@ -75,17 +89,20 @@ class DayIndex:
         return [self._store.articles[article_id].record for article_id in self._articles.get(day, ())]
 
     def sources_of(self, day: date) -> list[str]:
-        """Return the ids of the articles that can add to a day: its own, then those until it settles."""
+        """Return the ids of the articles that can add to a day: its own, those until it settles, then updated ones."""
         days = (day + timedelta(ahead) for ahead in range(self._settle_days + 1))
-        return [article_id for one in days for article_id in sorted(self._articles.get(one, ()))]
+        earlier = (self._updated_on.get(day - timedelta(back + 1), {}) for back in range(self._settle_days))
+        updated = sorted(article_id for updates in earlier for article_id, when in updates.items() if when >= day)
+        return [article_id for one in days for article_id in sorted(self._articles.get(one, ()))] + updated
 
     def reach_of(self, day: date) -> list[date]:
         """Return the days to which an article of this day can add."""
-        return [day - timedelta(back) for back in range(self._settle_days + 1)]
+        ahead = (max(self._updated_on.get(day, {}).values(), default=day) - day).days
+        return [day - timedelta(back) for back in range(-min(ahead, self._settle_days), self._settle_days + 1)]
 
     def held_comments(self, day: date) -> list[Comment]:
         """Return all the day's comments, shown or not, in order of id."""
-        own_articles = self._articles.get(day, ())
+        own_articles = self._articles.get(day, set()) - self._blogs
         comments = (self._store.comments[comment_id].record for comment_id in sorted(self._comment_ids(day)))
         return [one for one in comments if one.article_id in own_articles or self.home_of(one) == day]
 
@@ -94,7 +111,7 @@ class DayIndex:
 
     def analysed(self, article: Article) -> AnalysedArticle | None:
         if article.id not in self._analysed_articles:
-            self._analysed_articles[article.id] = try_article(article, self.day_of(article))
+            self._analysed_articles[article.id] = try_article(article, self._zone)
             self.in_memory[self.day_of(article)] = None
         result = self._analysed_articles[article.id]
         return result if isinstance(result, AnalysedArticle) else None

@@ -12,9 +12,9 @@ from socialtl.engine.store.journal import Journal, read_versions, to_bytes
 from socialtl.engine.store.paging import DiskStore, PagedDict
 from socialtl.engine.store.takedowns import Notices, implies, is_hidden, notice_of
 from socialtl.records import Article, Comment, Item, Version
-from socialtl.records.items import HIDING, author_key
+from socialtl.records.items import HIDING, POST_MARK, author_key
 from socialtl.records.times import Moment, day_of
-from socialtl.records.versions import is_dated, rank
+from socialtl.records.versions import Rank, is_dated, rank
 
 Held = TypeVar("Held", Article, Comment)
 STATUSES = "statuses"
@@ -25,9 +25,7 @@ class ItemStore:
         self._event_id, self.control, self._journal = event_id, control, journal
         self.articles: PagedDict[str, Version[Article]] = _paged_versions(control.disk)
         self.comments: PagedDict[str, Version[Comment]] = _paged_versions(control.disk)
-        self._threads = PagedDict[str, set[str]](
-            control.disk, lambda ids: orjson.dumps(list(ids)), lambda data: set(orjson.loads(data))
-        )
+        self._threads, self._posts = _paged_ids(control.disk), _paged_ids(control.disk)
         self.statuses = Notices(journal, f"{event_id}/{STATUSES}", control.disk)  # what superseded versions said
         self.unconfirmed: set[str] = set()  # comments that stay down until the routers have found all their versions
 
@@ -54,6 +52,30 @@ class ItemStore:
     def thread(self, article_id: str) -> Set[str]:
         """Return the ids of the comments on an article."""
         return self._threads.get(article_id) or frozenset()
+
+    def posts(self, blog_id: str) -> Set[str]:
+        return self._posts.get(blog_id) or frozenset()
+
+    def is_blog(self, article_id: str | None) -> bool:
+        return article_id is not None and bool(
+            self.posts(article_id) or ((one := self.article(article_id)) and one.live)
+        )
+
+    def dated_by(self, comment: Comment) -> Item:
+        """Return the item that gives a comment its day: its article or, on none or on a live blog, itself."""
+        article = self.article(comment.article_id)
+        return comment if not article or article.live or self.posts(article.id) else article
+
+    def names(self, kind: str, item_id: str) -> tuple[str, ...]:
+        """Return the ids by which a takedown covers an item. A post that is not held may show its blog's in its own."""
+        if kind == "comment":
+            return (item_id,)
+        if article := self.article(item_id):
+            return article.names
+        return (item_id, blog) if (blog := item_id.rpartition(POST_MARK)[0]) else (item_id,)
+
+    def is_erased(self, event_id: str, kind: str, item_id: str) -> bool:
+        return any(self.control.is_erased(event_id, kind, name) for name in self.names(kind, item_id))
 
     def written_by(self, author: str) -> list[Comment]:
         return [version.record for version in self.comments.tagged(author_key(author))]
@@ -92,11 +114,10 @@ class ItemStore:
         item = version.record
         versions[item.id] = version
         self._journal.add(self.group_of(item), version.arrival, item)
-        if isinstance(item, Comment) and item.article_id:
-            self._edit_thread(item.article_id).add(item.id)
+        self._siblings(item).add(item.id)
 
     def _merge(self, current: Version[Held], incoming: Version[Held]) -> Version[Held]:
-        winner, loser = (incoming, current) if rank(incoming) >= rank(current) else (current, incoming)
+        winner, loser = (incoming, current) if _precedence(incoming) >= _precedence(current) else (current, incoming)
         if loser.arrival != winner.arrival:
             self._note_status(winner, loser)
         record = winner.record
@@ -117,12 +138,14 @@ class ItemStore:
         item = version.record
         del (self.articles if isinstance(item, Article) else self.comments)[item.id]
         self._journal.drop(self.group_of(item), version.arrival)
-        if isinstance(item, Comment) and item.article_id:
-            self._edit_thread(item.article_id).discard(item.id)
+        self._siblings(item).discard(item.id)
 
-    def _edit_thread(self, article_id: str) -> set[str]:
-        ids: set[str] = self._threads.get(article_id) or set()
-        self._threads[article_id] = ids
+    def _siblings(self, item: Item) -> set[str]:
+        """Return, for editing, the ids of the comments on the same article or of the posts of the same blog."""
+        index, key = (self._threads, item.article_id) if isinstance(item, Comment) else (self._posts, item.part_of)
+        ids: set[str] = (index.get(key) if key else None) or set()
+        if key:
+            index[key] = ids
         return ids
 
     def scrub(self, item: Item) -> None:
@@ -134,11 +157,16 @@ class ItemStore:
 
     def page_out(self, kind: str, ids: Sequence[str]) -> None:
         self.statuses.page_out(kind, ids)
-        for versions in (self.articles, self._threads) if kind == "article" else (self.comments,):
+        for versions in (self.articles, self._threads, self._posts) if kind == "article" else (self.comments,):
             versions.page_out(ids)
 
     def is_down(self, kind: str, item_id: str) -> bool:
-        """Return whether a removal holds. That can be known of an item that is not here."""
+        """Return whether a removal holds, of the item or its blog. That can be known of an item that is not here."""
+        if kind == "comment":
+            return self._is_removed(kind, item_id)
+        return any(self._is_removed(kind, name) for name in self.names(kind, item_id))
+
+    def _is_removed(self, kind: str, item_id: str) -> bool:
         if kind == "comment" and item_id in self.unconfirmed:
             return True
         notices = self.control.notices.on(kind, item_id) + self.statuses.on(kind, item_id)
@@ -148,11 +176,22 @@ class ItemStore:
         return is_hidden(version, notices) if notices else version.record.status in HIDING
 
     def embargoes(self, article_id: str) -> list[Moment]:
-        article = self.article(article_id)
-        return list(filter(None, (article.embargoed if article else None, self.control.notices.embargo(article_id))))
+        names = self.names("article", article_id)
+        own = (article.embargoed for article in map(self.article, names) if article)
+        return list(filter(None, (*own, *map(self.control.notices.embargo, names))))
 
     def group_of(self, item: Item) -> str:
         return f"{self._event_id}/{day_of(item.published, UTC)}"
+
+
+def _precedence(version: Version[Item]) -> tuple[bool, Rank]:
+    """Rank a version. A blog's copy with only its latest posts leaves in place the text that it once had."""
+    item = version.record
+    return not (isinstance(item, Article) and item.live == "latest" and not item.text), rank(version)
+
+
+def _paged_ids(disk: DiskStore) -> PagedDict[str, set[str]]:
+    return PagedDict(disk, lambda ids: orjson.dumps(list(ids)), lambda data: set(orjson.loads(data)))
 
 
 def _paged_versions(disk: DiskStore) -> PagedDict[str, Any]:

@@ -26,6 +26,8 @@ def _hash(item: Article | Comment) -> str:
     bare = replace(item, events=(), keyed=None)
     if isinstance(bare, Comment):
         bare = replace(bare, upvotes=None, downvotes=None, article_id=None)
+    else:  # hashes that are stored were made without these
+        bare = replace(bare, priority=None, part_of=None, live=None)
     return blake2b(dump_record(bare), digest_size=8).hexdigest()
 
 

@@ -19,6 +19,7 @@ _FIELD_NAME = re.compile(r"[a-z_]{1,30}")  # any other key may be text, which an
 
 _ID_FIELDS = ("id", "uri", "guid")
 _RECORD_FIELDS = frozenset({*_ID_FIELDS, "_id", "action", "published"})
+_NEEDED = ("id", "text", "html", "status", "embargoed")
 _DEEPEST_WRAPPER = 6
 # Effort is counted in bytes scanned. A step costs as much as 64 of them.
 _STEP_EFFORT, _EFFORT_PER_BYTE, _FREE_EFFORT = 64, 4, 2**24
@@ -114,6 +115,9 @@ class JsonRecovery:
             return sound
         # Without any other field, a decision might cover more than was meant.
         if "action" in sound and unread.keys() <= {"by", "reason"}:
+            return sound
+        is_absent = all(name not in _NEEDED and one.strip() == b"NaN" for name, one in unread.items())
+        if is_absent and "published" in sound:  # as pandas writes a missing value
             return sound
         name = next(iter(unread))
         return _named(name if _FIELD_NAME.fullmatch(name) else "a field", fields[name])

@@ -5,9 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 
-from socialtl.formats.read.results import Alias
+from socialtl.formats.read.results import Alias, Hint
+from socialtl.formats.read.revisions import with_feeds_ahead
 from socialtl.records import Article, Comment, Notice, Record
 
+_MOST_QUERIES = 100  # on one path. With more, the query is what tells the pages apart
 _MIRROR = re.compile(r"^(?:www|m|mobile|amp)\.")
 _TRACKING = re.compile(r"utm_\w+|fbclid|gclid|cmp|ocid|ito|smid|smtyp|partner|emc|ref|_r|at_\w+|commentid", re.I)
 
@@ -19,14 +21,18 @@ class ArticleDirectory:
         self._ids: set[str] = set()
         self._by_address: dict[str, str] = {}
         self._aliases: dict[str, set[str]] = {}
+        self._by_path: dict[str, set[str]] = {}  # the addresses that differ in their queries alone
 
     def add(self, found: Article | Notice | Alias) -> None:
         if isinstance(found, Alias):
             self._aliases.setdefault(address_key(found.name) or found.name, set()).add(found.id)
             return
         self._ids.add(found.id)
+        if isinstance(found, Article) and found.part_of:  # its address is its blog's
+            return
         for key in filter(None, map(address_key, (found.id, found.url if isinstance(found, Article) else None))):
             self._by_address[key] = min(found.id, self._by_address.get(key, found.id))
+            self._by_path.setdefault(key.partition("?")[0], set()).add(key)
 
     def knows(self, article_id: str | None) -> bool:
         return article_id in self._ids
@@ -42,14 +48,28 @@ class ArticleDirectory:
         if (key := address_key(name)) in self._by_address:
             return self._by_address[key]
         names = self._aliases.get(key or name, ()) if hops else ()
-        return self._find(next(iter(names)), hops - 1) if len(names) == 1 else None
+        found = self._find(next(iter(names)), hops - 1) if len(names) == 1 else None
+        return found or (self._only_fit(key) if key else None)
+
+    def _only_fit(self, key: str) -> str | None:
+        """Return the one article whose address is this with parameters added, or with some taken away."""
+        path, own = key.partition("?")[0], _parameters(key)
+        others = self._by_path.get(path, ()) if "/" in path else ()
+        if len(others) > _MOST_QUERIES:
+            return None
+        fitting = {self._by_address[one] for one in others if own <= _parameters(one) or _parameters(one) <= own}
+        return fitting.pop() if len(fitting) == 1 else None
 
 
-def linked(files: Iterable[Record | Alias], comments: Iterable[Record | Alias] = ()) -> Iterator[Record]:
+def _parameters(key: str) -> set[str]:
+    return set(filter(None, key.partition("?")[2].split("&")))
+
+
+def linked(files: Iterable[Record | Hint], comments: Iterable[Record | Hint] = ()) -> Iterator[Record]:
     """Yield the records in order, linked. From the first comment whose article may yet come, they wait for the end."""
     directory = ArticleDirectory()
     waiting: list[Record] = []
-    for part in (files, comments):
+    for part in (with_feeds_ahead(files), comments):
         for record in part:
             if isinstance(record, Comment):
                 name = record.article_id
@@ -62,7 +82,7 @@ def linked(files: Iterable[Record | Alias], comments: Iterable[Record | Alias] =
                 continue
             if isinstance(record, Article | Alias) or (isinstance(record, Notice) and record.type == "article"):
                 directory.add(record)
-            if isinstance(record, Alias):
+            if isinstance(record, Hint):
                 continue
             if waiting:
                 waiting.append(record)

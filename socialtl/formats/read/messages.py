@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.importers.iptc import is_ninjs, ninjs_article
+from socialtl.formats.read.importers.registry import imported_articles
 from socialtl.formats.read.json import filled_lines, is_braced, unwrapped
 from socialtl.formats.read.json_recovery import JsonRecovery, is_envelope, is_record
-from socialtl.formats.read.results import ReadOptions, attempt
-from socialtl.formats.read.validation import imported_record
+from socialtl.formats.read.live_blogs import native_parts
+from socialtl.formats.read.reader import results_of
+from socialtl.formats.read.results import ReadOptions, Skipped, attempt
 from socialtl.records import Kind, Record, limits, parse_record
 from socialtl.records.codec import parse_json
 
 _MOST_SCHEMA_BYTES = 2**20  # of a key or a null, with Connect's schema around it
 _EDGE_BYTES = 64
+_FURTHER_RECORDS = 2**20  # above `limits.MESSAGE_VALUES`
 _WHOLE_FLOAT = re.compile(rb"-?\d+\.0")
 
 PREFIX_BYTES = 5  # Schema Registry's: a zero, and the schema's id
@@ -25,25 +27,39 @@ _ALONE_ON_ITS_LINE = re.compile(rb"[ \t]*+[\r\n]\s*+\{[^\r\n]*+[\r\n]\s*+")
 
 
 def decode_message(payload: bytes | None, kind: Kind) -> Iterator[Record | BadRecordError]:
-    """Yield one result for each value in the message, in order. `kind` is what the topic implies."""
-    faults = 0
-    for value in message_values(payload):
-        if faults == limits.FAULTS:
-            yield Unread(f"the message holds {faults:,} faults, and the rest was not read")
+    """Yield the results of each value in the message, in order. `kind` is what the topic implies."""
+    return (result for _, result in indexed_results(payload, kind))
+
+
+def indexed_results(payload: bytes | None, kind: Kind) -> Iterator[tuple[int, Record | BadRecordError]]:
+    """Yield each result with its index, which is stored as part of its arrival.
+
+    That is the place of its value. A value's further records, such as a blog's posts, are numbered after all places.
+    """
+    faults, further = 0, count(_FURTHER_RECORDS)
+    for index, value in enumerate(message_values(payload)):
+        if faults >= limits.FAULTS:
+            yield index, Unread(f"the message holds {faults:,} faults, and the rest was not read")
             return
         try:
-            result = value if isinstance(value, BadRecordError) else _decode(value, kind)
+            results = [value] if isinstance(value, BadRecordError) else _decode(value, kind)
         except Exception as error:  # the topic keeps the record for ever, so it must never stop a reader
-            result = BadRecordError(f"decoding failed with {type(error).__name__}")
-        faults += isinstance(result, BadRecordError) and not isinstance(result, Gap)
-        yield result
+            results = [BadRecordError(f"decoding failed with {type(error).__name__}")]
+        for number, result in enumerate(results):
+            is_error = isinstance(result, BadRecordError)
+            faults += is_error and not isinstance(result, Gap)
+            yield next(further) if number and not is_error else index, result
 
 
-def _decode(value: object, kind: Kind) -> Record | BadRecordError:
-    if kind == "article" and isinstance(value, dict) and "published" not in value and is_ninjs(value):
-        found = attempt(ninjs_article, value)
-        return found if isinstance(found, BadRecordError) else imported_record(found, ReadOptions())
-    return attempt(parse_record, value, kind)
+def _decode(value: object, kind: Kind) -> list[Record | BadRecordError]:
+    if kind != "article" or not isinstance(value, dict):
+        return [attempt(parse_record, value, kind)]
+    if "published" in value or not (found := imported_articles(value)):
+        results = [attempt(parse_record, one, kind) for one in native_parts(value)]
+    else:
+        imported = (result for one in found for result in results_of(one, ReadOptions()))
+        results = [result for result in imported if isinstance(result, Record | BadRecordError)]
+    return results[:1] + [result for result in results[1:] if not isinstance(result, Skipped)]
 
 
 def is_null(payload: bytes | None) -> bool:

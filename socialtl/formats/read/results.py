@@ -1,11 +1,13 @@
 """The options for reading a file, and what a reader finds in it besides records."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from socialtl.errors import BadRecordError
 from socialtl.records import Kind
+from socialtl.records.times import Moment
 
 T = TypeVar("T")
 DateOrder = Literal["dmy", "mdy", "ymd"]
@@ -22,6 +24,9 @@ class ReadOptions:
     kind: Kind = "article"  # of a native record with no `type`
     date_order: DateOrder | None = None
     encoding: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)  # the heading under which a table has each field
+    is_guess: bool = False  # `kind` comes from the file's name, so the content may overrule it
+    dropped: Counter[str] | None = None  # takes the faulty fields that records were kept without
 
 
 class Skipped(BadRecordError):
@@ -41,7 +46,15 @@ class Alias(NamedTuple):
     id: str
 
 
-Found = Fields | BadRecordError | Remark | Alias
+class Listed(NamedTuple):
+    """The next article with this id is whole, and as it stood when its feed was built."""
+
+    id: str
+    built: Moment
+
+
+Hint = Alias | Listed  # what one file says that bears on the records of another
+Found = Fields | BadRecordError | Remark | Hint
 
 
 def check_size(data: bytes) -> bytes:

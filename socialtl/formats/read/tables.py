@@ -1,25 +1,25 @@
-"""Reads CSV, TSV and TOML with the native field names, as people, spreadsheets and databases save them."""
+"""Reads CSV, TSV and TOML as people, spreadsheets and databases save them."""
 
 import csv
 import io
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from difflib import get_close_matches
-from operator import eq
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.results import DOCUMENT_BYTES, DOCUMENT_PARTS, Fields, Place, ReadOptions, Remark
+from socialtl.formats.read.columns import Columns, as_native, column_name
+from socialtl.formats.read.results import DOCUMENT_BYTES, DOCUMENT_PARTS, Fields, Place, ReadOptions, Remark, attempt
 from socialtl.formats.read.validation import TIME_FIELDS, composed, order_shown_by, written_record
-from socialtl.records import Article, Comment, Decision, Event, Record
+from socialtl.records import Decision, Event, Record
 from socialtl.records.control import TARGETS
 from socialtl.text.phrases import normalised
 
 _HEADER_WITHIN_LINES = 50
+_MOST_NAMED = 60
+_DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{1,4}(?:[ T].{0,30})?|\d{10}(?:\d{3})?")
 _MOST_RETRIES = 100  # each may read the rest of the file again
-_NAMES = [field.name for shape in (Article, Comment, Event, Decision) for field in fields(shape)] + ["html"]
-_COLUMNS = {name.replace("_", ""): name for name in _NAMES}
 _PROSE = ("title", "text", "html", "abstract", "author", "phrase", "sentence")
 _NULLS = ("null", "nan", "none", "n/a", "na", "#n/a", "\\n", "nat")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
@@ -31,51 +31,52 @@ _KEYS = {"event": [field.name for field in fields(Event)], "decision": [field.na
 _DEEP_KEY = re.compile(r"""(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){100}""", re.M)
 
 
-def read_table(text: str, options: ReadOptions) -> Iterator[tuple[Place, Record | BadRecordError]]:
+def read_table(text: str, options: ReadOptions) -> Iterator[tuple[Place, Record | BadRecordError | Remark]]:
     csv.field_size_limit(DOCUMENT_BYTES)
     if max(text.count("\n"), text.count("\r")) > DOCUMENT_PARTS:
         raise BadRecordError(f"over {DOCUMENT_PARTS:,} lines: split it, or use JSON Lines")
     lines = list(io.StringIO(text.replace("\0", ""), newline=None))
-    start, separator, columns = _find_header(lines)
-    if repeated := sorted({name for name in columns if name and columns.count(name) > 1}):
-        raise BadRecordError(f"the header has the column `{repeated[0]}` more than once")
-    if "title" not in columns and ("article_id" in columns or "parent_id" in columns):
-        options = replace(options, kind="comment")
-    cells = _rows(lines, start + 1, separator, len(columns))
-    rows = [(line, _named(row, columns)) for line, row in cells if _is_data(row, columns)]
+    start, separator, columns = _find_header(lines, options)
+    columns.check()
+    if ignored := ", ".join(f"`{heading:.40}`" for heading in columns.ignored()[:_MOST_NAMED] if heading):
+        yield start + 1, Remark(f"ignored columns: {ignored}. To read one, give --column FIELD=HEADING")
+    cells = _rows(lines, start + 1, separator, columns.names)
+    rows = [(line, _named(row, columns.names)) for line, row in cells if _is_data(row, columns.headings)]
     times = (row[name] for _, row in rows if isinstance(row, dict) for name in TIME_FIELDS if name in row)
-    options = replace(options, date_order=options.date_order or order_shown_by(times))
+    kind = options.kind if columns.kind == "control" else columns.kind
+    options = replace(options, kind=kind, date_order=options.date_order or order_shown_by(times))
+    borrowed, has_ids = columns.borrowed(), "id" in columns.names
     for line, row in rows:
-        yield line, written_record(composed(row), options) if isinstance(row, dict) else row
+        found = attempt(as_native, row, columns.kind, borrowed, has_ids) if isinstance(row, dict) else row
+        yield line, written_record(composed(found), options) if isinstance(found, dict) else found
 
 
-def column_name(heading: str) -> str | None:
-    """Return the native field that a heading names, in any letter case and spacing."""
-    return _COLUMNS.get(re.sub(r"[\W_]", "", normalised("NFKC", heading[:100])).lower())
-
-
-def _find_header(lines: list[str]) -> tuple[int, str, list[str | None]]:
+def _find_header(lines: list[str], options: ReadOptions) -> tuple[int, str, Columns]:
     for index, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
         splits = {mark: next(csv.reader([line[:20_000]], delimiter=mark, skipinitialspace=True)) for mark in ",;\t|"}
-        named = {mark: [column_name(cell) for cell in cells] for mark, cells in splits.items()}
-        mark = max(named, key=lambda mark: len(set(named[mark]) - {None}))
-        if {"id", "action"} & set(named[mark]) and len(set(named[mark]) - {None}) > 1:
+        named = {mark: Columns.of(cells, options) for mark, cells in splits.items()}
+        mark = max(named, key=lambda mark: len(named[mark].known))
+        if named[mark].is_header():
             return index, mark, named[mark]
     raise BadRecordError(
-        "the format is not recognised: it is not JSON, XML or TOML, and no line near the top is a table's header"
-        " with `id` and other native field names, such as id,published,title,text"
+        "the format is not recognised: it is not JSON, XML or TOML, and no line near the top is a table's header with"
+        " a date and a text, such as id,published,title,text. To name other headings, give --column FIELD=HEADING"
     )
 
 
-def _rows(lines: list[str], start: int, separator: str, width: int) -> Iterator[tuple[int, list[str] | BadRecordError]]:
+def _rows(
+    lines: list[str], start: int, separator: str, columns: list[str | None]
+) -> Iterator[tuple[int, list[str] | BadRecordError]]:
     """Yield each row with its first line. After a stray quotation mark, reading goes on from the next line."""
-    retries = 0
+    retries, width = 0, len(columns)
     while start < len(lines):
         rest = (lines[index] for index in range(start, len(lines)))
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         done = 0
         try:
             for row in reader:
+                if _holds_rows(lines[start + done + 1 : start + reader.line_num], separator, columns):
+                    raise csv.Error
                 is_last = not lines[start + reader.line_num - 1].endswith("\n")
                 cut = len(row) < width and is_last and "".join(row).strip()
                 yield start + done + 1, BadRecordError("the file ends in the middle of this row") if cut else row
@@ -93,12 +94,24 @@ def _rows(lines: list[str], start: int, separator: str, width: int) -> Iterator[
             return
 
 
-def _is_data(row: list[str] | BadRecordError, columns: list[str | None]) -> bool:
+def _holds_rows(inner: list[str], separator: str, columns: list[str | None]) -> bool:
+    """Return whether a cell's further lines are rows of the table, which two stray quotation marks have enclosed."""
+    rows = [cells for line in inner if len(cells := line.split(separator)) >= len(columns)]
+    if "published" not in columns:
+        return len(rows) == len(inner) > 2
+    return 2 * sum(any(_DATE.fullmatch(cell.strip()) for cell in cells) for cells in rows) > len(inner)
+
+
+def _is_data(row: list[str] | BadRecordError, headings: Sequence[str]) -> bool:
     """Empty rows and repeats of the header, as in files that were joined, are not."""
     if isinstance(row, BadRecordError):
         return True
-    is_header = len(row) == len(columns) and all(map(eq, map(column_name, row), columns))
+    is_header = len(row) == len(headings) and all(map(_is_same_heading, row, headings))
     return any(map(str.strip, row)) and not is_header
+
+
+def _is_same_heading(cell: str, heading: str) -> bool:
+    return cell == heading or (column_name(cell) or cell) == (column_name(heading) or heading)
 
 
 def _named(row: list[str] | BadRecordError, columns: list[str | None]) -> Fields | BadRecordError:

@@ -47,7 +47,7 @@ def written_record(fields: Fields, options: ReadOptions) -> Record | BadRecordEr
                     del fields[name]  # a removal needs no time
                     continue
                 return BadRecordError(f"{name}: {error}")
-    return attempt(parse_record, fields, options.kind)
+    return attempt(parse_record, fields, options.kind, options.dropped)
 
 
 def imported_record(fields: Fields, options: ReadOptions) -> Record | BadRecordError:
@@ -55,7 +55,7 @@ def imported_record(fields: Fields, options: ReadOptions) -> Record | BadRecordE
     fields = composed(fields)
     notice = {name: fields.get(name) for name in _NOTICE}
     if fields.get("status") not in HIDING:
-        if fields.get("text") or fields.get("title"):
+        if fields.get("text") or fields.get("title") or fields.get("live"):
             return written_record(fields, options) if fields.get("published") else Skipped("no date")
         says_something = fields.get("status") or fields.get("embargoed")
         return written_record(notice, options) if says_something else Skipped("no text")

@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from html import escape
 from html.entities import html5
+from urllib.parse import urljoin
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -21,7 +23,14 @@ _PREFIXES = {
     "purl.org/rss/1.0": "",  # under its RDF root
     "purl.org/dc/": "dc:",
     "www.w3.org/2005/Atom": "atom:",
+    "search.yahoo.com/mrss": "media:",
 }
+# What a prefix usually stands for, when a document uses it without saying.
+_USUAL_NAMESPACES = {prefix[:-1].encode(): part.encode() for part, prefix in _PREFIXES.items()} | {
+    b"dcterms": b"purl.org/dc/"
+}
+_PREFIXED = re.compile(rb"[<\s]([A-Za-z][\w.-]{0,40}):[A-Za-z][\w.-]{0,80}[\s=/>]")
+_ITEM_END = re.compile(rb"</(?:item|entry|post|newsItem)>")
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 Fault = tuple[int, BadRecordError]
@@ -34,6 +43,7 @@ _ROOT_TAG = re.compile(rb"<(rss|rdf:RDF|feed|disqus|newsMessage)\b[^<>]*+>")
 _ROOT_WITHIN_BYTES = 4096
 _NAMESPACE = re.compile(rb"""xmlns(?::[^\s=:<]++)?\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+')""")
 _MOST_NAMESPACES = 1_000
+_MOST_PREFIXES = 40
 
 
 class Node:
@@ -69,8 +79,17 @@ class Node:
         texts = ("".join(child.itertext()).strip() for name in names for child in self._children.get(name, ()))
         return next(filter(None, texts), None)
 
-    def markup(self, name: str) -> str | None:
-        """Return a child's HTML, whether it is escaped or written as elements."""
+    def resolved(self, address: str | None) -> str | None:
+        """Return an address as the element's `xml:base` completes it."""
+        with suppress(ValueError):
+            return address and urljoin(self.element.base or "", address)
+        return address
+
+    def markup(self, *names: str) -> str | None:
+        """Return the HTML of the first of these children that has any, whether escaped or written as elements."""
+        return next(filter(None, map(self._markup, names)), None)
+
+    def _markup(self, name: str) -> str | None:
         if not self.has(name) or len(parent := self._children[name][0]) == 0:
             return self.text(name)
         for element in parent.iterdescendants():
@@ -86,7 +105,12 @@ class Node:
 def parse_xml(data: bytes, encoding: str | None) -> tuple[Element, list[Fault]]:
     """Return the tree without its broken items, and their lines and causes. `encoding` overrides the declaration."""
     _check_cost(data)
-    data = _TO_MEND.sub(_mend, data.translate(None, _FORBIDDEN_IN_XML).lstrip())
+    data, unclosed = _without_unclosed_cdata(data.translate(None, _FORBIDDEN_IN_XML).lstrip())
+    tree, faults = _parse(_TO_MEND.sub(_mend, data), encoding)
+    return tree, unclosed + faults
+
+
+def _parse(data: bytes, encoding: str | None) -> tuple[Element, list[Fault]]:
     try:
         return etree.fromstring(data, _parser(encoding)), []
     except etree.XMLSyntaxError as error:
@@ -94,6 +118,8 @@ def parse_xml(data: bytes, encoding: str | None) -> tuple[Element, list[Fault]]:
     root = _ROOT_TAG.search(data[:_ROOT_WITHIN_BYTES])
     if not root:
         raise BadRecordError(f"line {fault[0]}: {fault[1]}")
+    if declarations := _missing_declarations(data, root[0]):
+        return _parse(data[: root.end(1)] + declarations + data[root.end(1) :], encoding)
     sound, faults = _without_broken_items(data, root, encoding)
     # Recovery may garble text or lose the flag that hides a comment, so it meets only what lies between the items.
     try:
@@ -103,6 +129,44 @@ def parse_xml(data: bytes, encoding: str | None) -> tuple[Element, list[Fault]]:
     if tree is None:
         raise BadRecordError(f"line {fault[0]}: {fault[1]}")
     return tree, faults or [fault]
+
+
+def _missing_declarations(data: bytes, root_tag: bytes) -> bytes:
+    """Return a declaration of each prefix that is used and that the root lacks."""
+    used = sorted(set(_PREFIXED.findall(re.sub(_CDATA, b"", data, flags=re.S))) - {b"xml", b"xmlns"})[:_MOST_PREFIXES]
+    missing = (prefix for prefix in used if not re.search(rb"xmlns:%b\s*=" % re.escape(prefix), root_tag))
+    return b"".join(b' xmlns:%b="http://%b"' % (one, _USUAL_NAMESPACES.get(one, one)) for one in missing)
+
+
+def _without_unclosed_cdata(data: bytes) -> tuple[bytes, list[Fault]]:
+    """Blank each item with a CDATA section that is not closed, and so would swallow the items after it."""
+    kept, faults, done, line = [], [], 0, 1
+    for section in re.finditer(_CDATA, data, re.S):
+        is_closed = section[0].endswith(b"]]>")
+        if (
+            section.start() < done
+            or (is_closed and section[0].count(b"<![CDATA[") == 1)
+            or not _ITEM_END.search(section[0])
+        ):
+            continue
+        starts = [
+            tag.start() for tag in _ITEM_TAG.finditer(data, done, section.start()) if tag["name"] and not tag["end"]
+        ]
+        # What a closed section holds is text, whoever wrote it, and is never read as items.
+        if starts and (end := _ITEM_END.search(data, section.end() if is_closed else section.start())):
+            lost = _blank(data[starts[-1] : end.end()])
+            line += data.count(b"\n", done, starts[-1])
+            faults.append(
+                (
+                    line,
+                    BadRecordError(
+                        f"a CDATA section is not closed, so nothing was read from here to line {line + len(lost)}"
+                    ),
+                )
+            )
+            kept += [data[done : starts[-1]], lost]
+            done, line = end.end(), line + len(lost)
+    return b"".join([*kept, data[done:]]), faults
 
 
 def _check_cost(data: bytes) -> None:

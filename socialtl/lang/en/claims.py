@@ -15,6 +15,12 @@ _OPPOSITES = [[frozenset(terms_of(side)) for side in pair.split("/")] for pair i
 _NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w+")
 _UNITS = frozenset(terms_of("people percent million billion thousand"))
+_COUNTED = re.compile(
+    r"(?:\d|\b(?i:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|dozen|hundred|thousand|million))"
+    r" ((?:(?!(?:in|on|at|of|as|to|by|and|were|was|have|had|people) )[\w-]{1,20} ){0,2}?"
+    r"(?:[a-z]{2,20}s|children|\w{0,12}men|police|staff|crew))\b"
+)
+_ANYONE = _UNITS.union(terms_in("claims.anyone"), [DEATH])
 _NOT_NAMES = WEEKDAY_TERMS.union(terms_in("claims.not_names"))
 
 
@@ -25,6 +31,7 @@ class Claim:
     wording: frozenset[str]
     figures: frozenset[str]
     counted: frozenset[str]  # the terms that the figures stand beside
+    things: frozenset[str]  # what the figures count, unless that is just people
     names: frozenset[str]
     negated: bool
     deaths: bool  # it says that people died
@@ -42,7 +49,16 @@ class Claim:
             number * (wording.isdisjoint(one) - wording.isdisjoint(other))
             for number, (one, other) in enumerate(_OPPOSITES, 1)
         )
-        return cls(wording, figures, counted, names, is_negated(text), DEATH in wording, sides - {0})
+        things = wording_of(terms_of(" ".join(_COUNTED.findall(text)))) - _ANYONE if figures else frozenset()
+        return cls(wording, figures, counted, things, names, is_negated(text), DEATH in wording, sides - {0})
+
+    def counts_less_of_something_else(self, other: "Claim") -> bool:
+        """Return whether this is to the other as "two firefighters" is to "120 people"."""
+        return bool(self.things) and self.things.isdisjoint(other.wording) and self.largest < other.largest
+
+    @property
+    def largest(self) -> float:
+        return max((float(".".join(figure.split(".")[:2])) for figure in self.figures), default=0)
 
     def reverses(self, other: "Claim") -> bool:
         """Return whether one denies or undoes the other, given that their wording is alike."""

@@ -1,10 +1,11 @@
-"""Names the days and months, and finds those that a sentence mentions, counting from its day of publication."""
+"""Names the days and months, finds those that a sentence mentions, and decides which is the day of its news."""
 
 import re
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from socialtl.lang.en.lists import word_list
+from socialtl.lang.en.parsing import Parse, Token
 from socialtl.lang.en.terms import terms_of
 
 WEEKDAYS, MONTHS = word_list("dating.weekdays"), word_list("dating.months")
@@ -32,17 +33,25 @@ _FUTURE = (
 )
 _PAST = (
     r"(?<!be )(?<!being )(?:[a-z]{2,15}[a-df-z]ed|died|agreed|freed|said|told|took|met|began|came|went|left|won|lost|"
-    r"fell|rose|struck|shot|held|made|gave|found|sent|spoke|wrote|broke|led|saw|fled|flew|hit|sank|ran|threw|drew)|"
+    r"fell|rose|struck|shot|held|made|gave|found|sent|spoke|wrote|broke|led|saw|fled|flew|hit|sank|ran|threw|drew|"
+    r"shut|quit|sold|bought|brought|caught|sought|fought|swept|paid|became|withdrew|tore|blew|shook|stood|got|heard)|"
     r"was|were|had|did|since"
 )
 _AUXILIARY = re.compile(r" (?:is|are|has|have|says?|said|was|must|may|can) ")
 _VERB = re.compile(rf"\b(?:(?P<future>{_FUTURE})|{_PAST})\b")
 
 
+_PRESENT = r"is|are|am|be|being|says?|must|may|might|can|should"
+_TENSED = re.compile(rf"\b(?:(?P<future>{_FUTURE})|(?P<present>{_PRESENT})|{_PAST})\b")
+
+
 class Mention(NamedTuple):
     day: date
     kind: MentionKind
     background: bool  # as in "since Monday" or "Monday's quake": the sentence reports something else
+    ahead: bool  # its verb points forward
+    sure: bool  # its verb is past, and the words can mean no other day
+    start: int  # in characters
 
 
 _OFFSETS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
@@ -77,16 +86,41 @@ _NAMED_AFTER = re.compile(
 )
 _BACKGROUND_BEFORE = re.compile(
     r"\b(?:[Ss]ince|[Uu]ntil|till|[Bb]efore|[Aa]fter|[Ff]rom|[Bb]etween|[Bb]y|through|than(?: on)?|ahead of|for|to|"
-    r"[Tt]he|[Aa]n?|his|her|its|their|of|and|or|with)(?: last| early| late| next)? $"
+    r"[Tt]he|[Aa]n?|his|her|its|their|of|and|and on|or|with)(?: last| early| late| next)? $"
 )
 _SUBORDINATE = re.compile(
     r"\b(?:after|since|following|which|who|whose|when|where|because|despite|that [a-z]+ed)\b[^,;]*$"
 )
-_POSSESSIVE = ("'s", "’s")
+_BACKGROUND_AFTER = re.compile(r"['’]s| ?(?:to|through|until|and|[-–]) ?\d")  # or it starts a span
 _REACH = 160
+_YEAR = re.compile(r"(?<![\d$£€,.-])(?:1[5-9]|20)\d\d(?![\d%]|[,.]\d)")
+_UNIT = r"(?:day|week|fortnight|month|year|decade)s?"
+# Words beside a date that count it from some other time than the day of writing.
+_OFFSET_AFTER = re.compile(
+    rf"(?: (?:morning|afternoon|evening|night))?,? (?:(?:\w+ ){{0,3}}{_UNIT}"
+    r" (?:ago|earlier|before|later|previously|back)"
+    rf"|(?:of |in )?(?:last|that|the (?:previous|following|same|next)) (?:{_UNIT}|spring|summer|autumn|fall|winter)"
+    rf"|(?:of|in) (?:(?:early|late|last) )?(?:{MONTH}|\d{{4}})|the \d|(?:before|after) (?:last|next|that))\b"
+)
+_OFFSET_BEFORE = re.compile(
+    rf"(?:{_UNIT} (?:ago|earlier|before|later)|\b(?:[Ll]ast|[Tt]hat) (?:week|month|year)),? (?:on |last )?$"
+    r"|\b(?:a|one|that|following|previous|next|the) (?:[a-z]+ )?$"
+)
+_SET_IN_THE_PAST = re.compile(
+    rf"(?:Back i|I)n (?:\w+[ -]){{0,2}}\d{{4}}|(?:Last|That) (?:year|month)"
+    rf"|(?:\w+ ){{1,4}}{_UNIT} (?:ago|earlier|later)\b"
+)
+_OTHER_YEAR = re.compile(
+    r"\b(?:(?:[Ll]ast|[Tt]hat|previous|following) year|(?:years?|decades?) (?:ago|earlier|later))\b"
+)
+_WEEK = 7
+_LAST_WEEK = (" last week", " of last week")
 
 
-def find_mentions(text: str, terms: tuple[str, ...], published: date) -> tuple[Mention, ...]:
+def find_mentions(
+    text: str, terms: tuple[str, ...], published: date, updated: date | None = None, context: str = ""
+) -> tuple[Mention, ...]:
+    """Return the days that a sentence names. `context` is the text just before it, which may set the year."""
     if _CUES.isdisjoint(terms) and not any(cue in text for cue in ("May", "his evening", "-0", "-1")):
         return ()
     mentions = []
@@ -95,59 +129,134 @@ def find_mentions(text: str, terms: tuple[str, ...], published: date) -> tuple[M
         after = text[found.end() : found.end() + _REACH]
         if _NAMED_AFTER.match(after) or _NAMED_BEFORE.search(before[-10:]):
             continue
-        if day := _resolve(found, before, after, published):
-            kind: MentionKind = "weekday" if found["weekday"] else "relative" if found["relative"] else "explicit"
-            mentions.append(Mention(day, kind, _is_background(before, after)))
+        tense = _tense(before, after)
+        if not (day := _resolve(found, before, after, published, tense == "ahead")):
+            continue
+        sure = tense == "past" and _is_plain(found, day, published, before, after, context)
+        if updated and sure and found["weekday"] and not before.lower().endswith("last "):
+            day, sure = _as_updated(day, published, updated)
+        kind: MentionKind = "weekday" if found["weekday"] else "relative" if found["relative"] else "explicit"
+        mentions.append(Mention(day, kind, _is_background(before, after), tense == "ahead", sure, found.start()))
     return tuple(mentions)
 
 
-def day_of_news(mentions: tuple[Mention, ...], published: date) -> date:
-    """Return the latest past day on which the sentence says that something happened, or else the publication day.
+def news_mention(mentions: tuple[Mention, ...], written: date) -> Mention | None:
+    """Return the mention that gives the sentence its day, or None in doubt. `written` is the day of the last update.
 
-    "Yesterday" and "today" read right only under the publication day, so they hold a sentence there.
+    "Yesterday" and "today" read right only under the day of publication, so they hold a sentence there.
     """
-    if any(mention.kind == "relative" for mention in mentions):
-        return published
-    days = [mention.day for mention in mentions if not mention.background and mention.day <= published]
-    return max(days, default=published)
+    told = [one for one in mentions if not one.background and not one.ahead]
+    if not told or any(one.kind == "relative" for one in mentions) or not all(one.sure for one in told):
+        return None
+    latest = max(told, key=lambda one: one.day)
+    looks_back = any(latest.day < one.day <= written for one in mentions)
+    return None if looks_back or latest.day > written else latest
+
+
+def happened_on(parse: Parse, start: int) -> bool:
+    """Return whether the date at this character tells when a main verb happened, and that verb is in the past."""
+    at = max((place for place, token in enumerate(parse) if token.start <= start), default=0)
+    while parse[at].head != at and (parse[at].pos not in ("VERB", "AUX") or _is_gerund(parse[at])):
+        at = parse[at].head
+    if not _is_past(parse, at):
+        return False
+    while parse[at].relation in ("conj", "ccomp"):
+        at = parse[at].head
+    return parse[at].head == at
+
+
+def _is_gerund(token: Token) -> bool:
+    return token.relation == "xcomp" and token.tag == "VBG"  # "began leaking on Monday"
+
+
+def _is_past(parse: Parse, verb: int) -> bool:
+    helpers = [token for token in parse if token.head == verb and token.relation in ("aux", "auxpass")]
+    if not helpers:
+        return parse[verb].tag in ("VBD", "VBN")
+    is_perfect = helpers[0].lemma == "have" and helpers[0].tag != "VB"
+    return helpers[0].tag == "VBD" or is_perfect
+
+
+def _tense(before: str, after: str) -> Literal["past", "ahead"] | None:
+    """Guess a date's tense from the nearest verb before it, or else the first one after it."""
+    if after.startswith((" that", " it ", " he ", " she ", " they ")) and before.endswith(("said ", "said on ")):
+        return "past"
+    verbs = list(_TENSED.finditer(before))
+    if not (nearest := verbs[-1] if verbs else _TENSED.search(after)):
+        return None
+    if nearest["future"]:
+        return "ahead"
+    is_participle = verbs and before[: nearest.start()].endswith(("is ", "are ", "is now ", "are now "))
+    return None if nearest["present"] or is_participle else "past"
+
+
+def _is_plain(found: re.Match[str], day: date, published: date, before: str, after: str, context: str) -> bool:
+    """Return whether nothing around the date suggests another week or year than it was read in."""
+    if found["year"] or found["iso"] or found["relative"]:
+        return True
+    if found["which_year"]:
+        return not _OFFSET_AFTER.match(after)
+    is_offset = _OFFSET_AFTER.match(after) and not (found["weekday"] and after.startswith(_LAST_WEEK))
+    if is_offset or _SET_IN_THE_PAST.match(found.string):
+        return False
+    if found["weekday"]:
+        is_either = before.lower().endswith("last ") and (published - day).days <= 2  # this week's, or the one before
+        return not is_either and not _OFFSET_BEFORE.search(before[-40:])
+    around = f"{context} {found.string}"
+    return not _OTHER_YEAR.search(around) and all(int(year) == day.year for year in _YEAR.findall(around))
+
+
+def _as_updated(day: date, published: date, updated: date) -> tuple[date, bool]:
+    """Read a weekday again, since the sentence may have been written at any time up to the update."""
+    later = day + timedelta(_WEEK) if day < published else day
+    if day == published or later > updated:
+        return day, True
+    # A report seldom names a weekday that is more than two days old. Long after, an update says nothing of the text.
+    is_fresh = (published - day).days > 2 or day > published
+    if (updated - published).days < _WEEK and is_fresh and (updated - later).days <= 2:
+        return later, True
+    return day, False
 
 
 def _is_background(before: str, after: str) -> bool:
     if before.endswith(("s of ", "s of late ", "s of early ")) and re.search(r"\b[Aa]s of", before[-14:]):
         return False
-    return after.startswith(_POSSESSIVE) or bool(_BACKGROUND_BEFORE.search(before[-20:]) or _SUBORDINATE.search(before))
+    return bool(
+        _BACKGROUND_AFTER.match(after) or _BACKGROUND_BEFORE.search(before[-20:]) or _SUBORDINATE.search(before)
+    )
 
 
-def _resolve(found: re.Match[str], before: str, after: str, published: date) -> date | None:
+def _resolve(found: re.Match[str], before: str, after: str, published: date, is_ahead: bool) -> date | None:
     if word := found["relative"]:
         if word == "Today" and before[-2:-1].isalpha():
             return published if before.istitle() else None  # a name, unless this is a headline
         return published + timedelta(_OFFSETS.get(word.lower(), 0))
     if found["weekday"]:
-        return _weekday(WEEKDAYS.index(found["weekday"]), before, after, published)
+        return _weekday(WEEKDAYS.index(found["weekday"]), before, after, published, is_ahead)
     try:
         if found["iso"]:
             return date.fromisoformat(found["iso"])
-        return _calendar_day(found, before, after, published)
+        return _calendar_day(found, after, published, is_ahead)
     except ValueError:  # February 30
         return None
 
 
-def _weekday(weekday: int, before: str, after: str, published: date) -> date:
+def _weekday(weekday: int, before: str, after: str, published: date, is_ahead: bool) -> date:
     back, ahead = (published.weekday() - weekday) % 7, (weekday - published.weekday()) % 7
     if before.endswith(("last ", "Last ", "previous ")):
         return published - timedelta(back or 7)
     if before.endswith(("next ", "Next ", "coming ")):
         return published + timedelta(ahead or 7)
     monday = published - timedelta(published.weekday())
-    if after.startswith((" last week", " of last week")):
+    if after.startswith(_LAST_WEEK):
         return monday + timedelta(weekday - 7)
     if after.startswith((" next week", " of next week")):
         return monday + timedelta(weekday + 7)
-    return published + timedelta(ahead if back and looks_ahead(before, after) else -back)
+    # A past verb with tomorrow's weekday is news from a zone where tomorrow has begun.
+    return published + timedelta(ahead if back and (is_ahead or ahead == 1) else -back)
 
 
-def _calendar_day(found: re.Match[str], before: str, after: str, published: date) -> date:
+def _calendar_day(found: re.Match[str], after: str, published: date, is_ahead: bool) -> date:
     month, day = MONTH_NUMBERS[found["month"] or found["month_last"]], int(found["day"] or found["day_first"])
     if found["year"]:
         return date(int(found["year"]), month, day)
@@ -156,18 +265,9 @@ def _calendar_day(found: re.Match[str], before: str, after: str, published: date
     if (month, day) == (9, 11) and published.year > 2001 and re.match(r",? (?:terror|attack|hijack)", after):
         return date(2001, 9, 11)
     # The nearest such day, leaning the way that the verb points.
-    lean = 60 if looks_ahead(before, after) else -90
+    lean = 60 if is_ahead else -90
     ordinal = date(2000, month, day).timetuple().tm_yday - published.timetuple().tm_yday
     return date(published.year - round((ordinal - lean) / 365), month, day)
-
-
-def looks_ahead(before: str, after: str) -> bool:
-    """Return whether a date lies ahead, by the nearest verb before it or else the first one after it."""
-    if after.startswith((" that", " it ", " he ", " she ", " they ")) and before.endswith(("said ", "said on ")):
-        return False
-    verbs = list(_VERB.finditer(before))
-    nearest = verbs[-1] if verbs else _VERB.search(after)
-    return bool(nearest and nearest["future"])
 
 
 def has_tense(text: str) -> bool:

@@ -6,9 +6,9 @@ from itertools import pairwise
 from socialtl.lang.en.dating import MONTH, WEEKDAY, has_tense
 from socialtl.lang.en.headlines import has_finite_verb
 from socialtl.lang.en.lists import phrase_lists
-from socialtl.lang.en.splitting import split_sentences
+from socialtl.lang.en.splitting import join_broken_lines, split_sentences
 from socialtl.lang.en.terms import terms_in, terms_of
-from socialtl.text.html import paragraphs_of
+from socialtl.text.html import has_markup, paragraphs_of, unescaped
 from socialtl.text.phrases import Terms
 
 _DASH = r"(?:--?|[–—―]|_)"
@@ -21,9 +21,10 @@ _NAME = r"[A-Z][\w.'’-]{1,20}(?: [A-Z][\w.'’-]{0,20}){1,3}"
 _HALF, _ZONE = r"(?:AM|PM|am|pm)", r"(?:GMT|BST|UTC|[ECMP][SD]?T)"
 _TEXT_FOLLOWS = r"(?=[\"“'‘]?[A-Z\d]|$)"
 _OPENING = re.compile(
-    rf"(?:{_PLACE}(?: \([A-Z][\w ./-]{{1,30}}\))?(?: {_DASH}(?: |$)| ?(?:--|[—―]) ?)"
+    rf"(?:(?!(?:[A-Z.]{{2,4}}(?<![A-Z]{{4}})|NATO|OPEC|ASEAN) [-–] )"
+    rf"{_PLACE}(?: \([A-Z][\w ./-]{{1,30}}\))?(?: {_DASH}(?: |$)| ?(?:--|[—―]) ?)"
     rf"|By {_NAME}(?: and {_NAME})?(?: {_DASH} |, (?:CNN|Reuters|Associated Press) )"
-    rf"|\d\d?[:.]?\d\d ?(?:[ap]\.?m\.?)?(?: ?{_ZONE})?(?<![\d ]\d{{3}})(?:: | {_DASH} )"
+    rf"|\d\d?[:.]?\d\d ?(?:[ap]\.?m\.?)?(?: ?{_ZONE})?(?<!\d{{3}})(?:: | {_DASH} (?!\d))"
     r"|(?:0\d|1[0-7]|2[1-3])[0-5]\d:? (?=(?:An?|The) )"
     rf"|\(By {_NAME} -- [\w .]{{2,40}}\) |{_OUTLET} ?|[-*•·▪►] ){_TEXT_FOLLOWS}"
 )
@@ -81,12 +82,15 @@ _PROMPT = re.compile(
     r"|the post .{1,300} (?:appeared first|first appeared) on .{1,100}",
     re.I,
 )
-_CUT_OFF = re.compile(r"(?:\.\.\.|…)\]?(?:\s(?:read more|continue reading).{0,200})?$", re.I)
+_CUT_OFF = re.compile(r"\[?(?:\.\.\.|…)\]?(?:\s(?:read more|continue reading).{0,200})?$", re.I)
 
 
 def html_to_text(html: str) -> str:
     """Return an article's paragraphs, without headings, captions, navigation or prompts to share."""
-    return "\n\n".join(text for text in paragraphs_of(html, whole=False) if not _PROMPT.fullmatch(text))
+    if "<" not in html and has_markup(once := unescaped(html)):  # it was escaped twice
+        html = once
+    paragraphs = (text for block in paragraphs_of(html, whole=False) for text in join_broken_lines(block.split("\n")))
+    return unescaped("\n\n".join(text for text in paragraphs if not _PROMPT.fullmatch(text)))
 
 
 def without_cut_off(summary: str) -> str:
@@ -94,7 +98,8 @@ def without_cut_off(summary: str) -> str:
     if not (mark := _CUT_OFF.search(summary, max(len(summary) - 300, 0))):
         return summary
     *paragraphs, last = summary[: mark.start()].split("\n")
-    return "\n".join([*paragraphs, " ".join(split_sentences(" ".join(last.split()))[:-1])]).strip()
+    # With a word after it, a last sentence that is whole is split off like the others.
+    return "\n".join([*paragraphs, " ".join(split_sentences(" ".join([*last.split(), "Next"]))[:-1])]).strip()
 
 
 def without_dateline(paragraph: str) -> str:

@@ -7,9 +7,11 @@ from socialtl.lang.en.lists import word_list
 
 _NOT_NEWS_TITLE = re.compile(
     r"(?:opinion|op-ed|editorial|commentary|comment|column|letters?|review|sponsored(?: content)?|paid post"
-    r"|advertorial) ?(?:[:|]|[-–—] )|.{0,300}(?:\| opinion$|\| editorial$| review:)",
+    r"|advertorial) ?(?:[:|]|[-–—] )|.{0,300}(?:\| opinion$|\| editorial$)",
     re.IGNORECASE,
 )
+_REVIEW = re.compile(r"(\w{1,30})\W{0,2} review:", re.IGNORECASE)
+_OFFICIAL_REVIEWS = frozenset(word_list("headlines.official_reviews"))
 _SECTION_IN_ADDRESS = re.compile(r"/(opinions?|commentisfree|editorials?|op-ed|sponsored|paidpost)(?=/)", re.I)
 _OPINION = re.compile(
     r"(?:.*[:/])?(?:opinions?|op-?ed|editorials?|comment(?:ary|isfree)?|columns?|columnists?|letters?|reviews?)", re.I
@@ -65,6 +67,8 @@ def genre_of(labels: Iterable[str | None], address: str | None = None) -> str | 
 
 def reads_like_news(title: str | None, address: str | None) -> bool:
     """Return whether neither the title nor the address marks a piece as opinion or advertising."""
+    if (review := _REVIEW.search(title or "", 0, 300)) and review[1].lower() not in _OFFICIAL_REVIEWS:
+        return False
     return not (_NOT_NEWS_TITLE.match(title or "") or _SECTION_IN_ADDRESS.search(address or ""))
 
 

@@ -32,6 +32,7 @@ class Token(NamedTuple):
     start: int  # in characters
     lemma: str
     pos: str
+    tag: str  # Penn Treebank's, which gives a verb's tense
     relation: str
     head: int
     entity: str  # the kind of name that the token lies in, or ""
@@ -95,7 +96,7 @@ def _parse(text: str, parser: Parser) -> Parse:
 
 def _token(text: str, token: Any) -> Token:
     word, entity = text[token.idx : token.idx + len(token)], (token.ent_type_, token.ent_iob_ == "B")
-    return Token(word, token.idx, token.lemma_.lower(), token.pos_, token.dep_, token.head.i, *entity)
+    return Token(word, token.idx, token.lemma_.lower(), token.pos_, token.tag_, token.dep_, token.head.i, *entity)
 
 
 @cache

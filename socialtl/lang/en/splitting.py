@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from socialtl.lang.en.dating import MONTH, SHORT_MONTHS, WEEKDAY
+from socialtl.lang.en.dating import MONTH, SHORT_MONTHS, WEEKDAY, has_tense
 from socialtl.lang.en.headlines import has_finite_verb
 from socialtl.lang.en.lists import word_list
 from socialtl.lang.en.terms import STOP_WORDS
@@ -26,20 +26,23 @@ _TIMES = frozenset({"a.m", "p.m"})
 _AFTER_TIMES = re.compile(rf"{WEEKDAY}|{MONTH}\b|[A-Z]{{2,4}}\b|Eastern|Central|Pacific|Mountain|\(|\d|\w+ time")
 _SPEECH_TAG = re.compile(r"(?:[A-Z][\w.'’-]{0,30} ){1,3}(?:asked|said|shouted|yelled|wrote|replied|added)[.,]")
 _CANDIDATE = re.compile(r"[.!?…][\"'”’)\]]{0,3} (?=[\"'“‘(\[]{0,3}(?:[^\W_a-z]|[$£€#@]|[a-z][A-Z]))")
-_LOST_SPACE = re.compile(r"\.(?<=[a-z]{3}\.)”?(?=[\"“]?([A-Z][a-z]{0,12})[ ,'’])")
+_LOST_SPACE = re.compile(r"\.(?<=[a-z]{3}\.)(?:”|\"(?=[A-Z]))?(?=[\"“]?([A-Z][a-z]{0,12})[ ,'’])")
 _DOTTED = re.compile(r"(?:[A-Za-z]\.)+[A-Za-z]|[A-Z]")
 _LAST_WORD = re.compile(r"(?:[^\W_]|[.'’&])*")
 _NEXT_WORD = re.compile(r"[\"'“‘(\[]*([^\W_]{0,20})(\.?)")
 # A headline or caption that ran into the next sentence when the page was reduced to text.
 _RUN_ON = re.compile(
-    r" (?=(?:The|An?|He|She|There|This|These|But|It|In|On|As|After|At) (?:[a-z]{2}|U\.?[SNK]\b)|(?:The|In|On) [A-Z])"
+    r" (?=(?:The|An|He|She|There|This|These|But|It|In|On|As|After|At) (?:[a-z]{2}|U\.?[SNK]\b)|(?:The|In|On) [A-Z])"
 )
-_NAMED_BY_LETTER = re.compile(
-    r"(?i:plan|type|class|group|grade|vitamin|hepatitis|influenza|an|the|of|and|or|to)|\w*['’]s"
-)
+_BEFORE_A_TITLE = re.compile(r"(?i:an|the|of|and|or|to|called|titled|named)|\w*['’]s")
+# A capital letter or a company's suffix ends these, and is no initial.
+_NAMED_BY_LETTER = re.compile(rf"\b(?i:{'|'.join(word_list('splitting.named_by_letter'))}) [A-Z]$")
+_COMPANY = frozenset({"Inc", "Corp", "Co", "Ltd", "Plc"})
+_PLURAL_SUBJECT = re.compile(r"[A-Z][a-z]+s [a-z]+ ")
 _BEFORE_NAMES = frozenset(word_list("splitting.before_names"))
 _LONGEST_HEADLINE = 200  # characters
 _REACH = 24
+_MOST_STOPS = 200  # in what may be a few sentences with their spaces lost
 CLOSERS = "\"'”’)]"
 _MARK = re.compile(r"""["“”‘’']""")
 _DOUBLE_MARK = re.compile('["“”]')
@@ -57,6 +60,20 @@ def split_paragraphs(text: str) -> list[str]:
             paragraphs[-1].append(line)
         elif line:
             paragraphs.append([line])
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def join_broken_lines(lines: list[str]) -> list[str]:
+    """Return the paragraphs in the lines of one HTML block, where a line break may fall in mid-sentence."""
+    paragraphs = [[lines[0]]]
+    for line, following in pairwise(lines):
+        first, last = following.partition(" ")[0], line.rpartition(" ")[2]
+        is_open = last in _LINKS or last.endswith(",") or (last.endswith(".") and last[:-1].lower() in TITLES)
+        goes_on = first.islower() or (has_tense(line) and first not in _OPENERS and not first.isupper())
+        if (is_open or (goes_on and not _is_finished(line))) and not _LIST_ITEM.match(following):
+            paragraphs[-1].append(following)
+        else:
+            paragraphs.append([following])
     return [" ".join(paragraph) for paragraph in paragraphs]
 
 
@@ -106,9 +123,13 @@ def split_sentences(paragraph: str) -> list[str]:
 
 
 def _split_lost_spaces(sentence: str) -> list[str]:
-    if sentence.count(".") < 2:
+    if not 2 <= sentence.count(".") <= _MOST_STOPS:
         return [sentence]
-    cuts = [found.end() for found in _LOST_SPACE.finditer(sentence) if found[1] in _OPENERS]
+    cuts = []
+    for found in _LOST_SPACE.finditer(sentence):
+        closes = found[0] == ".”" or (found[0] == '."' and sentence.count('"', 0, found.end()) % 2 == 0)
+        if closes or found[1] in _OPENERS:
+            cuts.append(found.end() if closes else found.start() + 1)
     return [sentence[start:end] for start, end in pairwise([0, *cuts, len(sentence)])]
 
 
@@ -116,11 +137,11 @@ def _split_run_ons(sentence: str) -> list[str]:
     parts, start = [], 0
     for found in _RUN_ON.finditer(sentence):
         before = sentence[max(start, found.start() - _REACH) : found.start()].rpartition(" ")[2]
-        opener, _, following = sentence[found.end() : found.end() + 8].partition(" ")
-        # "Plan A was" and "the weekly The Ledger" are names.
+        following = sentence[found.end() : found.end() + 8].partition(" ")[2]
+        # "The weekly The Ledger" is a name.
         is_early = start == 0 and found.start() < _LONGEST_HEADLINE
         is_title = following[:1].isupper() and not (is_early and _is_headline(sentence[: found.start()]))
-        is_name = is_title or (opener == "A" and not before.islower()) or _NAMED_BY_LETTER.fullmatch(before)
+        is_name = is_title or _BEFORE_A_TITLE.fullmatch(before)
         if before[-1:].isalnum() and found.start() - start > _REACH and not is_name:
             parts.append(sentence[start : found.start()])
             start = found.end()
@@ -152,6 +173,10 @@ def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:
         return opens or text[mark + 1] not in ")]" or not _is_abbreviation(word)
     if word.isdigit() and len(word) <= 2 and mark - len(word) == start:
         return False  # the number of a list item
+    if len(word) == 1 and _NAMED_BY_LETTER.search(text[max(start, mark - _REACH) : mark]):
+        return True
+    if word in _COMPANY and _PLURAL_SUBJECT.match(text, following):
+        return has_tense(text[max(start, mark - _LONGEST_HEADLINE) : mark])
     return _ends_after(word, text[following : following + _REACH], opens)
 
 

@@ -13,6 +13,9 @@ _LAST_LATIN_LETTER = "\u024f"
 _ENGLISH = frozenset(word_list("terms.english"))
 # Function words of the larger languages in Latin script. A few turn up in names, so one alone proves nothing.
 _FOREIGN = frozenset(word_list("terms.foreign"))
+_PARTICLES = re.compile(
+    rf"(?:^| )(?:(?:{'|'.join(word_list('terms.name_particles'))}) ){{2,3}}(?=[A-Z])"
+)  # von der Leyen
 
 
 def terms_in(name: str) -> tuple[str, ...]:
@@ -27,7 +30,7 @@ def is_supported(stated: str | None, text: str) -> bool:
 
 
 def _is_english(text: str) -> bool:
-    words = _LETTERS.findall(text[:_SAMPLE_CHARACTERS])
+    words = _LETTERS.findall(_PARTICLES.sub(" ", text[:_SAMPLE_CHARACTERS]))
     non_latin = 0 if text.isascii() else sum(len(word) for word in words if word[0] > _LAST_LATIN_LETTER)
     if 2 * non_latin > sum(map(len, words)):
         return False

@@ -41,7 +41,7 @@ def allowed_subjects(subjects: Sequence[Subject], pool: DayPool, settings: Setti
 
 
 def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:
-    in_time = (one for one in pool.articles if 0 <= (one.day - pool.day).days <= settings.settle_days)
+    in_time = (one for one in pool.articles if abs((one.day - pool.day).days) <= settings.settle_days)
     return [sentence for one in in_time for sentence in one.sentences if sentence.day == pool.day]
 
 
@@ -73,7 +73,7 @@ def find_copies(pool: DayPool, settings: Settings, similarity: Similarity) -> di
     """Return, for each article that is mostly an earlier one, the sentences that it repeats."""
 
     def originality(one: AnalysedArticle) -> tuple[object, ...]:
-        showable = may_quote(one.article, settings) and one.article.genre in (None, "news")
+        showable = may_quote(one.article, settings) and is_news(one.article)
         return not showable, one.day, *precedence(one.article, settings, pool.event.zone)
 
     seen: dict[Terms, str] = {}

@@ -6,7 +6,7 @@ from datetime import datetime
 
 import numpy as np
 
-from socialtl.analysis import Sentence
+from socialtl.analysis import Sentence, is_news
 from socialtl.editorial import SAME_TERMS, SentenceFingerprint, follows, read_fingerprint
 from socialtl.lang import Claim
 from socialtl.records.times import instant_of
@@ -97,8 +97,8 @@ class _SentenceSelector:
     def _obstacle(self, sentence: Sentence) -> str | None:
         if not self._may_appear(sentence):
             return "longer than the word limit" if may_quote(sentence.article, self.settings) else UNQUOTED
-        if sentence.article.genre not in (None, "news"):
-            return f"from a piece marked {sentence.article.genre}"
+        if not is_news(sentence.article):
+            return f"from a piece marked {sentence.article.genre or 'as opinion or advertising'}"
         if not sentence.standalone and not (sentence.quoted and self.only_quotations and sentence.terms):
             return "part of a longer quotation" if sentence.quoted else "does not stand alone"
         return "a wire copy of an earlier day's article" if sentence.terms in self.copied_earlier else None
@@ -133,7 +133,7 @@ class _SentenceSelector:
 
     def _recency(self, row: int) -> tuple[datetime, float]:
         """Return a key for the latest count. Where the times are the same, as with bare dates, that is the larger."""
-        return self._time(row), max(float(".".join(figure.split(".")[:2])) for figure in self._claim(row).figures)
+        return self._time(row), self._claim(row).largest
 
     def _lost_to(self, row: int, shown: int) -> SentenceVerdict:
         own, other = self._claim(row).figures, self._claim(shown).figures
@@ -165,7 +165,7 @@ class _SentenceSelector:
     def _is_home_day(self, article_id: str) -> bool:
         """Return whether a pinned article is shown today: on its own day, or else the latest one that it tells of."""
         own = [one for article in self.pool.articles if article.article.id == article_id for one in article.sentences]
-        told = [(sentence.standalone, sentence.day) for sentence in own if sentence.day <= sentence.published]
+        told = [(sentence.standalone, sentence.day) for sentence in own]
         return bool(told) and max(told)[1] == self.pool.day
 
 

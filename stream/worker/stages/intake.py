@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Iterator, Sequence
 from faust.types import Message
 from kafka import TopicPartition
 
-from socialtl.engine.routing import CommentLocation, locations_of, route_of
+from socialtl.engine.routing import CommentLocation, locations_of, routes_of
 from socialtl.engine.store import Control, split_control, to_line
 from socialtl.errors import BadRecordError
 from socialtl.formats.read import Gap, Unread
@@ -94,7 +94,8 @@ class Intake:
         topic, partitions = self._config.internal("by-article"), self._context.partitions
         shares: defaultdict[int, list[Version[Item]]] = defaultdict(list)
         for version in items:
-            shares[route_of(version.record) % partitions].append(version)
+            for partition in {route % partitions for route in routes_of(version.record)}:
+                shares[partition].append(version)
         for partition, share in shares.items():
             yield from forward(topic, [partition], share)
 

@@ -17,7 +17,7 @@ from socialtl.engine.routing import (
     TimeSpan,
     comment_route,
     locations_of,
-    route_of,
+    routes_of,
 )
 from socialtl.engine.store import Journal, Notices, read_lines, read_versions, split_control
 from socialtl.records import Comment, Decision, Item, Position, Version
@@ -146,7 +146,9 @@ class Routing(StatefulStage):
             async with self.lock:
                 for version in batch:
                     item = version.record
-                    routes = {route_of(item), comment_route(item.id)} if isinstance(item, Comment) else {route_of(item)}
+                    routes = (
+                        (*routes_of(item), comment_route(item.id)) if isinstance(item, Comment) else routes_of(item)
+                    )
                     for partition in windows.keys() & {route % self.context.partitions for route in routes}:
                         take(backfills[partition], [version])
 

@@ -2,4 +2,3 @@
 
 from socialtl.formats.read.importers.coral import ID_SCOPE, read_coral, status_of
 from socialtl.formats.read.importers.feeds import is_json_feed
-from socialtl.formats.read.importers.values import derived_id, dig, objects_at, text_at

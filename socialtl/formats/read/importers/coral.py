@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers.values import comment_of, dig, is_true, objects_at, scoped, text_at, threaded
 from socialtl.formats.read.results import Alias, Fields, Found, attempt
+from socialtl.formats.read.values import comment_of, dig, is_true, objects_at, scoped, text_at, threaded
 
 ID_SCOPE = "coral"
 

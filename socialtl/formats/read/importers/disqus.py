@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from socialtl.formats.read.importers.values import comment_of, scoped
 from socialtl.formats.read.results import Alias, Fields, Found, Place, attempt
+from socialtl.formats.read.values import comment_of, scoped
 from socialtl.formats.read.xml import Node
 
 

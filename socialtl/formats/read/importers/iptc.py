@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers.values import article_text, body_of, objects_at, text_at
+from socialtl.formats.read.live_blogs import posts_in
 from socialtl.formats.read.results import Fields, Found, Place, Remark, Skipped, attempt
+from socialtl.formats.read.values import article_text, body_of, from_base64, objects_at, plain_of, text_at
 from socialtl.formats.read.xml import Node
 from socialtl.lang import genre_of
 
@@ -28,14 +29,20 @@ def ninjs_article(value: Fields) -> Fields | Skipped:
     if (kind := text_at(item, "type")) in NOT_TEXT:
         return Skipped(f"not text ({kind})")
     status = wire_status(text_at(item, "pubstatus"))
-    body = _prose(item, "body", "bodies", status)
-    if not body and status in (None, "usable") and item.get("representationtype") in ("partial", "incomplete"):
+    body, posts = _prose(item, "body", "bodies", status)
+    if (
+        not (body or posts)
+        and status in (None, "usable")
+        and item.get("representationtype") in ("partial", "incomplete")
+    ):
         return Skipped("a partial copy with no body")
     headlines = sorted(objects_at(item, "headlines"), key=lambda headline: headline.get("role") != "main")
     title = text_at(item, "headline") or next((text_at(headline, "value") for headline in headlines), None)
     genres = objects_at(item, "genres") + objects_at(item, "genre")
     created = text_at(item, "versioncreated")
-    return article_text(title, body, _prose(item, "description", "descriptions", status)) | {
+    return article_text(title, body, _prose(item, "description", "descriptions", status)[0]) | {
+        "posts": posts,
+        "priority": item.get("urgency"),
         "id": text_at(item, "uri") or text_at(item, "guid"),
         "published": text_at(item, "firstcreated") or created,
         "updated": created,
@@ -63,7 +70,7 @@ def code_name(code: str) -> str:
     return code.lower().replace("/", ":").rpartition(":")[2]
 
 
-def _prose(item: Fields, prefix: str, array: str, status: str | None) -> str | None:
+def _prose(item: Fields, prefix: str, array: str, status: str | None) -> tuple[str | None, list[Fields]]:
     """Return a body or description. HTML is preferred, as plain text often lacks paragraphs or has the headline."""
     forms = [(name, text_at(item, name)) for name in sorted(item) if name.startswith(f"{prefix}_")]
     for part in sorted(objects_at(item, array), key=lambda part: part.get("role") != "main"):
@@ -71,11 +78,11 @@ def _prose(item: Fields, prefix: str, array: str, status: str | None) -> str | N
             form = text_at(part, "contenttype") or text_at(part, "contentType") or text_at(part, "role") or ""
             forms.append((form.lower(), text_at(part, "value")))
     for form, text in sorted(forms, key=lambda pair: "html" not in pair[0]):
-        if text and ("ml" in form or "nitf" in form or (text.startswith("<") and "plain" not in form)):
-            text = body_of(text, status)
-        if text:
-            return text
-    return None
+        is_markup = "ml" in form or "nitf" in form or ((text or "").startswith("<") and "plain" not in form)
+        rest, posts = posts_in(text)
+        if (text := body_of(rest, status) if is_markup or posts else plain_of(text, status)) or posts:
+            return text, posts
+    return None, []
 
 
 def read_newsml(root: Node) -> Iterator[tuple[Place, Found]]:
@@ -84,6 +91,8 @@ def read_newsml(root: Node) -> Iterator[tuple[Place, Found]]:
         yield item.line, attempt(_newsml_article, item) if item.name == "newsItem" else Skipped("not text (package)")
         for remark in status_remarks(_code(item.child("itemMeta").child("pubStatus"))):
             yield item.line, remark
+        if _has_open_embargo(item.child("itemMeta")):
+            yield item.line, Remark("its embargo names no end, so the item is withheld until a later version")
 
 
 def _newsml_article(item: Node) -> Fields | Skipped:
@@ -91,11 +100,15 @@ def _newsml_article(item: Node) -> Fields | Skipped:
     if (kind := code_name(_code(meta.child("itemClass")) or "")) in NOT_TEXT:
         return Skipped(f"not text ({kind})")
     status = wire_status(_code(meta.child("pubStatus")))
-    if meta.has("embargoed") and not meta.text("embargoed") and status != "canceled":
-        status = "withheld"  # an embargo with no end, which only a later version lifts
+    if _has_open_embargo(meta) and status != "canceled":
+        status = "withheld"
     title = " ".join((content.text("headline") or "").split()) or None
     genres = content.all("genre")
-    return article_text(title, _body(item.child("contentSet"), status), content.text("description")) | {
+    rest, posts = posts_in(item.child("contentSet").markup("inlineXML"))
+    body = body_of(rest, status) or (None if posts else _inline_data(item.child("contentSet"), status))
+    return article_text(title, body, plain_of(content.text("description"), status)) | {
+        "posts": posts,
+        "priority": content.text("urgency"),
         "id": item.attribute("guid"),
         "published": meta.text("firstCreated") or content.text("contentCreated") or meta.text("versionCreated"),
         "updated": meta.text("versionCreated"),
@@ -108,13 +121,18 @@ def _newsml_article(item: Node) -> Fields | Skipped:
     }
 
 
+def _has_open_embargo(meta: Node) -> bool:
+    return meta.has("embargoed") and not meta.text("embargoed")
+
+
 def _code(node: Node) -> str | None:
     return node.attribute("qcode") or node.attribute("uri")
 
 
-def _body(contents: Node, status: str | None) -> str | None:
-    data = contents.child("inlineData")
-    plain = None if data.attribute("encoding") else contents.text("inlineData")
-    if "ml" in (data.attribute("contenttype") or ""):
-        plain = body_of(plain, status)
-    return body_of(contents.markup("inlineXML"), status) or plain
+def _inline_data(contents: Node, status: str | None) -> str | None:
+    data, text = contents.child("inlineData"), contents.text("inlineData")
+    form = data.attribute("contenttype") or "text"
+    if encoding := data.attribute("encoding"):
+        is_text = "base64" in encoding.lower() and ("text" in form or "ml" in form)
+        text = from_base64(text) if is_text and status in (None, "usable") else None
+    return body_of(text, status) if "ml" in form else plain_of(text, status)

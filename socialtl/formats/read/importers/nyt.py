@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from socialtl.formats.read.importers import values
-from socialtl.formats.read.importers.values import derived_id, dig, objects_at, scoped, text_at
+from socialtl.formats.read import values
 from socialtl.formats.read.results import Fields, Found, Skipped, attempt
+from socialtl.formats.read.values import derived_id, dig, objects_at, scoped, text_at
 from socialtl.lang import genre_of
 
 _STATUSES = {"approved": "approved", "rejected": "rejected", "deleted": "deleted"}

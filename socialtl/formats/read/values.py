@@ -1,5 +1,7 @@
 """Careful reading of JSON whose shape is not to be trusted, and of the text in it."""
 
+import re
+from base64 import b64decode
 from collections.abc import Callable, Iterator
 from hashlib import blake2b
 from typing import Any
@@ -8,7 +10,13 @@ from socialtl.errors import BadRecordError
 from socialtl.formats.read.results import Fields
 from socialtl.lang import html_to_text, without_cut_off
 from socialtl.records import limits
-from socialtl.text.html import paragraphs_of
+from socialtl.text.decoding import decode
+from socialtl.text.html import has_markup, paragraphs_of, unescaped
+
+_SHORTCODE = re.compile(r"\[(/?)([a-z][a-z\d_-]*+)( [^\[\]]*+)?\]")
+_SHORTCODE_TAGS = dict.fromkeys(("caption", "wp_caption", "embed", "video", "audio", "pullquote"), "figure") | (
+    dict.fromkeys(("quote", "blockquote"), "blockquote")
+)
 
 
 def dig(value: Any, *path: str) -> Any:
@@ -43,15 +51,54 @@ def derived_id(*parts: str | None) -> str:
 
 
 def body_of(html: str | None, status: str | None = None) -> str | None:
-    return _reduced(html_to_text, html, status)
+    return _reduced(lambda markup: html_to_text(_without_shortcodes(markup)), html, status)
 
 
 def comment_of(html: str | None, status: str | None) -> str | None:
-    return _reduced(lambda markup: "\n\n".join(paragraphs_of(markup)), html, status)
+    return _reduced(lambda markup: "\n\n".join(_lines(markup)), html, status)
 
 
 def line_of(html: str | None) -> str | None:
-    return _reduced(lambda markup: " ".join(paragraphs_of(markup)), html, None)
+    return _reduced(lambda markup: unescaped(" ".join(_lines(markup))), html, None)
+
+
+def plain_of(text: str | None, status: str | None = None) -> str | None:
+    """Return a body that its source calls plain text. Sources are often wrong about that."""
+    return body_of(text.replace("\n\n", "<p>"), status) if text and has_markup(text) else text
+
+
+def from_base64(text: str | None) -> str:
+    try:
+        return decode(b64decode(text or ""))
+    except ValueError:
+        raise BadRecordError("the content is not valid base64") from None
+
+
+def plain_comment_of(text: str | None, status: str | None) -> str | None:
+    return comment_of(text.replace("\n", "<br>"), status) if text and has_markup(text) else text
+
+
+def _lines(html: str) -> Iterator[str]:
+    return (line for paragraph in paragraphs_of(html) for line in paragraph.split("\n"))
+
+
+def _without_shortcodes(html: str) -> str:
+    """Replace WordPress's `[caption]` and the like. An editor's "[sic]" has no end, attribute or underscore."""
+    closed = {name for slash, name, _ in _SHORTCODE.findall(html) if slash}
+
+    def replacement(found: re.Match[str]) -> str:
+        slash, name, attributes = found.groups("")
+        if name in closed and name in _SHORTCODE_TAGS:
+            return f"<{slash}{_SHORTCODE_TAGS[name]}>"
+        if (
+            "_" in name
+            and not html[found.start() - 1 : found.start()].isalnum()
+            and html[found.end() : found.end() + 1] in "[<\n"
+        ):
+            return "<p>"  # a page builder's row or column
+        return "" if name in closed or "_" in name or "=" in attributes or name == "gallery" else found[0]
+
+    return _SHORTCODE.sub(replacement, html)
 
 
 def _reduced(reduce: Callable[[str], str], html: str | None, status: str | None) -> str | None:
