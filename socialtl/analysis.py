@@ -12,8 +12,6 @@ from socialtl.lang import Fitness, Mention, terms_of
 from socialtl.records import Article
 from socialtl.text.phrases import Terms
 
-_CONTEXT_SENTENCES = 3  # a year that is named so shortly before a date may be that date's
-
 
 @dataclass(slots=True, unsafe_hash=True)
 class Sentence:
@@ -53,10 +51,10 @@ def analyse_article(article: Article, day: date, updated: date | None = None) ->
     if title and not pieces and not article.live:
         pieces = [_Piece(0, title, terms, False, Fitness.FIT if lang.states_something(title) else Fitness.UNFIT)]
     best = max((piece.fitness for piece in pieces), default=Fitness.UNFIT) if is_news(article) else Fitness.UNFIT
+    named = lang.find_mentions([(piece.text, piece.terms) for piece in pieces], day, updated)
     sentences = []
     for index, (paragraph, text, own, quoted, fitness) in enumerate(pieces):
-        context = " ".join(piece.text for piece in pieces[max(index - _CONTEXT_SENTENCES, 0) : index])
-        mentions = lang.find_mentions(text, own, day, updated, context)
+        mentions = named[index]
         dating = lang.news_mention(mentions, updated or day) if mentions else None
         news_day, moved_by = (dating.day, dating.start) if dating and dating.day != day else (day, None)
         is_fit, is_articles_best = fitness != Fitness.UNFIT, fitness == best

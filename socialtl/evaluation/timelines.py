@@ -133,7 +133,9 @@ def _summarise(
     collection: Collection, article: AnalysedArticle, thread: Sequence[Comment], settings: Settings, model: Model
 ) -> list[str]:
     # An abstract sums up the whole article, whichever days it tells of.
-    undated = replace(article, sentences=tuple(replace(one, day=article.day) for one in article.sentences))
+    undated = replace(
+        article, sentences=tuple(replace(one, day=article.day, moved_by=None) for one in article.sentences)
+    )
     pool = DayPool(collection.event, article.day, (undated,), tuple(analyse_comments(thread, model)))
     entry = compose_day(prepare_day(pool, settings, model), Memory(), settings, model).entry
     return [sentence.text for sentence in entry.sentences] if entry else []

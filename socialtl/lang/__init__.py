@@ -2,7 +2,7 @@
 
 from socialtl.lang.en import stable_terms
 from socialtl.lang.en.claims import Claim, is_negated
-from socialtl.lang.en.dating import DAY_TERMS, MONTH_TERMS, Mention, find_mentions, happened_on, news_mention
+from socialtl.lang.en.dating import DAY_TERMS, MONTH_TERMS, Mention, find_mentions, news_mention
 from socialtl.lang.en.entities import Entity
 from socialtl.lang.en.furniture import (
     holds_headline,
@@ -31,5 +31,6 @@ from socialtl.lang.en.style import (
     opens_definitely,
     reports_speech,
 )
+from socialtl.lang.en.tense import happened_on
 from socialtl.lang.en.terms import STOP_WORDS, is_supported, terms_of, terms_of_tokens
 from socialtl.lang.en.triples import entities_of

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from socialtl.analysis import AnalysedArticle
-from socialtl.lang import terms_of
+from socialtl.lang import Mention, terms_of
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats
 
@@ -20,12 +20,16 @@ _LONGEST_DELAYS = (-8, -1, 0, 1, 7, 30)
 _COUNTS = (
     *(f"{what}_{delay}" for what in ("articles", "focused", "keyed") for delay in _DELAYS),
     *("mentions", "keyed", "explicit", "explicit_keyed", "explicit_after", "weekday", "in_lead", "in_lead_keyed"),
+    *("sure", "sure_in_focused_lead", "ahead", "background"),
     *("in_first_keyed", "articles", "focused", "publication_days", "publication_days_after"),
     *("published", "published_focused", "published_next", "published_next_focused", "reports", "reports_focused"),
 )
 _COMPARED = ("keyed", "focused", "published", "reports_focused", "publication_days")
 _REACHES = (3, 15, 90)  # days on each side
-DAY_FEATURES = (*_COUNTS, *(f"{name}_share_{reach}" for name in _COMPARED for reach in _REACHES))
+_NEIGHBOURS = {
+    f"{name}_{side}": (name, step) for name in ("sure", "keyed") for side, step in (("previous", -1), ("following", 1))
+}
+DAY_FEATURES = (*_COUNTS, *(f"{name}_share_{reach}" for name in _COMPARED for reach in _REACHES), *_NEIGHBOURS)
 _LEAD = 3
 _FRESH_DAYS = 2
 
@@ -63,16 +67,23 @@ class DayMentions(NamedTuple):
     published: int
     reported: int
     focused: bool  # its opening has a keyword
-    rows: tuple[tuple[int, int, bool, bool, bool], ...]  # day, sentence, has a keyword, is explicit, is a weekday
+    rows: tuple[tuple[int, ...], ...]  # day, sentence, has a keyword, and the mention's `_traits`
 
     @classmethod
     def of(cls, article: AnalysedArticle, keyword_terms: KeywordTerms) -> "DayMentions":
+        # Tomorrow's weekday with a past verb may be of either week, and counts for neither.
         rows = tuple(
-            (day.toordinal(), one.index, keyword_terms.found_in(one.terms), kind == "explicit", kind == "weekday")
+            (mention.day.toordinal(), one.index, keyword_terms.found_in(one.terms), *_traits(mention))
             for one in article.sentences
-            for day, kind, *_ in one.mentions
+            for mention in one.mentions
+            if mention.kind != "weekday" or mention.ahead or mention.day <= max(one.day, article.day)
         )
         return cls(article.day.toordinal(), day_of_report(article).toordinal(), keyword_terms.open(article), rows)
+
+
+def _traits(mention: Mention) -> tuple[bool, ...]:
+    is_sure = mention.sure and not mention.background
+    return mention.kind == "explicit", mention.kind == "weekday", is_sure, mention.ahead, mention.background
 
 
 def day_features(articles: Sequence[DayMentions]) -> tuple[list[date], Floats]:
@@ -87,7 +98,10 @@ def day_features(articles: Sequence[DayMentions]) -> tuple[list[date], Floats]:
         for reach in _REACHES:
             first, end = np.searchsorted(days, days - reach), np.searchsorted(days, days + reach, "right")
             shares.append(5 * own / (running[end] - running[first] + 3))
-    features = np.log1p(np.column_stack([*(counts[name] for name in _COUNTS), *shares]))
+    neighbours = [
+        np.interp(days + step, days, counts[name]) * np.isin(days + step, days) for name, step in _NEIGHBOURS.values()
+    ]
+    features = np.log1p(np.column_stack([*(counts[name] for name in _COUNTS), *shares, *neighbours]))
     standard = (features - features.mean(axis=0)) / (features.std(axis=0) + 0.05)
     return [date.fromordinal(day) for day in days.tolist()], standard
 
@@ -96,7 +110,7 @@ def _count(articles: Sequence[DayMentions]) -> tuple[NDArray[np.int64], dict[str
     published, reported, is_focused = np.array([(one.published, one.reported, one.focused) for one in articles]).T
     last = published.max()
     rows = [(number, *row) for number, one in enumerate(articles) for row in one.rows if row[0] <= last]
-    article, day, index, keyed, explicit, weekday = np.array(rows, np.int64).reshape(-1, 6).T
+    article, day, index, keyed, explicit, weekday, sure, ahead, background = np.array(rows, np.int64).reshape(-1, 9).T
     days = np.unique(np.concatenate([day, published, published - 1, reported]))
 
     def tally(on: NDArray[np.int64], weights: NDArray[np.generic] | None = None) -> Floats:
@@ -120,6 +134,10 @@ def _count(articles: Sequence[DayMentions]) -> tuple[NDArray[np.int64], dict[str
         "explicit_keyed": explicit * keyed,
         "explicit_after": explicit * (delay > 0),
         "weekday": weekday,
+        "sure": sure,
+        "sure_in_focused_lead": sure * (index < _LEAD) * is_focused[article],
+        "ahead": ahead,
+        "background": background,
         "in_lead": index < _LEAD,
         "in_lead_keyed": (index < _LEAD) * keyed,
         "in_first_keyed": (index == 0) * keyed,

@@ -40,9 +40,21 @@ class ArticleIndex:
 
     @staticmethod
     def candidates(day: date, articles: Sequence[AnalysedArticle]) -> list[Sentence]:
-        """Return the standalone sentences of the day that name it, or that open a report."""
-        own = (sentence for one in articles for sentence in one.sentences if sentence.day == day)
-        return [one for one in own if one.standalone and (one.index < _OPENING or _names(one, day))]
+        """Return the standalone sentences of the day that name it or open a report.
+
+        "Yesterday" reads oddly under the day that it means, so such sentences stand in only where no other is certain.
+        """
+        standalone = [sentence for one in articles for sentence in one.sentences if sentence.standalone]
+        own = [one for one in standalone if one.day == day and (one.index < _OPENING or _names(one, day))]
+        if any(one.moved_by is None for one in own):  # the parse may yet refuse the others
+            return own
+        return own + [
+            replace(one, day=day, moved_by=mention.start)
+            for one in standalone
+            for mention in one.mentions
+            if len(one.mentions) == 1 and mention.kind == "relative" and mention.day == day
+            if mention.sure and not mention.background
+        ]
 
 
 def _names(sentence: Sentence, day: date) -> bool:

@@ -113,7 +113,7 @@ def test_wordpress_edits_and_deletes_an_entry_by_adding_one():
 @pytest.mark.parametrize(
     "around",
     [
-        '<p><time datetime="2024-03-11T08:00">Monday</time></p><p>Updated <time datetime="2024-03-12T08:00">8</time></p>',
+        '<p><time datetime="2024-03-11T08:00">Monday</time></p><p>Updated <time datetime="2024-03-12T08:00"/></p>',
         f"<aside>{ARTICLES}</aside>",
         f'<ol class="comment-list">{ARTICLES}</ol>',
     ],

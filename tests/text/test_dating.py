@@ -99,6 +99,9 @@ def test_only_the_publication_day_decides():
         "The turbine stopped on Monday three weeks earlier.",
         "The turbine stopped on a Monday.",
         "The turbine stopped last Monday.",
+        "The vote came on 2 June 2021.\nIt was close.\nIt stood.\nIt held.\nThe mine closed on March 9.",
+        "One fell on Friday. Two fell on Saturday. Six fell on Sunday. Ten fell on Monday. All fell on Tuesday.",
+        "Floods killed 300 in the north 9 March 2001: a quake in the south.",
         "The survey was taken March 4 to 7.",
         "The turbine stopped on Saturday, before Monday's inspection.",
     ],
@@ -135,6 +138,10 @@ def test_an_embargoed_article_is_of_the_day_of_its_release():
 @pytest.mark.parametrize(
     "text",
     [
+        "March 11 was chosen for the ballot after long talks.",
+        "The mayor toured the docks in advance of the ballot on Monday.",
+        "The envoy said the raid on Monday was an act of war.",
+        "Friends of Ada Brandt, killed on Monday in Tern, set fire to the customs shed.",
         "The two boards agreed to meet on Monday.",
         "A survey published on Monday finds that most tenants want to leave.",
     ],

@@ -1,12 +1,13 @@
 """Names the days and months, finds those that a sentence mentions, and decides which is the day of its news."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from socialtl.lang.en.lists import word_list
-from socialtl.lang.en.parsing import Parse, Token
 from socialtl.lang.en.terms import terms_of
+from socialtl.text.phrases import Terms
 
 WEEKDAYS, MONTHS = word_list("dating.weekdays"), word_list("dating.months")
 SHORT_MONTHS = word_list("dating.short_months")
@@ -54,6 +55,7 @@ class Mention(NamedTuple):
     start: int  # in characters
 
 
+Mentions = tuple[Mention, ...]
 _OFFSETS = {"yesterday": -1, "last night": -1, "tomorrow": 1}
 
 _NOT_A_QUANTITY = (
@@ -113,16 +115,50 @@ _SET_IN_THE_PAST = re.compile(
 _OTHER_YEAR = re.compile(
     r"\b(?:(?:[Ll]ast|[Tt]hat|previous|following) year|(?:years?|decades?) (?:ago|earlier|later))\b"
 )
+_MONTH_AND_YEAR = re.compile(rf"{MONTH}\.?,? (?:\d\d?(?:st|nd|rd|th)?,? )?((?:19|20)\d\d)\b")
+_A_YEAR_ON = re.compile(r"\b(?:[Aa]|[Oo]ne) year (?:ago|on\b|after|since)|first anniversary")
+_WITH_YEAR = re.compile(r".{0,32}?(?:\d{4}|(?:last|this) year)")
+_CONTEXT_SENTENCES = 3  # a year that is named so shortly before a date may be that date's
+_RECENT_YEARS = 10
+_CHRONICLE_DAYS = 5
 _WEEK = 7
 _LAST_WEEK = (" last week", " of last week")
 
 
-def find_mentions(
-    text: str, terms: tuple[str, ...], published: date, updated: date | None = None, context: str = ""
-) -> tuple[Mention, ...]:
-    """Return the days that a sentence names. `context` is the text just before it, which may set the year."""
-    if _CUES.isdisjoint(terms) and not any(cue in text for cue in ("May", "his evening", "-0", "-1")):
-        return ()
+def find_mentions(sentences: Sequence[tuple[str, Terms]], published: date, updated: date | None) -> list[Mentions]:
+    """Return the days that each of an article's sentences names, given its text and terms."""
+    texts = [text for text, _ in sentences]
+    found = [
+        _mentions(text, published, updated, texts[max(index - _CONTEXT_SENTENCES, 0) : index])
+        if _has_cue(text, terms)
+        else ()
+        for index, (text, terms) in enumerate(sentences)
+    ]
+    sure = [one for mentions in found for one in mentions if one.sure]
+    # A page that tells of most days of the week has been added to for longer than one.
+    is_chronicle = len({one.day for one in sure if one.kind == "weekday"}) >= _CHRONICLE_DAYS
+    has_dates = any(one.kind == "explicit" for one in sure)
+    years = _years_recalled(" ".join(texts), published) if has_dates else set()
+
+    def weighed(one: Mention, text: str) -> Mention:
+        lacks_year = one.kind == "explicit" and years - {one.day.year} and not _WITH_YEAR.match(text, one.start)
+        return one._replace(sure=False) if lacks_year or (is_chronicle and one.kind == "weekday") else one
+
+    return [tuple(weighed(one, text) for one in mentions) for mentions, text in zip(found, texts, strict=True)]
+
+
+def _years_recalled(text: str, published: date) -> set[int]:
+    """Return the recent years in which an article sets events. A date with no year may be in any of them."""
+    years = {int(year) for year in _MONTH_AND_YEAR.findall(text)}
+    years |= {published.year - 1} if _A_YEAR_ON.search(text) else set()
+    return {year for year in years if 0 < published.year - year <= _RECENT_YEARS}
+
+
+def _has_cue(text: str, terms: Terms) -> bool:
+    return not _CUES.isdisjoint(terms) or any(cue in text for cue in ("May", "his evening", "-0", "-1"))
+
+
+def _mentions(text: str, published: date, updated: date | None, context: list[str]) -> Mentions:
     mentions = []
     for found in _DATE.finditer(text):
         before = text[max(0, found.start() - _REACH) : found.start()]
@@ -140,7 +176,7 @@ def find_mentions(
     return tuple(mentions)
 
 
-def news_mention(mentions: tuple[Mention, ...], written: date) -> Mention | None:
+def news_mention(mentions: Mentions, written: date) -> Mention | None:
     """Return the mention that gives the sentence its day, or None in doubt. `written` is the day of the last update.
 
     "Yesterday" and "today" read right only under the day of publication, so they hold a sentence there.
@@ -151,30 +187,6 @@ def news_mention(mentions: tuple[Mention, ...], written: date) -> Mention | None
     latest = max(told, key=lambda one: one.day)
     looks_back = any(latest.day < one.day <= written for one in mentions)
     return None if looks_back or latest.day > written else latest
-
-
-def happened_on(parse: Parse, start: int) -> bool:
-    """Return whether the date at this character tells when a main verb happened, and that verb is in the past."""
-    at = max((place for place, token in enumerate(parse) if token.start <= start), default=0)
-    while parse[at].head != at and (parse[at].pos not in ("VERB", "AUX") or _is_gerund(parse[at])):
-        at = parse[at].head
-    if not _is_past(parse, at):
-        return False
-    while parse[at].relation in ("conj", "ccomp"):
-        at = parse[at].head
-    return parse[at].head == at
-
-
-def _is_gerund(token: Token) -> bool:
-    return token.relation == "xcomp" and token.tag == "VBG"  # "began leaking on Monday"
-
-
-def _is_past(parse: Parse, verb: int) -> bool:
-    helpers = [token for token in parse if token.head == verb and token.relation in ("aux", "auxpass")]
-    if not helpers:
-        return parse[verb].tag in ("VBD", "VBN")
-    is_perfect = helpers[0].lemma == "have" and helpers[0].tag != "VB"
-    return helpers[0].tag == "VBD" or is_perfect
 
 
 def _tense(before: str, after: str) -> Literal["past", "ahead"] | None:
@@ -190,8 +202,12 @@ def _tense(before: str, after: str) -> Literal["past", "ahead"] | None:
     return None if nearest["present"] or is_participle else "past"
 
 
-def _is_plain(found: re.Match[str], day: date, published: date, before: str, after: str, context: str) -> bool:
+def _is_plain(found: re.Match[str], day: date, published: date, before: str, after: str, context: list[str]) -> bool:
     """Return whether nothing around the date suggests another week or year than it was read in."""
+    if (
+        before and after.startswith(":") and not found["weekday"] and not before.lower().endswith("on ")
+    ):  # in a list that has lost its line breaks, it dates the next item
+        return False
     if found["year"] or found["iso"] or found["relative"]:
         return True
     if found["which_year"]:
@@ -202,7 +218,7 @@ def _is_plain(found: re.Match[str], day: date, published: date, before: str, aft
     if found["weekday"]:
         is_either = before.lower().endswith("last ") and (published - day).days <= 2  # this week's, or the one before
         return not is_either and not _OFFSET_BEFORE.search(before[-40:])
-    around = f"{context} {found.string}"
+    around = " ".join([*context, found.string])
     return not _OTHER_YEAR.search(around) and all(int(year) == day.year for year in _YEAR.findall(around))
 
 
