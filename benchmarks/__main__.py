@@ -10,7 +10,7 @@ from benchmarks import feeds, files, pages, producers, rates, recap, shortlist, 
 BENCHMARKS = {
     run.__name__: run
     for run in (
-        *(files.start_up, files.large_story, files.scaling, files.other_commands, files.revisions),
+        *(files.start_up, files.large_story, files.scaling, files.other_commands, files.revisions, files.live_blog),
         *(shortlist.shortlist, recap.recap, pages.pages),
         *(rates.throughput, rates.latency, rates.many_events),
         *(stories.covid, stories.long_event, stories.large_worker, feeds.unmatched_feed, feeds.orphans),

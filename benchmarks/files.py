@@ -2,6 +2,8 @@
 
 import random
 from datetime import timedelta
+from functools import partial
+from html import escape
 from statistics import mean
 
 import orjson
@@ -9,12 +11,16 @@ import orjson
 from benchmarks.corpus import START, UKRAINE, story, story_files, write
 from benchmarks.measuring import command_cost, cpu_time, report
 from socialtl.engine.engine import Engine
+from socialtl.formats.read.messages import decode_message
 from socialtl.lang.en.splitting import split_sentences
 from socialtl.model_file import load_model
 from socialtl.records import parse_record
+from socialtl.records.times import parse_moment
 from socialtl.settings import Settings
+from socialtl.text.caches import clear_caches
 
 _PARSED_SAMPLE = 400
+_POST = '<article class="live-post"><time datetime="{}"></time><p>{}</p></article>'
 
 
 def start_up(data, folder):
@@ -84,3 +90,28 @@ def revisions(data, folder):
             engine.add([parse_record(record)])
             counts.append(sum(change.kind == "entry" for change in engine.advance(now)))
         report(f"entries revised for each late {kind}", f"{mean(counts):.2f} (most {max(counts)})")
+
+
+def live_blog(data, folder):
+    """A blog gains a post every ten minutes, and each copy holds all its posts or the latest twenty."""
+    articles = story(data, articles=100, comments=0, days=3)[0]
+    paragraphs = [line for one in articles for line in one["text"].splitlines() if len(line) > 100][:500]
+    times = [(START + timedelta(minutes=10 * number)).isoformat() for number in range(500)]
+    posts = [_POST.format(time, escape(text)) for time, text in zip(times, paragraphs, strict=True)]
+    blog = {"id": "live", "published": times[0], "title": "Live", "events": ["story"]}
+    for name, window in (("all its posts", 500), ("the latest 20", 20)):
+        copies = [blog | {"updated": time, "html": "".join(posts[at::-1][:window])} for at, time in enumerate(times)]
+        few, many = (command_cost("build", write(folder / "blog.jsonl", copies[:count])).cpu for count in (50, 500))
+        report(f"build, 50 and 500 copies with {name}", f"{few:.1f} s, {many:.1f} s: {many / few:.1f}x")
+        _, few, many = (cpu_time(partial(_follow, copies[:count])) for count in (1, 50, 500))  # the first loads
+        report(
+            "  each read from a message, and then its days computed", f"{few:.1f} s, {many:.1f} s: {many / few:.1f}x"
+        )
+
+
+def _follow(copies):
+    clear_caches()
+    engine = Engine()
+    for copy in copies:
+        engine.add(decode_message(orjson.dumps(copy), "article"))
+        engine.advance(parse_moment(copy["updated"]))

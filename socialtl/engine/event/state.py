@@ -73,9 +73,10 @@ class EventState:
             was_down = old is not None and self.store.is_down(kind, item_id)
             self.store.put(version)
             new = self.store.get(kind, item_id)
-            if (new != old and not _is_same_post(old, new)) or (old and was_down != self.store.is_down(kind, item_id)):
+            is_changed = new != old and not _is_same_post(old, new)
+            if is_changed or (old and was_down != self.store.is_down(kind, item_id)):
                 self._replace(old, new)
-            if kind == "article":
+            if kind == "article" and (is_changed or item_id in self._blogs):
                 self._touch_blogs({item_id, *(one.part_of for one in (old, new) if isinstance(one, Article))})
 
     def keep_down(self, versions: Iterable[Version[Record]]) -> list[str]:

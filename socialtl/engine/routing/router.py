@@ -114,8 +114,9 @@ class Router:
             if isinstance(remains, Comment) and remains.article_id and not self.routes.has_article(route):
                 self._hold(route, Version(remains, arrival), matched, deliveries)
             else:
+                version = Version(remains, arrival)
                 for route in routes_of(item):
-                    self._pass(route, Version(remains, arrival), matched, deliveries)
+                    self._pass(route, version, matched, deliveries)
         return deliveries
 
     def _hold(self, route: int, version: Version[Comment], tags: Set[str], deliveries: Deliveries) -> None:
@@ -146,7 +147,8 @@ class Router:
         self.routes.extend(route, matched, time)
         # What a backfill will bring is held back, lest an old version be shown before the newer one is found.
         for event in (reached | matched) - requested:
-            deliveries[event] += passing
+            sent = deliveries[event]
+            sent += passing[1:] if sent and sent[-1] is version else passing  # a post passes on two routes
 
     def _reach(self, route: int, events: Set[str]) -> Set[str]:
         """Send the route to these events too. Gives those that it did not reach before."""

@@ -21,6 +21,7 @@ from socialtl.records.codec import parse_json
 from socialtl.records.fields import lower_case
 from socialtl.records.items import HIDING, POST_MARK
 from socialtl.records.times import instant_of
+from socialtl.text.caches import cached
 
 _INHERITED = ("source", "language", "genre", "events", "embargoed", "priority")
 _FIRST_POST_WITHIN = timedelta(hours=1)
@@ -34,6 +35,8 @@ _EDITED = re.compile(r"updated|modified|edited", re.I)
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _LONGEST_STAMP = 80  # characters, with a byline beside it. In longer text, a time is part of a sentence
 _DEEPEST_GRAPH = 4
+_LONGEST_CACHED = 10_000
+_known_text = cached(2_048)(body_of)
 
 
 def with_posts(fields: Fields) -> list[Fields]:
@@ -77,6 +80,11 @@ def _instant(written: object) -> datetime | None:
     with suppress(ValueError):
         return instant_of(read_time(str(written), None), UTC) if written else None
     return None
+
+
+def post_text(html: str | None) -> str | None:
+    """Reduce a post's HTML. Each copy of a blog repeats most of the last one's posts."""
+    return _known_text(html) if html and len(html) <= _LONGEST_CACHED else body_of(html)
 
 
 def posts_in(html: str | None) -> tuple[str | None, list[Fields]]:
@@ -207,7 +215,7 @@ def _take_timed_posts(root: Element) -> list[Fields]:
 
 
 def _time_of(stamp: Element) -> str:
-    return (stamp.get("datetime") or stamp.get("content") or "").strip()
+    return (stamp.get("datetime") or stamp.get("content") or "").strip(" “”‘’")  # an editor curls the marks
 
 
 def _is_stamp(stamp: Element) -> bool:
@@ -238,7 +246,8 @@ def _timed_post(stamp: Element, holder: Element, holding: Counter[Element]) -> F
             time.tail = (time.tail or "").lstrip(" :–—-")
     headings = ("".join(one.itertext()).strip() for one in holder.iter(*_HEADINGS))
     title = " ".join(next(filter(None, headings), "").split()) or None
-    text = body_of("".join(_markup(one) + escape(one.tail or "") * is_bare for one in elements))
+    html = "".join(_markup(one) + escape(one.tail or "") * is_bare for one in elements)
+    text = post_text(html)
     for element in elements:
         element.clear(keep_tail=not is_bare)
     name = anchor and anchor.removeprefix("block-")  # the Guardian's own id, so that both its forms agree

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from socialtl.formats.read import values
-from socialtl.formats.read.live_blogs import posts_in
+from socialtl.formats.read.live_blogs import post_text, posts_in
 from socialtl.formats.read.results import Fields, Found, Skipped, attempt
 from socialtl.formats.read.values import body_of, dig, is_true, objects_at, scoped, text_at
 from socialtl.lang import genre_of
@@ -61,7 +61,7 @@ def _post(block: Fields) -> Fields:
         or text_at(block, "createdDate"),
         "updated": text_at(block, "lastModifiedDate"),
         "title": None if status else text_at(block, "title"),
-        "text": None if status else body_of(text_at(block, "bodyHtml")),
+        "text": None if status else post_text(text_at(block, "bodyHtml")),
         "status": status,
     }
 
