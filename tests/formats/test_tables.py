@@ -84,3 +84,13 @@ def test_one_stray_byte_garbles_nothing_else():
     table = "id,published,text\n1,2024-03-13,Núñez paid ".encode() + b"\xa35.\n"
     assert column(records(table), "text") == ["Núñez paid £5."]
     assert "windows-1252" in remarks(table)[0]
+
+
+def test_a_line_break_in_a_cell_is_no_stray_quotation():
+    table = 'title,url,published,text\n"Lock\nfails",https://quay.example/1,2024-03-13,"One, two."\n'
+    assert column(records(table), "title") == ["Lock\nfails"]
+
+
+def test_a_derived_id_does_not_depend_on_how_the_table_is_saved():
+    rows = ["Zoë,2024-03-25,Open it.", "Zoe\u0308,25/03/2024,Open\xa0it."]
+    assert len({records(f"Name,Date,Comment\n{row}\n")[0]["id"] for row in rows}) == 1

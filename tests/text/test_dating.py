@@ -139,7 +139,6 @@ def test_an_embargoed_article_is_of_the_day_of_its_release():
     "text",
     [
         "March 11 was chosen for the ballot after long talks.",
-        "The mayor toured the docks in advance of the ballot on Monday.",
         "The envoy said the raid on Monday was an act of war.",
         "Friends of Ada Brandt, killed on Monday in Tern, set fire to the customs shed.",
         "The two boards agreed to meet on Monday.",

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 
 from socialtl.errors import BadRecordError, UsageError
-from socialtl.formats.read.results import Fields, ReadOptions
+from socialtl.formats.read.results import DateOrder, Fields, ReadOptions
+from socialtl.formats.read.validation import read_time
 from socialtl.formats.read.values import article_text, derived_id, line_of, plain_comment_of, plain_of
 from socialtl.records import Article, Comment, Decision, Event, Kind
 from socialtl.records.control import TARGETS
@@ -142,8 +144,8 @@ def _kind_of(keys: list[str], names: list[str | None], options: ReadOptions) -> 
     return "article" if has_title and options.is_guess else options.kind
 
 
-def as_native(row: Fields, kind: Kind, borrowed: Mapping[str, str], has_ids: bool) -> Fields:
-    """Return a row with the values that its source's columns stand for, and with an id if the table has none."""
+def as_native(row: Fields, kind: Kind, borrowed: Mapping[str, str]) -> Fields:
+    """Return a row with the values that its source's columns stand for."""
     row = dict(row)
     if kind == "article" and str(row.get("type")).lower() in _ARTICLE_TYPES:
         del row["type"]
@@ -163,8 +165,19 @@ def as_native(row: Fields, kind: Kind, borrowed: Mapping[str, str], has_ids: boo
         row = article_text(row.get("title"), body, line_of(row.get("abstract"))) | {
             name: value for name, value in row.items() if name not in ("text", "abstract")
         }
-    if not has_ids and kind != "control":
-        prose = row.get("title") or row.get("text") or row.get("html")
-        parts = (row.get("published"), row.get("article_id"), row.get("author"), row.get("source"), prose)
-        row["id"] = (kind == "article" and row.get("url")) or derived_id(*parts)
     return row
+
+
+def id_for(row: Fields, kind: Kind, order: DateOrder | None) -> str:
+    """Return an id for a row that has none. It stays the same when the table is sorted, or is saved another way."""
+    if kind == "article" and row.get("url"):
+        return str(row["url"])
+    time = row.get("published")
+    with suppress(ValueError):
+        time = read_time(time or "", order)
+    parts = (
+        time,
+        *map(row.get, ("article_id", "author", "source")),
+        row.get("title") or row.get("text") or row.get("html"),
+    )
+    return derived_id(*(" ".join(normalised("NFKC", str(part or "")).split()) for part in parts))

@@ -9,7 +9,7 @@ from dataclasses import fields, replace
 from difflib import get_close_matches
 
 from socialtl.errors import BadRecordError
-from socialtl.formats.read.columns import Columns, as_native, column_name
+from socialtl.formats.read.columns import Columns, as_native, column_name, id_for
 from socialtl.formats.read.results import DOCUMENT_BYTES, DOCUMENT_PARTS, Fields, Place, ReadOptions, Remark, attempt
 from socialtl.formats.read.validation import TIME_FIELDS, composed, order_shown_by, written_record
 from socialtl.records import Decision, Event, Record
@@ -47,7 +47,9 @@ def read_table(text: str, options: ReadOptions) -> Iterator[tuple[Place, Record 
     options = replace(options, kind=kind, date_order=options.date_order or order_shown_by(times))
     borrowed, has_ids = columns.borrowed(), "id" in columns.names
     for line, row in rows:
-        found = attempt(as_native, row, columns.kind, borrowed, has_ids) if isinstance(row, dict) else row
+        found = attempt(as_native, row, columns.kind, borrowed) if isinstance(row, dict) else row
+        if isinstance(found, dict) and not has_ids and columns.kind != "control":
+            found["id"] = id_for(found, columns.kind, options.date_order)
         yield line, written_record(composed(found), options) if isinstance(found, dict) else found
 
 
@@ -75,7 +77,7 @@ def _rows(
         done = 0
         try:
             for row in reader:
-                if _holds_rows(lines[start + done + 1 : start + reader.line_num], separator, columns):
+                if _holds_rows(lines[start + done : start + reader.line_num], separator, columns):
                     raise csv.Error
                 is_last = not lines[start + reader.line_num - 1].endswith("\n")
                 cut = len(row) < width and is_last and "".join(row).strip()
@@ -94,12 +96,14 @@ def _rows(
             return
 
 
-def _holds_rows(inner: list[str], separator: str, columns: list[str | None]) -> bool:
-    """Return whether a cell's further lines are rows of the table, which two stray quotation marks have enclosed."""
-    rows = [cells for line in inner if len(cells := line.split(separator)) >= len(columns)]
+def _holds_rows(lines: list[str], separator: str, columns: list[str | None]) -> bool:
+    """Return whether one row's lines are really several rows, which two stray quotation marks have joined."""
+    if len(lines) == 1:
+        return False
+    rows = [cells for line in lines if len(cells := line.split(separator)) >= len(columns)]
     if "published" not in columns:
-        return len(rows) == len(inner) > 2
-    return 2 * sum(any(_DATE.fullmatch(cell.strip()) for cell in cells) for cells in rows) > len(inner)
+        return len(rows) == len(lines) > 3
+    return 2 * sum(any(_DATE.fullmatch(cell.strip()) for cell in cells) for cells in rows) > len(lines)
 
 
 def _is_data(row: list[str] | BadRecordError, headings: Sequence[str]) -> bool:

@@ -33,9 +33,7 @@ _FUTURE = (
     r"begins|starts|opens|resumes|reopens|expires|takes (?:place|effect)|goes|meets|votes(?= on)"
 )
 _PAST = (
-    r"(?<!be )(?<!being )(?:[a-z]{2,15}[a-df-z]ed|died|agreed|freed|said|told|took|met|began|came|went|left|won|lost|"
-    r"fell|rose|struck|shot|held|made|gave|found|sent|spoke|wrote|broke|led|saw|fled|flew|hit|sank|ran|threw|drew|"
-    r"shut|quit|sold|bought|brought|caught|sought|fought|swept|paid|became|withdrew|tore|blew|shook|stood|got|heard)|"
+    rf"(?<!be )(?<!being )(?:[a-z]{{2,15}}[a-df-z]ed|{'|'.join(word_list('dating.irregular_past'))})|"
     r"was|were|had|did|since"
 )
 _AUXILIARY = re.compile(r" (?:is|are|has|have|says?|said|was|must|may|can) ")

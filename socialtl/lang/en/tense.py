@@ -20,7 +20,8 @@ def happened_on(parse: Parse, start: int) -> bool:
         return False
     while parse[at].relation in ("conj", "ccomp"):
         at = parse[at].head
-    return parse[at].head == at
+    has_subject = any(token.head == at and token.relation.startswith(("nsubj", "csubj", "expl")) for token in parse)
+    return parse[at].head == at and has_subject
 
 
 def _dates_its_verb(path: list[Token], verb: Token) -> bool:

@@ -123,7 +123,8 @@ class _SentenceSelector:
         def preference(row: int) -> tuple[object, ...]:
             sentence = self.sentences[row]
             priority, *earliness = precedence(sentence.article, self.settings, self.pool.event.zone)
-            return priority, not sentence.article.correction, -wording[sentence.text], *earliness, sentence.index
+            standing = priority, not sentence.article.correction, sentence.moved_by is not None  # a move may be refused
+            return *standing, -wording[sentence.text], *earliness, sentence.index
 
         return min(group, key=preference)
 
