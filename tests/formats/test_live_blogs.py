@@ -114,6 +114,7 @@ def test_wordpress_edits_and_deletes_an_entry_by_adding_one():
     "around",
     [
         '<p><time datetime="2024-03-11T08:00">Monday</time></p><p>Updated <time datetime="2024-03-12T08:00"/></p>',
+        '<div id="block-system-main"><time datetime="2024-03-11T08:00"/><p>Divers came.</p></div>',
         f"<aside>{ARTICLES}</aside>",
         f'<ol class="comment-list">{ARTICLES}</ol>',
     ],

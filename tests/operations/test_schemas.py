@@ -41,7 +41,7 @@ FAULTY = {
         {"id": "a", "status": "deleted"},
         {"status": "canceled"},
     ],
-    "comment": [COMMENT | {"upvotes": -1}, COMMENT | {"text": ""}, {"id": "c", "status": "canceled"}],
+    "comment": [COMMENT | {"published": None}, COMMENT | {"text": ""}, {"id": "c", "status": "canceled"}],
     "control": [
         {"keywords": ["dam"]},
         {"id": "dam", "seeds": ["text"] * 17},

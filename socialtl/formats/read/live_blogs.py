@@ -24,11 +24,12 @@ from socialtl.records.times import instant_of
 from socialtl.text.caches import cached
 
 _INHERITED = ("source", "language", "genre", "events", "embargoed", "priority")
+_POST_TIMES = ("dateCreated", "datePublished", "dateModified")  # some sites move `datePublished` with each edit
 _FIRST_POST_WITHIN = timedelta(hours=1)
 _SIGN = re.compile(r"<time\b|liveBlogUpdate", re.I)
 _STAMPS = etree.XPath("//time[@datetime] | //*[@itemprop='datePublished']")
 _TIME_OF_DAY = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d")
-_LIVE = re.compile(r"live-?_?(?:blog|post|update|entry)|^block-", re.I)
+_LIVE = re.compile(r"live-?_?(?:blog|post|update|entry)|^block-[\da-f]{6,}$", re.I)
 _NOT_A_POST = re.compile(r"(?<![a-z])(?<!has-)(?:comments?|related|teaser|promo|key-events)(?![a-z])", re.I)
 _APART = ("aside", "nav", "blockquote", "figure")
 _EDITED = re.compile(r"updated|modified|edited", re.I)
@@ -165,7 +166,7 @@ def _schema_posts(posting: Fields) -> list[Fields]:
         {
             "id": derived_id(name) if name and counts[name] == 1 and name != posting.get("url") else None,
             "url": text_at(update, "url"),
-            "published": text_at(update, "datePublished") or text_at(update, "dateModified"),
+            "published": next(filter(None, (text_at(update, name) for name in _POST_TIMES)), None),
             "updated": text_at(update, "dateModified"),
             "title": line_of(text_at(update, "headline")),
             "text": plain_of(text_at(update, "articleBody") or text_at(update, "text")),
