@@ -59,7 +59,9 @@ class Article:
         return max(day, day_of(self.embargoed, zone)) if self.embargoed else day
 
     def later_update(self, zone: tzinfo) -> date | None:
-        """Return the day of its update, if that is after its own."""
+        """Return the day of its update, if that is after its own and it has words to date."""
+        if self.live and not self.text:
+            return None
         return day if self.updated and (day := day_of(self.updated, zone)) > self.day(zone) else None
 
 

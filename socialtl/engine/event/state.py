@@ -73,7 +73,7 @@ class EventState:
             was_down = old is not None and self.store.is_down(kind, item_id)
             self.store.put(version)
             new = self.store.get(kind, item_id)
-            is_changed = new != old and not _is_same_post(old, new)
+            is_changed = new != old and not _only_came_again(old, new)
             if is_changed or (old and was_down != self.store.is_down(kind, item_id)):
                 self._replace(old, new)
             if kind == "article" and (is_changed or item_id in self._blogs):
@@ -347,8 +347,10 @@ class EventState:
         return self.days.pool(day)
 
 
-def _is_same_post(old: Item | None, new: Item | None) -> bool:
-    """Return whether a post has only come again with a newer copy of its blog."""
-    if not (isinstance(old, Article) and isinstance(new, Article) and old.part_of and old.version and new.version):
+def _only_came_again(old: Item | None, new: Item | None) -> bool:
+    """Return whether a post, or a blog with no text of its own, has only come again in a newer copy of the blog."""
+    if not (isinstance(old, Article) and isinstance(new, Article)):
         return False
-    return replace(old, version=new.version) == new
+    if old.live and not old.text:
+        return replace(old, updated=new.updated, version=new.version) == new
+    return bool(old.part_of and old.version and new.version) and replace(old, version=new.version) == new
