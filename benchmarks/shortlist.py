@@ -13,7 +13,8 @@ from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Event
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
-from socialtl.timeline.compose import choose, compose_day
+from socialtl.timeline.choice import choose
+from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
 from socialtl.timeline.objective.problem import pose_problem
 from socialtl.timeline.prepare import prepare_day

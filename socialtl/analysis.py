@@ -29,6 +29,7 @@ class Sentence:
     standalone: bool  # it may be shown
     quoted: bool  # it lies inside a longer quotation
     moved_by: int | None = None  # where the date starts that took it off its day of publication
+    is_title: bool = False  # the article has no text, and its title stands in
 
 
 @dataclass(frozen=True, slots=True, weakref_slot=True)
@@ -45,11 +46,11 @@ class AnalysedArticle:
 
 def analyse_article(article: Article, day: date, updated: date | None = None) -> AnalysedArticle:
     """Split an article into sentences, or take its title for one. The days are those of the event's zone."""
-    title = " ".join((article.title or "").split())
+    title = title_of(article)
     pieces = list(_pieces(article.text or "", title))
     terms = tuple(chain(terms_of(title), *(piece.terms for piece in pieces)))
-    if title and not pieces and not article.live:
-        pieces = [_Piece(0, title, terms, False, Fitness.FIT if lang.states_something(title) else Fitness.UNFIT)]
+    if is_title := bool(title and not pieces and not article.live):
+        pieces = [_Piece(0, title, terms, False, Fitness.FIT if lang.may_be_news(title) else Fitness.UNFIT)]
     best = max((piece.fitness for piece in pieces), default=Fitness.UNFIT) if is_news(article) else Fitness.UNFIT
     named = lang.find_mentions([(piece.text, piece.terms) for piece in pieces], day, updated)
     sentences = []
@@ -60,9 +61,8 @@ def analyse_article(article: Article, day: date, updated: date | None = None) ->
         is_fit, is_articles_best = fitness != Fitness.UNFIT, fitness == best
         shown = is_fit and is_articles_best
         words = text.count(" ") + 1
-        sentences.append(
-            Sentence(article, day, index, paragraph, text, words, own, news_day, mentions, shown, quoted, moved_by)
-        )
+        place = article, day, index, paragraph
+        sentences.append(Sentence(*place, text, words, own, news_day, mentions, shown, quoted, moved_by, is_title))
     return AnalysedArticle(article, day, tuple(sentences), terms)
 
 
@@ -91,8 +91,6 @@ def _pieces(body: str, title: str) -> Iterator[_Piece]:
             fitness = lang.fitness_of(text, tokens, quoted) if terms else Fitness.UNFIT
             if lang.is_caption(text, terms, following):
                 fitness = Fitness.UNFIT
-            elif not (number or title) and lang.holds_headline(text, terms):
-                fitness = min(fitness, Fitness.DOUBTFUL)
             yield _Piece(number, text, terms, quoted, fitness)
 
 
@@ -135,6 +133,10 @@ def try_article(article: Article, zone: tzinfo) -> AnalysedArticle | SetAside:
 def analyse_in_utc(article: Article) -> AnalysedArticle | None:
     result = try_article(article, UTC)
     return result if isinstance(result, AnalysedArticle) else None
+
+
+def title_of(article: Article) -> str:
+    return " ".join((article.title or "").split())
 
 
 def text_of(article: Article) -> str:

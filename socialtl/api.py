@@ -63,5 +63,7 @@ def export(engine: Engine, format: ExportName) -> str:
 
 
 def ensure_pipeline(settings: Settings, model: Model | None = None) -> str:
-    """Fetch the model's spaCy pipeline, unless the settings name a local one. Return its name or folder."""
-    return (model or load_model()).parser(settings).fetch()
+    """Fetch the model's encoder and spaCy pipeline, unless the settings name local ones. Return the latter's place."""
+    model = model or load_model()
+    model.encoder(settings).fetch()
+    return model.parser(settings).fetch()

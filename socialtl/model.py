@@ -1,9 +1,11 @@
 """The model: every weight, word list, threshold and pipeline that an entry depends on. `model_file.py` stores it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from hashlib import sha256
+from math import fsum, tanh
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -12,7 +14,8 @@ from pydantic import FiniteFloat
 from socialtl.lang import Parser, PipelinePin, lists_digest
 from socialtl.settings import Settings
 from socialtl.similarity import Similarity
-from socialtl.text.vectors import Floats, Idf
+from socialtl.text.encoder import Encoder, EncoderPin
+from socialtl.text.vectors import Floats, Idf, dot_rows
 
 RECAP_PREFIX = "recap_"
 
@@ -48,22 +51,71 @@ class Linear:
         return scores
 
 
+class Reading(NamedTuple):
+    """What a head reads of a text."""
+
+    measures: Floats
+    vector: Floats  # the encoder's
+    traits: Set[str]
+
+
+@dataclass(frozen=True)
+class Head:
+    """A logistic regression that answers one question about a text."""
+
+    measures: Linear
+    meaning: tuple[float, ...]  # a weight for each of the encoder's dimensions
+    traits: dict[str, float]  # one that is not listed weighs nothing
+
+    def log_odds(self, names: Sequence[str], reading: Reading) -> float:
+        return float(self.measures.score(names, reading.measures)) + sum(self._of_text(reading).values())
+
+    def chance(self, names: Sequence[str], reading: Reading) -> float:
+        return (1 + tanh(self.log_odds(names, reading) / 2)) / 2
+
+    def shares(self, names: Sequence[str], reading: Reading) -> dict[str, float]:
+        """Return what each measure, the meaning and the traits add to the log odds."""
+        shares = self.measures.contributions(names, reading.measures).tolist()
+        return dict(zip(names, shares, strict=True)) | self._of_text(reading)
+
+    def _of_text(self, reading: Reading) -> dict[str, float]:
+        grammar = fsum(self.traits.get(trait, 0.0) for trait in reading.traits)  # exact, so in any order
+        return {"meaning": float(dot_rows(reading.vector, self._meaning)), "grammar": grammar}
+
+    @cached_property
+    def _meaning(self) -> Floats:
+        return np.array(self.meaning)
+
+
+@dataclass(frozen=True)
+class Prominence:
+    """The weights of the signals that, beside the heads, say which news leads. Each adds to the log of a value."""
+
+    outlets: FiniteFloat = 0.8  # times the log of how many others open with it
+    told_before: FiniteFloat = 0.5  # taken off, times the log of how many opened with it on the days before
+    milestone: FiniteFloat = 0.7  # times the log odds that an editor's timeline, and not an article, would say it
+    comment_rise: FiniteFloat = 0.5
+    priority: FiniteFloat = 0.8  # for each step of an article's `priority`
+    sentence_score: FiniteFloat = 0.6  # times the sentence scorer's, from 0 to 1
+
+
 @dataclass(frozen=True)
 class ObjectiveWeights:
-    """The weights of the timeline objective's terms, beside a weight of 1 for importance."""
+    """The weights of the timeline objective's terms, beside a weight of 1 for importance, and its limits."""
 
     coverage: FiniteFloat = 1.0
     saturation: FiniteFloat = 5.0  # the paper's alpha, times the size of the pool
     continuity: FiniteFloat = 0.1
     connectivity: FiniteFloat = 1.0  # the paper's delta
     admission: FiniteFloat = 0.15  # under a word limit, taken off each importance, so that leftover room stays empty
-    length: FiniteFloat = 0.7  # under a word limit importance grows as words ** this, or short scraps would win
     brevity: FiniteFloat = 0.25  # under a limit on sentences importance falls as words ** this, or long ones would win
     length_exponent: FiniteFloat = 0.3  # the greedy start ranks by gain / words ** this
-    redundancy: FiniteFloat = 1.0  # times twice the squared cosine of two chosen sentences
+    redundancy: FiniteFloat = 1.0  # times twice the squared likeness of two chosen sentences
     dangling: FiniteFloat = 0.6  # for each chosen sentence whose "the plan" or "the company" no other explains
     staleness: FiniteFloat = 0.3  # times the likeness to earlier entries
-    floor: FiniteFloat = 0.3  # no sentence is shown below this share of the day's best importance
+    floor: FiniteFloat = 0.5  # past the day's best few, no sentence is shown below this share of the lead's value
+    least_lead: FiniteFloat = 0.22  # the merit without which a day has no news
+    least_merit: FiniteFloat = 0.65  # that any other sentence needs
 
 
 @dataclass(frozen=True)
@@ -96,27 +148,28 @@ class TrackerModel:
 class WordLists:
     """The lists that features count, as they were when the scorers were trained."""
 
-    terms: dict[str, list[str]]  # stems, for sentences
     words: dict[str, list[str]]  # words as they are written, for comments
     meanings: dict[str, str]  # where a term lies among word vectors: a hexadecimal digit for each axis, 8 in the middle
-
-    @cached_property
-    def term_sets(self) -> dict[str, frozenset[str]]:
-        return {name: frozenset(terms) for name, terms in self.terms.items()}
 
 
 @dataclass(frozen=True)
 class Model:
     pipeline: PipelinePin
+    encoder_pin: EncoderPin
+    prominence: Prominence
     objective: ObjectiveWeights
     similarity: Similarity
     scorers: dict[str, Linear]
+    heads: dict[str, Head]
     tracker: TrackerModel
     lists: WordLists
     idf: Idf
 
     def parser(self, settings: Settings) -> Parser:
         return Parser(self.pipeline, settings.spacy_model)
+
+    def encoder(self, settings: Settings) -> Encoder:
+        return Encoder(self.encoder_pin, settings.encoder)
 
     def for_recaps(self) -> "Model":
         """Return the model in which each scorer that was learned for hindsight takes the place of its namesake."""
@@ -127,5 +180,5 @@ class Model:
     def fingerprint(self) -> str:
         """A hash of the whole model, and of the language's own lists."""
         parts = [getattr(self, field.name) for field in fields(self) if field.name != "lists"]
-        parts += [self.lists.terms, self.lists.words, self.lists.meanings, self.idf.unseen, self.tracker.idf.unseen]
+        parts += [self.lists.words, self.lists.meanings, self.idf.unseen, self.tracker.idf.unseen]
         return sha256(orjson.dumps(parts, option=orjson.OPT_SORT_KEYS) + lists_digest()).hexdigest()[:16]

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -13,27 +13,36 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from socialtl.errors import UsageError
 from socialtl.lang import LISTED_COUNTS, SHIPPED_MODEL, PipelinePin
-from socialtl.model import RECAP_PREFIX, Linear, Model, Network, ObjectiveWeights, TrackerModel, WordLists
+from socialtl.model import (
+    RECAP_PREFIX,
+    Head,
+    Linear,
+    Model,
+    Network,
+    ObjectiveWeights,
+    Prominence,
+    TrackerModel,
+    WordLists,
+)
 from socialtl.records.codec import describe
 from socialtl.scoring.comments.day_features import COMMENT_FEATURES, MEANING_FEATURES
 from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES
 from socialtl.scoring.days import DAY_FEATURES
+from socialtl.scoring.news.judge import FEATURES_BY_HEAD
 from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES
 from socialtl.scoring.sentences.day_features import SENTENCE_FEATURES
-from socialtl.scoring.sentences.scorer import PARSE_FEATURES
 from socialtl.scoring.sentences.word_features import PAIR_FEATURES, WORD_FEATURES
 from socialtl.similarity import Similarity
+from socialtl.text.encoder import DIMENSIONS, EncoderPin
 from socialtl.text.vectors import Idf
 from socialtl.tracking.features import FEATURES as TRACKER_FEATURES
 
 log = logging.getLogger("socialtl")
 _Positive = Annotated[FiniteFloat, Field(gt=0)]
 _INPUTS_OF_SENTENCE = ("sentence_arrival", "word", "word_pair")  # the scorers whose output `sentence` was trained on
-TERM_LISTS = ("hard_news", "commentary")
 FEATURES_BY_SCORER = {
     "sentence_arrival": ARTICLE_FEATURES,
     "sentence": SENTENCE_FEATURES,
-    "sentence_parse": PARSE_FEATURES,
     "word": WORD_FEATURES,
     "word_pair": PAIR_FEATURES,
     "comment_arrival": ARRIVAL_FEATURES,
@@ -48,13 +57,34 @@ class _StoredIdf(BaseModel):
 
     @classmethod
     def of(cls, idf: Idf) -> "_StoredIdf":
-        by_value = defaultdict(list)
-        for term, value in sorted(idf.items()):
-            by_value[value].append(term)
-        return cls(unseen=idf.unseen, terms={value: " ".join(by_value[value]) for value in sorted(by_value)})
+        return cls(unseen=idf.unseen, terms=_by_value(idf, " "))
 
     def table(self) -> Idf:
         return Idf({term: value for value, terms in self.terms.items() for term in terms.split()}, self.unseen)
+
+
+class _StoredHead(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+    measures: Linear
+    meaning: Annotated[str, Field(pattern=rf"^(?:-?[0-9]+\.[0-9]+ ){{{DIMENSIONS}}}$")]
+    traits: dict[FiniteFloat, str]  # the traits that have each weight, parted by tabs
+
+    @classmethod
+    def of(cls, head: Head) -> "_StoredHead":
+        meaning = "".join(f"{weight:.3f} " for weight in head.meaning)
+        return cls(measures=head.measures, meaning=meaning, traits=_by_value(head.traits, "\t"))
+
+    def head(self) -> Head:
+        traits = {trait: weight for weight, names in self.traits.items() for trait in names.split("\t")}
+        return Head(self.measures, tuple(map(float, self.meaning.split())), traits)
+
+
+def _by_value(values: Mapping[str, float], separator: str) -> dict[float, str]:
+    names = defaultdict(list)
+    for name, value in sorted(values.items()):
+        names[value].append(name)
+    return {value: separator.join(names[value]) for value in sorted(names)}
 
 
 class _StoredModel(BaseModel):
@@ -62,11 +92,13 @@ class _StoredModel(BaseModel):
 
     format: Literal[2]
     pipeline: PipelinePin
+    encoder: EncoderPin
+    prominence: Prominence
     objective: ObjectiveWeights
     similarity: Similarity
     scorers: dict[str, Linear]
     tracker: Network
-    term_lists: dict[str, str]
+    heads: dict[str, _StoredHead]
     word_lists: dict[str, str]
     meanings: dict[str, Annotated[str, Field(pattern=f"^[0-9a-f]{{{len(MEANING_FEATURES)}}}$")]]
     idf: _StoredIdf
@@ -85,12 +117,21 @@ def load_model(path: Path | None = None) -> Model:
         raise UsageError(f"cannot read the model {path or SHIPPED_MODEL}: {error.strerror}") from None
     except ValueError as error:
         cause = describe(error) if isinstance(error, ValidationError) else error
-        raise UsageError(f"{path} is not a model that this version can read: {cause}") from None
+        raise UsageError(f"{path or SHIPPED_MODEL} is not a model that this version can read: {cause}") from None
     idf = stored.idf.table()
     tracker = TrackerModel(stored.tracker, stored.tracker_idf.table() if stored.tracker_idf else idf)
-    terms, words = ({key: text.split() for key, text in one.items()} for one in (stored.term_lists, stored.word_lists))
-    lists = WordLists(terms, words, stored.meanings)
-    return Model(stored.pipeline, stored.objective, stored.similarity, stored.scorers, tracker, lists, idf)
+    return Model(
+        pipeline=stored.pipeline,
+        encoder_pin=stored.encoder,
+        prominence=stored.prominence,
+        objective=stored.objective,
+        similarity=stored.similarity,
+        scorers=stored.scorers,
+        heads={name: head.head() for name, head in stored.heads.items()},
+        tracker=tracker,
+        lists=WordLists({name: text.split() for name, text in stored.word_lists.items()}, stored.meanings),
+        idf=idf,
+    )
 
 
 def dump_model(model: Model) -> bytes:
@@ -98,11 +139,13 @@ def dump_model(model: Model) -> bytes:
     stored = _StoredModel(
         format=2,
         pipeline=model.pipeline,
+        encoder=model.encoder_pin,
+        prominence=model.prominence,
         objective=model.objective,
         similarity=model.similarity,
         scorers=model.scorers,
         tracker=model.tracker.network,
-        term_lists={name: " ".join(terms) for name, terms in model.lists.terms.items()},
+        heads={name: _StoredHead.of(head) for name, head in model.heads.items()},
         word_lists={name: " ".join(words) for name, words in model.lists.words.items()},
         meanings=model.lists.meanings,
         idf=idf,
@@ -112,7 +155,7 @@ def dump_model(model: Model) -> bytes:
 
 
 def untrained_model() -> Model:
-    """Return the shipped model without what `train` can learn: every weight is zero, and there is no IDF table."""
+    """Return the shipped model with every scorer's weights at zero, and no IDF table."""
     scorers = {name: _completed(Linear({}, {}), features) for name, features in FEATURES_BY_SCORER.items()}
     return replace(load_model(), scorers=scorers, idf=Idf())
 
@@ -130,7 +173,10 @@ def _check(stored: _StoredModel) -> None:
         for part in (scorer.weights, scorer.means):
             _require(f"scorers.{name}", part, FEATURES_BY_SCORER[name.removeprefix(RECAP_PREFIX)])
     _require("tracker", stored.tracker.hidden, TRACKER_FEATURES)
-    _require("term_lists", stored.term_lists, TERM_LISTS)
+    _require("heads", stored.heads, FEATURES_BY_HEAD)
+    for name, head in stored.heads.items():
+        for part in (head.measures.weights, head.measures.means):
+            _require(f"heads.{name}", part, FEATURES_BY_HEAD[name])
     _require("word_lists", stored.word_lists, LISTED_COUNTS)
     network = stored.tracker
     if any(len(row) != len(network.output) for row in (*network.hidden.values(), network.hidden_bias)):

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-Variant = Literal["basic", "thread", "opt-tfidf", "opt-wordnet", "opt-wordvec"]
+Variant = Literal["basic", "thread", "opt-encoder", "opt-tfidf", "opt-wordnet", "opt-wordvec"]
 
 
 class Settings(BaseModel):
@@ -12,7 +12,7 @@ class Settings(BaseModel):
 
     words: int = Field(default=100, ge=10, le=1000, description="Most words in a day's summary.")
     featured: int = Field(default=5, ge=0, le=50, description="Most comments in an entry.")
-    variant: Variant = Field(default="opt-tfidf", description="Which system of Wang et al. to run.")
+    variant: Variant = Field(default="opt-encoder", description="Which system of Wang et al. to run.")
     settle_days: int = Field(default=7, ge=0, le=60, description="How long later items can improve a day.")
     shortlist: int = Field(default=8, ge=0, description="Sentences parsed for each day. 0 parses everything.")
     source_priority: tuple[str, ...] = Field(default=(), description="Sources to prefer among duplicates, best first.")
@@ -21,6 +21,7 @@ class Settings(BaseModel):
     cohesion: Literal["recent", "paper"] = Field(default="recent", description="`paper` uses all of a thread's days.")
     window: Literal["margin", "paper"] = Field(default="margin", description="`paper` tracks by the SVM alone.")
     spacy_model: str | None = Field(default=None, description="A local spaCy pipeline, by name or folder.")
+    encoder: str | None = Field(default=None, description="A folder with a copy of the sentence encoder.")
     wordnet: str | None = Field(default=None, description="WordNet's folder, for the `opt-wordnet` variant.")
 
     @property

@@ -40,6 +40,10 @@ class Similarity:
     covered: Share = 0.8  # a text says nothing new if this share of its terms has been said
     related: Share = 0.5  # a sentence can update an earlier one that has this `overlap` with it
     same_news: Share = 0.5  # two sentences with this cosine are never shown together
+    retold: Share = 0.55  # so do two with this cosine of meaning, unless they name and count different things
+    repeated: Share = 0.85  # a sentence with this cosine of meaning repeats an earlier entry's, unless it updates it
+    headline: Share = 0.58  # a title with this cosine of meaning states a sentence's news
+    least_meant: Share = 0.25  # below this cosine of meaning, a comment does not speak to a sentence
     on_topic: Share = 0.035  # the least cosine of a comment with its article
     least_link: Share = 0.08  # below this cosine, what a sentence and a comment share is chance
     evident_link: Share = 0.15  # above this cosine, a reader sees the link even across articles
@@ -60,6 +64,11 @@ class Similarity:
         is_short = np.array([len(comment.terms) <= _SHORT_TERMS for comment in comments], bool)
         is_broad = cosines**2 >= _LEAST_LINKING_WORDS * squares
         return np.where((cosines >= self.least_link) & (is_short | is_broad), cosines, 0.0)
+
+    def meant_links(self, sentences: Floats, comments: Floats, links: Floats) -> Floats:
+        """Return the links by shared words, each weighed by the two texts' vectors, or 0 if those are far apart."""
+        cosines = np.einsum("ik,jk->ij", sentences, comments)
+        return np.where((links > 0) & (cosines >= self.least_meant), (links + cosines - self.least_meant) / 2, 0.0)
 
     def overlap(self, first: Claim, second: Claim) -> float:
         """Return the cosine of two claims' wordings, with every term weighing the same."""
@@ -85,7 +94,7 @@ class Similarity:
         if agree and shared >= max(_LEAST_PARAPHRASED_TERMS, self.paraphrase * shorter):
             return True
         if first.figures and second.figures and first.figures != second.figures:
-            if first.names - second.wording and second.names - first.wording:
+            if first.has_other_names(second):
                 return False  # Italy's count and Spain's
             if first.counts_less_of_something_else(second) or second.counts_less_of_something_else(first):
                 return False

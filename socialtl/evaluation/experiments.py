@@ -17,6 +17,7 @@ from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.scoring.sentences.article_features import article_features
 from socialtl.settings import Settings, Variant
 from socialtl.training.corpus import Collection, Unit
+from socialtl.training.labels import LabelledArticle
 from socialtl.training.scorers import Form
 from socialtl.training.trainer import Trainer
 
@@ -34,6 +35,7 @@ class Experiments:
     model: Model | None = None  # if given, it is scored as it is, and nothing is trained
     thorough: bool = True  # with variants, ablations and the baselines that are slow
     on_recap: Callable[[PredictedTimeline], None] = lambda prediction: None
+    labels: Sequence[LabelledArticle] = ()  # with these, each fold has its own heads too
 
     def __post_init__(self) -> None:
         self._stories = sorted((one for one in self.collections if one.references), key=lambda one: one.family)
@@ -78,12 +80,12 @@ class Experiments:
                 yield from figures("gate", collection.name, group, ["share refused"], refused)
 
     def _trainer(self, scored: Sequence[Collection]) -> Trainer:
-        return Trainer(self.collections, untrained_model(), self.settings, unread=scored)
+        return Trainer(self.collections, untrained_model(), self.settings, scored, self.labels)
 
     def _article_trainer(self, scored: Collection) -> Trainer:
         """Return a trainer without the stories, which teach nothing about ranking within one article or thread."""
         collections = [one for one in self.collections if one is scored or not one.references]
-        return Trainer(collections, untrained_model(), None, [scored])
+        return Trainer(collections, untrained_model(), self.settings, [scored])
 
     def _models(self, scored: Sequence[Collection], units: Sequence[Unit]) -> ModelFor:
         given = self.model

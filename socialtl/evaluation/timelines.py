@@ -15,8 +15,9 @@ from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings, Variant
 from socialtl.text.phrases import count_words
 from socialtl.text.vectors import Floats
-from socialtl.timeline.compose import compose_day, remember
+from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.memory import remember
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.recap import ArticleIndex, Recapper, RecapRequest
 from socialtl.training.corpus import Collection, Reference, TextsByDay, Unit
@@ -77,8 +78,8 @@ def predict_days(story: Collection, model: Model, settings: Settings, ablate: bo
     for name, own_settings, own_model in ablations(settings, model, ablate):
         memory, systems[name] = Memory(), {}
         for day in prepared:
-            entry = compose_day(day, memory, own_settings, own_model).entry
-            memory = remember(memory, entry, day.keywords, own_settings, own_model, day.known_entities())
+            entry, _, chosen = compose_day(day, memory, own_settings, own_model)
+            memory = remember(memory, story.event, day.day, chosen, own_settings, own_model, day.known_entities())
             if entry:
                 systems[name][entry.day] = [sentence.text for sentence in entry.sentences]
     for name, baseline in ((_LEAD, lead_sentences), ("Abstract", abstract_sentences)):

@@ -4,20 +4,14 @@ from socialtl.lang.en import stable_terms
 from socialtl.lang.en.claims import Claim, is_negated
 from socialtl.lang.en.dating import DAY_TERMS, MONTH_TERMS, Mention, find_mentions, news_mention
 from socialtl.lang.en.entities import Entity
-from socialtl.lang.en.furniture import (
-    holds_headline,
-    html_to_text,
-    is_caption,
-    is_furniture,
-    without_cut_off,
-    without_dateline,
-)
-from socialtl.lang.en.headlines import genre_of, reads_like_news, states_something
+from socialtl.lang.en.furniture import html_to_text, is_caption, is_furniture, without_cut_off, without_dateline
+from socialtl.lang.en.grammar import sentence_traits, title_traits
+from socialtl.lang.en.headlines import genre_of, may_be_news, reads_like_news
 from socialtl.lang.en.lists import NAME, SHIPPED_MODEL, lists_digest
 from socialtl.lang.en.moderation.abuse import has_banned_word, is_abusive, is_hateful, is_threat
 from socialtl.lang.en.moderation.normalising import NormalisedComment
 from socialtl.lang.en.moderation.spam import has_contact_details, has_link, is_foreign, is_junk, is_spam
-from socialtl.lang.en.parsing import Parse, Parser, PipelinePin
+from socialtl.lang.en.parsing import Parser, PipelinePin
 from socialtl.lang.en.splitting import is_closed_later, mark_quoted, split_paragraphs, split_sentences
 from socialtl.lang.en.stable_terms import wording_of
 from socialtl.lang.en.standalone import Fitness, fitness_of, referents

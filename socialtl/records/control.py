@@ -11,7 +11,7 @@ from pydantic.json_schema import SkipJsonSchema
 from socialtl.records import limits
 from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, ZoneName
 from socialtl.records.items import lenient
-from socialtl.records.outputs import ENTRY_SCHEMA, Entry, Subject, Thread, Volume
+from socialtl.records.outputs import ENTRY_SCHEMA, Chosen, Entry, Subject, Thread, Volume
 from socialtl.records.times import FIRST_YEAR, LAST_YEAR, day_of, parse_moment
 
 Action = Literal["pin", "veto", "clear", "freeze", "erase"]
@@ -67,6 +67,7 @@ class Kept:
     comments: tuple[tuple[Id, Id | None], ...] = ()
     threads: tuple[Thread, ...] = ()
     subjects: tuple[Subject, ...] = ()
+    headline: Id | None = None  # the id of the article whose title it is
 
     @classmethod
     def of(cls, entry: Entry) -> "Kept":
@@ -75,6 +76,7 @@ class Kept:
             comments=tuple((comment.id, comment.sentence_id) for comment in entry.comments),
             threads=entry.threads,
             subjects=entry.subjects,
+            headline=entry.headline_article_id,
         )
 
 
@@ -133,6 +135,7 @@ class Seal:
     # Hashes of the decisions and removals that shaped the entry, so that their end is noticed. None if not known.
     basis: tuple[str, ...] | None = None
     archived: bool = False
+    chosen: tuple[Chosen, ...] | None = None  # what later days remember, if that is not the entry's sentences
 
     def __post_init__(self) -> None:
         if self.entry and (self.entry.event, self.entry.day) != (self.event, self.day):

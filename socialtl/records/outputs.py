@@ -8,6 +8,8 @@ from typing import Literal
 import orjson
 
 ENTRY_SCHEMA = 1
+RECAP_DAYS = 10
+_NO_HEADLINE = b'"headline":null,"headline_article_id":null,'
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -56,6 +58,8 @@ class Entry:
     event: str
     day: date
     status: Literal["open", "closed"]
+    headline: str | None = None
+    headline_article_id: str | None = None
     sentences: tuple[ShownSentence, ...]
     comments: tuple[ShownComment, ...] = ()
     threads: tuple[Thread, ...] = ()
@@ -68,10 +72,18 @@ class Entry:
 
     def sources(self) -> set[tuple[str, str]]:
         """Return the type and id of each item whose text it shows."""
-        return {("article", one.article_id) for one in self.sentences} | {("comment", one.id) for one in self.comments}
+        articles = filter(None, [self.headline_article_id, *(one.article_id for one in self.sentences)])
+        return {("article", one) for one in articles} | {("comment", one.id) for one in self.comments}
 
     def with_digest(self) -> "Entry":
-        return replace(self, digest=sha256(orjson.dumps(replace(self, digest=""))).hexdigest()[:32])
+        """Return the entry with its hash. A headline counts only if there is one, so entries from 0.1 keep theirs."""
+        content = orjson.dumps(replace(self, digest="")).replace(_NO_HEADLINE, b"", 1)
+        return replace(self, digest=sha256(content).hexdigest()[:32])
+
+
+def count_key_days(days: int) -> int:
+    """Return how many of an event's days "Catch me up" shows: a third of them, within limits."""
+    return max(3, min(RECAP_DAYS, days // 3))
 
 
 def entry_key(event: str, day: date) -> str:
@@ -90,6 +102,20 @@ class RunnerUp:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Chosen:
+    """A sentence that the optimiser chose at a day's close, before later articles and editors had their say."""
+
+    id: str
+    article_id: str
+    thread: str
+    since: date
+
+    @classmethod
+    def of(cls, sentence: ShownSentence, thread: Thread) -> "Chosen":
+        return cls(id=sentence.id, article_id=sentence.article_id, thread=thread.id, since=thread.since)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class DayNotes:
     """What a day's entry left out, and which decisions shaped it. It is for editors alone."""
 
@@ -99,6 +125,7 @@ class DayNotes:
     runners_up: tuple[RunnerUp, ...] = ()
     pinned: tuple[str, ...] = ()
     frozen: bool = False
+    chosen: tuple[Chosen, ...] | None = None  # None if it is not known
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -110,7 +137,7 @@ class Volume:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Overview:
-    """An event as a whole. `recap` lists its most important days, best first."""
+    """An event as a whole. `recap` lists its key days, best first, and then the next best."""
 
     type: Literal["overview"] = "overview"
     event: str

@@ -76,3 +76,9 @@ def unit_rows(vectors: Floats) -> Floats:
     """Return the vector, or each row, at unit length. Zero stays zero."""
     result: Floats = vectors / np.maximum(np.sqrt((vectors * vectors).sum(axis=-1, keepdims=True)), 1e-12)
     return result
+
+
+def dot_rows(rows: Floats, vector: Floats) -> Floats:
+    """Return each row's product with the vector. Without BLAS, none depends on the rows beside it."""
+    products: Floats = np.einsum("...j,j->...", rows, vector)
+    return products

@@ -1,8 +1,10 @@
 """A day at each step: its pool of items, its candidates, and the memory that it leaves for later days."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +15,8 @@ from socialtl.editorial import Rules, sentence_id
 from socialtl.lang import Claim, Entity
 from socialtl.records import Comment, Event, Kept, RunnerUp, ShownComment, ShownSentence, Subject, Thread
 from socialtl.records.times import format_moment
-from socialtl.scoring import AnalysedComment
+from socialtl.scoring import AnalysedComment, Judgement
+from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats
 from socialtl.timeline.objective.coverage import Coverage
 
@@ -21,7 +24,31 @@ KnownEntities = dict[str, tuple[Entity, ...]]  # by a sentence's text
 
 LOOK_BACK = 14
 
-Summary = tuple[Claim, ...]
+# What the optimiser chooses from; what a later article offers; what is there only because of an editor's decision.
+Role = Literal["automatic", "late", "reserve"]
+
+
+class Said(NamedTuple):
+    """A sentence as later days remember it."""
+
+    claim: Claim
+    packed: bytes  # its vector, in a form that compares as a value
+
+    @classmethod
+    def of(cls, claim: Claim, meaning: Floats) -> "Said":
+        return cls(claim, meaning.astype(np.float16).tobytes())
+
+    @property
+    def meaning(self) -> Floats:
+        return np.frombuffer(self.packed, np.float16).astype(np.float64)
+
+
+Summary = tuple[Said, ...]
+
+
+class Headline(NamedTuple):
+    text: str
+    article_id: str
 
 
 @dataclass(frozen=True)
@@ -32,19 +59,29 @@ class DayPool:
     comments: tuple[AnalysedComment, ...] = ()  # sorted by id
     subjects: tuple[Subject, ...] = ()  # those that begin on the day
     rules: Rules = field(default_factory=Rules)
+    earlier_comments: tuple[Terms, ...] = ()  # a sample of those that the day before had at its close
 
     @property
     def own_articles(self) -> list[AnalysedArticle]:
         return [one for one in self.articles if one.day == self.day]
 
+    @cached_property
+    def at_close(self) -> "DayPool":
+        """What was published by the end of the day."""
+        articles, zone = tuple(one for one in self.articles if one.day <= self.day), self.event.zone
+        comments = tuple(one for one in self.comments if one.comment.day(zone) <= self.day)
+        return replace(self, articles=articles, comments=comments)
+
 
 @dataclass(frozen=True)
 class Ranking:
-    """The sentences that compete for a day, none of them forbidden, and the importance of each from 0 to 1."""
+    """The sentences that compete for a day, none of them forbidden, and the value of each beside the best's 1."""
 
     sentences: Sequence[Sentence]
-    importances: Floats
+    values: Floats
     copies: Sequence[Sentence] = ()  # from wire copies: they can stand in for a sentence, and add no weight to it
+    late: Mapping[Sentence, float] = field(default_factory=dict)  # from later articles, in order of time
+    judgements: Mapping[Sentence, Judgement] | None = None  # if there are any, no other sentence is a candidate
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,13 +89,19 @@ class SentenceCandidate:
     shown: ShownSentence
     claim: Claim
     importance: float = 0
+    value: float = 0  # its claim to lead
+    merit: float = 1
+    is_major: bool = False
+    doubt: str | None = None  # why it is good enough only to lead a day that has nothing better
+    role: Role = "automatic"
     pinned: bool = False
+    forbidden: bool = False  # it takes part in the automatic choice, and is then taken out
+    headline: Headline | None = None  # for a day that it leads
     index: int = 0  # in its article
     supporters: frozenset[int] | None = None  # if it leans on another sentence, the candidates that would do
     before: str = ""  # the sentence before it, for resolving pronouns
     entities: tuple[Entity, ...] | None = None  # only the shortlist is parsed before it is chosen
     own_entities: tuple[Entity, ...] | None = None  # the same, read without the sentence before
-    moved_by: int | None = None  # where the date starts that brought it to this day, until a parse confirms that
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +109,25 @@ class CommentCandidate:
     shown: ShownComment
     importance: float
     pinned: bool
+    forbidden: bool
     author: int  # the same number for the same author
     has_context: bool  # it answers an article, or an editor picked it
+
+
+@dataclass(frozen=True)
+class CommentOptions:
+    """Candidate comments, measured against all of a day's candidate sentences."""
+
+    comments: tuple[CommentCandidate, ...]
+    connectivity: Floats  # sentences x comments
+    evident: NDArray[np.bool_]  # the links that a reader would see, and that the entry may claim
+
+    def has_place(self, comment: int, summary: Sequence[int]) -> bool:
+        """Return whether a comment fits the summary. One on no article must speak to a sentence, for its context."""
+        candidate = self.comments[comment]
+        if candidate.pinned or not summary:
+            return candidate.pinned
+        return candidate.has_context or bool(self.connectivity[list(summary), comment].any())
 
 
 @dataclass(frozen=True)
@@ -81,24 +141,22 @@ class DaySentences:
 @dataclass(frozen=True)
 class PreparedDay(DaySentences):
     subjects: tuple[Subject, ...]
-    comments: tuple[CommentCandidate, ...]
     vectors: csr_array  # sentences x terms
+    meanings: Floats  # sentences x the encoder's dimensions
     coverage: Coverage
-    connectivity: Floats  # sentences x comments
-    evident: NDArray[np.bool_]  # the links that a reader would see, and that the entry may claim
+    at_close: CommentOptions  # the only comments that bear on the choice of sentences
+    latest: CommentOptions
+    edited: CommentOptions | None  # with editors' decisions applied, if any touches the day's candidates
     set_aside: tuple[RunnerUp, ...]  # the best of those that never became candidates
     sentence_limit: int | None = None  # replaces the word limit
-    kept: Kept | None = None  # on a frozen day
+    is_recap: bool = False
+    hidden: bool = False  # by a veto of the day or the event
+    kept: Kept | None = None  # on a frozen day, which then shows the next two
+    frozen_rows: tuple[int, ...] = ()
+    frozen_comments: tuple[ShownComment, ...] = ()
 
     def known_entities(self) -> KnownEntities:
         return {one.shown.text: one.own_entities for one in self.sentences if one.own_entities}
-
-    def has_place(self, comment: int, summary: Sequence[int]) -> bool:
-        """Return whether a comment fits the summary. One on no article must speak to a sentence, for its context."""
-        candidate = self.comments[comment]
-        if candidate.pinned or not summary:
-            return candidate.pinned
-        return candidate.has_context or bool(self.connectivity[list(summary), comment].any())
 
 
 @dataclass(frozen=True, slots=True)

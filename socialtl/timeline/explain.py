@@ -13,12 +13,13 @@ from socialtl.records import Comment
 from socialtl.scoring import comment_contributions
 from socialtl.settings import Settings
 from socialtl.text.vectors import Floats
-from socialtl.timeline.compose import choose, clashes, compose_day, why_not_comment, why_not_sentence
+from socialtl.timeline.choice import choose
+from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
-from socialtl.timeline.objective.problem import pose_problem
+from socialtl.timeline.notes import clashes, why_not_comment, why_not_sentence
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.comments import CommentSelector
-from socialtl.timeline.select.ranking import rank_sentences
+from socialtl.timeline.select.ranking import without_vetoed
 from socialtl.timeline.select.selection import select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict, select_sentences
 
@@ -51,10 +52,10 @@ class DayExplainer:
     ) -> None:
         """Compute the day. `sealed` has the ids of what it shows, if a seal decides that."""
         self._settings, self._model, self._sealed = settings, model, sealed
-        self._selection, self._prepared = select_day(pool, settings, model), prepare_day(pool, settings, model)
-        self._pool = self._selection.pool
-        self._problem = pose_problem(self._prepared, memory, settings, model)
-        self._choice = choose(self._prepared, self._problem, model.parser(settings))
+        self._pool, self._prepared = without_vetoed(pool), prepare_day(pool, settings, model)
+        self._selection = select_day(self._pool, settings, model)
+        self._chosen = choose(self._prepared, memory, settings, model)
+        self._problem, self._choice = self._chosen.problem, self._chosen.choice
         entry = compose_day(self._prepared, memory, settings, model).entry
         self._shown_sentences = {one.id for one in entry.sentences} if entry else set()
         self._shown_comments = {one.id for one in entry.comments} if entry else set()
@@ -70,19 +71,21 @@ class DayExplainer:
             return about  # a copy of vetoed text
         if verdict.obstacle == UNQUOTED:
             return replace(about, reason=UNQUOTED)
-        features = self._sentence_features.get((sentence.article.id, sentence.index), {})
+        judge = self._selection.judge
+        shares = judge.shares(sentence) | judge.signals(sentence, 0)
+        features = _largest(list(shares), list(shares.values()))
         about = replace(about, text=sentence.text, importance=round(verdict.importance, 3), features=features)
         candidates = [candidate.shown.id for candidate in self._prepared.sentences]
-        if verdict.obstacle or name not in candidates:
+        if name not in candidates:
             reason = verdict.obstacle or f"not among the day's {len(candidates)} most important"
             return replace(about, reason=reason, beaten_by=(sentence_id(verdict.rival),) if verdict.rival else ())
         row, (chosen, comments) = candidates.index(name), (self._choice.sentences, self._choice.comments)
         others = [other for other in chosen if other != row]
         about = replace(about, terms=self._added([*others, row], comments, others, comments))
         if row in chosen:
-            return replace(about, shown=True, reason=_chosen(verdict.pinned))
-        rivals = [] if row in self._problem.obstacles else clashes(row, self._problem, self._choice) or chosen
-        reason = why_not_sentence(row, self._problem, self._choice)
+            return replace(about, shown=True, reason=_chosen(row in self._chosen.pinned))
+        rivals = [] if row in self._problem.obstacles else clashes(row, self._chosen) or chosen
+        reason = why_not_sentence(row, self._chosen)
         return replace(about, reason=reason, beaten_by=tuple(candidates[rival] for rival in rivals))
 
     def comment(self, comment: Comment) -> Explanation:
@@ -95,15 +98,15 @@ class DayExplainer:
         names, shares = self._comment_shares
         importance = round(float(self._comment_selector.importances[row]), 3)
         about = replace(about, text=comment.text, importance=importance, features=_largest(names, shares[row].tolist()))
-        candidates = [candidate.shown.id for candidate in self._prepared.comments]
+        candidates = [candidate.shown.id for candidate in self._chosen.options.comments]
         if comment.id not in candidates:
             return replace(about, reason=self._why_no_candidate(row))
         place, (sentences, chosen) = candidates.index(comment.id), (self._choice.sentences, self._choice.comments)
         others = [other for other in chosen if other != place]
         about = replace(about, terms=self._added(sentences, [*others, place], sentences, others))
         if place in chosen:
-            return replace(about, shown=True, reason=_chosen(self._prepared.comments[place].pinned))
-        reason = why_not_comment(place, self._prepared, self._choice)
+            return replace(about, shown=True, reason=_chosen(self._chosen.options.comments[place].pinned))
+        reason = why_not_comment(place, self._chosen)
         return replace(about, reason=reason, beaten_by=tuple(candidates[rival] for rival in chosen))
 
     def _overruled(self, about: Explanation, text: str, shown: bool) -> Explanation | None:
@@ -112,7 +115,7 @@ class DayExplainer:
         if self._sealed is not None:
             shown = about.id in self._sealed
             return replace(about, text=text if shown else None, shown=shown, reason="the day is sealed")
-        if self._selection.kept:
+        if self._prepared.kept:
             return replace(about, text=text if shown else None, shown=shown, reason="an editor has frozen the day")
         return None
 
@@ -122,7 +125,7 @@ class DayExplainer:
             return "the event features no comments"
         if mode == "picked" and not analysed.comment.editors_pick:
             return "the event features only editors' picks"
-        judged = next((verdict for verdict in self._selection.comments if verdict.comment is analysed), None)
+        judged = next((verdict for verdict in self._selection.comments.verdicts if verdict.comment is analysed), None)
         obstacle = judged.obstacle if judged else self._comment_selector.obstacle(row)
         rank = self._comment_selector.order.index(row) + 1
         total = len(self._pool.comments)
@@ -136,14 +139,10 @@ class DayExplainer:
     @cached_property
     def _verdicts(self) -> dict[tuple[str, int], SentenceVerdict]:
         everything = self._settings.model_copy(update={"shortlist": 0})
-        verdicts = select_sentences(self._pool, self._selection.ranking, everything, self._model.similarity, None)
+        verdicts = select_sentences(
+            self._pool, self._selection.ranking, self._selection.judge, everything, self._model, None
+        )
         return {(one.sentence.article.id, one.sentence.index): one for one in verdicts}
-
-    @cached_property
-    def _sentence_features(self) -> dict[tuple[str, int], dict[str, float]]:
-        ranking, scores = rank_sentences(self._pool, self._settings, self._model)
-        rows = zip(ranking.sentences, scores.contributions.tolist(), strict=True)
-        return {(one.article.id, one.index): _largest(scores.names, shares) for one, shares in rows}
 
     @cached_property
     def _comment_rows(self) -> dict[str, int]:
@@ -151,7 +150,8 @@ class DayExplainer:
 
     @cached_property
     def _comment_selector(self) -> CommentSelector:
-        return CommentSelector(self._pool, self._selection.leading, self._selection.link_idf, self._model)
+        selection = self._selection.comments
+        return CommentSelector(self._pool, selection.leading, selection.idf, self._model)
 
     @cached_property
     def _comment_shares(self) -> tuple[Sequence[str], Floats]:

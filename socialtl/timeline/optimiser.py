@@ -66,11 +66,11 @@ def with_comments(objective: Objective, limits: Limits, sentences: Picks, among:
 def _greedy_start(objective: Objective, limits: Limits) -> Picks:
     """Fill the summary by gain for each word, or take the best single sentence, which that ranking can miss."""
     pinned = limits.pinned_sentences
-    thrifty = _fill(objective, limits, pinned, (), objective.weights.length_exponent)
-    fitting = _fitting(objective, limits, pinned)
-    if not fitting.any():
+    thrifty = fill(objective, limits, pinned, (), objective.weights.length_exponent)
+    fits = fitting(objective, limits, pinned)
+    if not fits.any():
         return thrifty
-    single = [*pinned, int(np.where(fitting, objective.gains(pinned), -np.inf).argmax())]
+    single = [*pinned, int(np.where(fits, objective.gains(pinned), -np.inf).argmax())]
     return max(thrifty or single, single, key=objective.value)
 
 
@@ -78,10 +78,10 @@ def _climb(objective: Objective, limits: Limits, sentences: Picks, comments: Pic
     """Climb until no step gains. A step adds sentences, or takes one out and fills its room with others."""
     value = objective.value(sentences, comments)
     while True:
-        steps = [_fill(objective, limits, sentences, comments)]
+        steps = [fill(objective, limits, sentences, comments)]
         for out in sentences:
             if out not in limits.pinned_sentences:
-                steps.append(_fill(objective, limits, [row for row in sentences if row != out], comments, barred=out))
+                steps.append(fill(objective, limits, [row for row in sentences if row != out], comments, barred=out))
         values = [objective.value(step, comments) if step else -np.inf for step in steps]
         if max(values) <= value + _ROUNDING:
             return sentences
@@ -89,25 +89,25 @@ def _climb(objective: Objective, limits: Limits, sentences: Picks, comments: Pic
         sentences = steps[values.index(value)]
 
 
-def _fill(
+def fill(
     objective: Objective, limits: Limits, start: Picks, comments: Picks, exponent: float = 0, barred: int | None = None
 ) -> list[int]:
     chosen = list(start)
     while True:
-        fitting = _fitting(objective, limits, chosen)
+        fits = fitting(objective, limits, chosen)
         if barred is not None:
-            fitting[barred] = False
-        if not fitting.any():
+            fits[barred] = False
+        if not fits.any():
             return chosen
-        rates = np.where(fitting, objective.gains(chosen, comments), 0) / limits.costs**exponent
+        rates = np.where(fits, objective.gains(chosen, comments), 0) / limits.costs**exponent
         if rates.max() <= 0:
             return chosen
         chosen.append(int(rates.argmax()))
 
 
-def _fitting(objective: Objective, limits: Limits, chosen: Picks) -> NDArray[np.bool_]:
-    fitting: NDArray[np.bool_] = limits.allowed & (limits.costs <= limits.budget - limits.costs[list(chosen)].sum())
+def fitting(objective: Objective, limits: Limits, chosen: Picks) -> NDArray[np.bool_]:
+    fits: NDArray[np.bool_] = limits.allowed & (limits.costs <= limits.budget - limits.costs[list(chosen)].sum())
     for row in chosen:
-        fitting &= objective.likeness(row) < limits.same_news
-        fitting[row] = False
-    return fitting
+        fits &= objective.likeness(row) < limits.same_news
+        fits[row] = False
+    return fits

@@ -1,4 +1,4 @@
-"""Turns a day's pool into its candidates. This is the costly half of the work, and it needs no earlier day."""
+"""Everything about a day that needs no other day: the selection, the parses and the similarities."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,28 +7,31 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from socialtl.analysis import Sentence, is_on_its_day
-from socialtl.lang import Claim, Parser, entities_of, referents
+from socialtl.analysis import Sentence
+from socialtl.editorial import Rules
+from socialtl.lang import Claim, entities_of, referents
 from socialtl.model import Model
-from socialtl.records import RunnerUp
-from socialtl.scoring import rescore_with_parses
+from socialtl.records import Kept, RunnerUp
 from socialtl.settings import Settings
 from socialtl.similarity import Similarity
 from socialtl.text.vectors import Floats
 from socialtl.timeline.day import (
     CommentCandidate,
+    CommentOptions,
     DayPool,
     PreparedDay,
     Ranking,
+    Role,
     SentenceCandidate,
     runner_up,
     show_comment,
     show_sentence,
 )
+from socialtl.timeline.headlines import Headlines
 from socialtl.timeline.objective.coverage import Coverage
-from socialtl.timeline.select.comments import QUOTES_VETOED, CommentVerdict
+from socialtl.timeline.select.comments import QUOTES_VETOED, CommentSelection, CommentVerdict
 from socialtl.timeline.select.ranking import allowed_subjects
-from socialtl.timeline.select.selection import Selection, select_day
+from socialtl.timeline.select.selection import Selection, Vetoes, apply_freeze, select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict
 from socialtl.timeline.variants.semantic_links import semantic_connectivity, word_similarity
 
@@ -38,51 +41,63 @@ _SET_ASIDE = 4  # sentences, and comments, kept for the editors' notes
 def prepare_day(
     pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
 ) -> PreparedDay:
-    """Select and measure a day's candidates. A recap brings its own `ranking`, and may limit sentences, not words."""
-    selection = select_day(pool, settings, model, ranking, sentence_limit)
-    pool = selection.pool
-    sentences = [verdict for verdict in selection.sentences if not verdict.obstacle]
-    comments = [verdict for verdict in selection.comments if not verdict.obstacle]
-    sentences = _with_parses(sentences, comments, settings, model)
-    own = [verdict.sentence for verdict in sentences]
-    vectors, pool_vectors = model.similarity.vectors(own, selection.ranking.sentences, selection.idf)
-    cosines = links = model.similarity.links(own, [verdict.comment for verdict in comments], selection.link_idf)
-    if settings.parses_comments:
-        texts = [sentence.text for sentence in own], [verdict.comment.text for verdict in comments]
-        links = semantic_connectivity(*texts, cosines > 0, settings, model)
+    """Select and measure a day's candidates. A recap brings its own `ranking`, and may limit sentences, not words.
+
+    The selection first ignores editors' decisions. Only if they touch it is there a second one, which adds to it.
+    """
+    plain = select_day(replace(pool, rules=Rules()), settings, model, ranking, sentence_limit)
+    vetoes, hidden = Vetoes(pool, settings), pool.rules.hides_day(pool.day)
+    frozen = None if hidden else pool.rules.frozen(pool.day)
+    kept, frozen_sentences, frozen_comments = apply_freeze(vetoes.pool, frozen, settings) if frozen else (None, [], [])
+    is_edited = not (hidden or kept) and vetoes.touch(plain)
+    edited = select_day(vetoes.pool, settings, model, ranking, sentence_limit) if is_edited else None
+    roles: dict[Sentence, tuple[SentenceVerdict, Role]] = {
+        one.sentence: (one, "late" if one.late else "automatic") for one in plain.candidates
+    }
+    for verdict in [*(edited.candidates if edited else ()), *map(SentenceVerdict, frozen_sentences)]:
+        known, role = roles.setdefault(verdict.sentence, (verdict, "reserve"))
+        roles[verdict.sentence] = replace(known, pinned=verdict.pinned), role
+    sentences = list(roles)
+    vectors, pool_vectors = model.similarity.vectors(sentences, plain.ranking.sentences, plain.idf)
+    meanings, openings = model.encoder(settings).encode(one.text for one in sentences), plain.judge.reader.openings
+    by_words = Coverage.of_words(vectors, pool_vectors, model.objective.saturation)
+    by_meaning = Coverage.of_meanings(openings.centred(meanings), openings.vectors_today, model.objective.saturation)
+
+    def options(selection: CommentSelection) -> CommentOptions:
+        return _comment_options(selection, sentences, meanings, vetoes, settings, model)
+
+    latest = options(plain.comments)
     return PreparedDay(
         event=pool.event.id,
         day=pool.day,
         keywords=pool.event.keywords,
-        subjects=selection.kept.subjects if selection.kept else allowed_subjects(pool.subjects, pool, settings),
-        sentences=_sentence_candidates(pool, sentences, settings.shortlist, model.parser(settings)),
-        comments=_comment_candidates(comments),
+        subjects=kept.subjects if kept else allowed_subjects(pool.subjects, vetoes.pool, settings),
+        sentences=_sentence_candidates(list(roles.values()), vetoes, kept, settings, model),
         vectors=vectors,
-        coverage=Coverage.measure(vectors, pool_vectors, model.objective.saturation),
-        connectivity=links,
-        evident=_evident(sentences, comments, cosines, model.similarity),
-        set_aside=tuple(_set_aside(selection)),
+        meanings=meanings,
+        coverage=by_words.joined(by_meaning),
+        at_close=latest if plain.comments_at_close is plain.comments else options(plain.comments_at_close),
+        latest=latest,
+        edited=options(edited.comments) if edited else None,
+        set_aside=tuple(_set_aside(edited or plain, vetoes)),
         sentence_limit=sentence_limit,
-        kept=selection.kept,
+        is_recap=ranking is not None,
+        hidden=hidden,
+        kept=kept,
+        frozen_rows=tuple(map(sentences.index, frozen_sentences)),
+        frozen_comments=tuple(map(show_comment, frozen_comments)),
     )
 
 
-def _with_parses(
-    sentences: list[SentenceVerdict], comments: Sequence[CommentVerdict], settings: Settings, model: Model
-) -> list[SentenceVerdict]:
-    """Correct the shortlist's importances. Comments are slow to parse, so they count only in the variants that do."""
-    shortlist = sentences[: settings.shortlist or None]
-    read = comments[: settings.shortlist or None] if settings.parses_comments else ()
-    texts = [one.sentence.text for one in shortlist], [one.comment.text for one in read]
-    values = rescore_with_parses(np.array([one.importance for one in shortlist]), *texts, settings, model).tolist()
-    revised = (replace(one, importance=value) for one, value in zip(shortlist, values, strict=True))
-    return [*revised, *sentences[len(shortlist) :]]
-
-
 def _sentence_candidates(
-    pool: DayPool, verdicts: Sequence[SentenceVerdict], shortlist: int, parser: Parser
+    verdicts: Sequence[tuple[SentenceVerdict, Role]],
+    vetoes: Vetoes,
+    kept: Kept | None,
+    settings: Settings,
+    model: Model,
 ) -> tuple[SentenceCandidate, ...]:
-    articles = {one.article.id: one for one in pool.articles}
+    pool, parser = vetoes.pool, model.parser(settings)
+    articles, headlines = {one.article.id: one for one in pool.articles}, Headlines(pool, settings, model)
 
     def before(sentence: Sentence) -> str:
         if not sentence.index or sentence.article.id not in articles:
@@ -90,55 +105,85 @@ def _sentence_candidates(
         previous = articles[sentence.article.id].sentences[sentence.index - 1]
         return previous.text if previous.day == sentence.day and not pool.rules.forbids_sentence(previous) else ""
 
-    candidates, support = [], supporters([verdict.sentence for verdict in verdicts])
-    for place, verdict in enumerate(verdicts):
+    candidates, support = [], supporters([verdict.sentence for verdict, _ in verdicts])
+    for place, (verdict, role) in enumerate(verdicts):
         sentence, previous = verdict.sentence, before(verdict.sentence)
-        shortlisted = not shortlist or place < shortlist
+        is_parsed = not settings.shortlist or place < settings.shortlist or role != "automatic"
         candidates.append(
             SentenceCandidate(
                 shown=show_sentence(sentence, pool.rules),
                 claim=Claim.of(sentence.text, sentence.terms),
                 importance=verdict.importance,
+                value=verdict.value,
+                merit=verdict.judgement.merit if verdict.judgement else 1.0,
+                is_major=bool(verdict.judgement and verdict.judgement.is_major),
+                doubt=verdict.doubt,
+                role=role,
                 pinned=verdict.pinned,
+                forbidden=vetoes.forbid_sentence(sentence),
+                headline=headlines.of(sentence, kept),
                 index=sentence.index,
                 supporters=support[place],
                 before=previous,
-                moved_by=None
-                if verdict.pinned or (shortlisted and is_on_its_day(sentence.text, sentence.moved_by, parser))
-                else sentence.moved_by,
-                entities=entities_of(sentence.text, previous, parser) if shortlisted else None,
-                own_entities=entities_of(sentence.text, "", parser) if shortlisted else None,
+                entities=entities_of(sentence.text, previous, parser) if is_parsed else None,
+                own_entities=entities_of(sentence.text, "", parser) if is_parsed else None,
             )
         )
     return tuple(candidates)
 
 
-def _comment_candidates(verdicts: Sequence[CommentVerdict]) -> tuple[CommentCandidate, ...]:
+def _comment_options(
+    selection: CommentSelection,
+    sentences: Sequence[Sentence],
+    meanings: Floats,
+    vetoes: Vetoes,
+    settings: Settings,
+    model: Model,
+) -> CommentOptions:
+    verdicts, similarity = selection.candidates, model.similarity
+    cosines = links = similarity.links(sentences, [one.comment for one in verdicts], selection.idf)
+    texts = [one.comment.text for one in verdicts]
+    if settings.parses_comments:
+        links = semantic_connectivity([one.text for one in sentences], texts, cosines > 0, settings, model)
+    elif settings.variant == "opt-encoder":
+        linked = np.flatnonzero(cosines.any(axis=0))
+        links = np.zeros_like(cosines)
+        theirs = model.encoder(settings).encode(texts[place] for place in linked)
+        links[:, linked] = similarity.meant_links(meanings, theirs, cosines[:, linked])
     authors: dict[str | int, int] = {}
     candidates = []
     for place, verdict in enumerate(verdicts):
         comment = verdict.comment.comment
         writer = place if verdict.pinned else comment.writer or place  # an editor may pin two by one author
-        author = authors.setdefault(writer, place)
-        shown, has_context = show_comment(comment), bool(comment.article_id or comment.editors_pick)
-        candidates.append(CommentCandidate(shown, verdict.importance, verdict.pinned, author, has_context))
-    return tuple(candidates)
+        candidates.append(
+            CommentCandidate(
+                shown=show_comment(comment),
+                importance=verdict.importance,
+                pinned=verdict.pinned,
+                forbidden=vetoes.forbid_comment(comment),
+                author=authors.setdefault(writer, place),
+                has_context=bool(comment.article_id or comment.editors_pick),
+            )
+        )
+    return CommentOptions(tuple(candidates), links, _evident(sentences, verdicts, cosines, similarity))
 
 
 def _evident(
-    sentences: Sequence[SentenceVerdict], comments: Sequence[CommentVerdict], cosines: Floats, similarity: Similarity
+    sentences: Sequence[Sentence], comments: Sequence[CommentVerdict], cosines: Floats, similarity: Similarity
 ) -> NDArray[np.bool_]:
     """Return the links that a reader would see. A few shared words are enough only within the comment's article."""
-    articles = np.array([one.sentence.article.id for one in sentences], object)
+    articles = np.array([one.article.id for one in sentences], object)
     answered = np.array([one.comment.comment.article_id for one in comments], object)
     return cosines >= np.where(articles[:, None] == answered, similarity.least_link, similarity.evident_link)
 
 
-def _set_aside(selection: Selection) -> Iterator[RunnerUp]:
+def _set_aside(selection: Selection, vetoes: Vetoes) -> Iterator[RunnerUp]:
     barred = (None, UNQUOTED, QUOTES_VETOED)  # such text may not be in the notes either
-    for one in [one for one in selection.sentences if one.obstacle not in barred][:_SET_ASIDE]:
-        yield runner_up(show_sentence(one.sentence, selection.pool.rules), one.importance, str(one.obstacle))
-    for other in [one for one in selection.comments if one.obstacle not in barred][:_SET_ASIDE]:
+    sentences = [one for one in selection.sentences if one.obstacle not in barred][:_SET_ASIDE]
+    comments = [one for one in selection.comments.verdicts if one.obstacle not in barred][:_SET_ASIDE]
+    for one in (one for one in sentences if not vetoes.forbid_sentence(one.sentence)):
+        yield runner_up(show_sentence(one.sentence, vetoes.pool.rules), one.importance, str(one.obstacle))
+    for other in (one for one in comments if not vetoes.forbid_comment(one.comment.comment)):
         yield runner_up(show_comment(other.comment.comment), other.importance, str(other.obstacle))
 
 
@@ -161,7 +206,8 @@ def supporters(sentences: Sequence[Sentence]) -> list[frozenset[int] | None]:
 
 
 def load_pipelines(settings: Settings, model: Model) -> None:
-    """Load the parser, and whatever else preparing a day needs under these settings."""
+    """Load the parser, the encoder, and whatever else preparing a day needs under these settings."""
     model.parser(settings).load()
+    model.encoder(settings).load()
     if settings.parses_comments:
         word_similarity(settings, model)

@@ -1,6 +1,6 @@
 """Chooses the best days of an event, with full hindsight."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from itertools import islice
@@ -12,16 +12,19 @@ from socialtl.analysis import AnalysedArticle, Sentence
 from socialtl.editorial import Rules
 from socialtl.model import Model
 from socialtl.records import Entry, Event
+from socialtl.records.outputs import RECAP_DAYS, count_key_days
 from socialtl.scoring import CONTEXT_DAYS, DayMentions, KeywordTerms, SentencePool, score_pool
 from socialtl.settings import Settings
-from socialtl.timeline.compose import compose_day, remember
+from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory, PreparedDay, Ranking
+from socialtl.timeline.memory import remember
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.ranking import without_vetoed
 
 _OPENING = 10  # sentences of a report that can speak for its day without naming it
 
 _STALENESS_DIVISOR = 3  # a recap's days lie far apart, so likeness to an earlier one is less often a repeat
+_ROOM_FOR_DETAIL = 0.15  # of cosine: a key day may go on about its main news
 _SHORTLIST = 3  # a recap has many days, and parsing is most of the cost of each
 
 
@@ -76,6 +79,16 @@ def rank_days(articles: Sequence[DayMentions], event: Event, model: Model) -> li
     return [days[row] for row in np.argsort(-scores, kind="stable") if event.covers(days[row])]
 
 
+def spread_over_story(ranked: Sequence[date], pinned: Container[date]) -> tuple[date, ...]:
+    """Put first the days that catch a reader up: pinned ones, the best of each stretch of the story, then the best."""
+    wanted, in_order = count_key_days(len(ranked)), sorted(ranked)
+    stretches = wanted - wanted // 3
+    stretch = {day: place * stretches // len(ranked) for place, day in enumerate(in_order)}
+    best_of_each = set({stretch[day]: day for day in reversed(ranked)}.values())
+    key_days = sorted(ranked, key=lambda day: (day not in pinned, day not in best_of_each))[:wanted]
+    return tuple(sorted(ranked, key=lambda day: day not in key_days)[:RECAP_DAYS])
+
+
 @dataclass(frozen=True)
 class Recapper:
     article_index: ArticleIndex
@@ -107,10 +120,11 @@ class Recapper:
 
     def compose(self, days: Sequence[PreparedDay]) -> Iterator[Entry]:
         weights = replace(self.model.objective, staleness=self.model.objective.staleness / _STALENESS_DIVISOR)
-        memory, model = Memory(), replace(self.model, objective=weights)
+        similarity = replace(self.model.similarity, retold=self.model.similarity.retold + _ROOM_FOR_DETAIL)
+        memory, model = Memory(), replace(self.model, objective=weights, similarity=similarity)
         for day in days:
-            entry = compose_day(day, memory, self.settings, model).entry
-            memory = remember(memory, entry, day.keywords, self.settings, model, day.known_entities())
+            entry, _, chosen = compose_day(day, memory, self.settings, model)
+            memory = remember(memory, self.event, day.day, chosen, self.settings, model, day.known_entities())
             if entry and entry.sentences:
                 yield entry.with_digest()
 
@@ -125,7 +139,7 @@ class Recapper:
         sentences = self.rules.allowed(self.article_index.candidates(day, pool.articles))
         comments = [comment.terms for comment in pool.comments]
         rivals = SentencePool(day, sentences, pool.articles, self.event.keywords, comments)
-        importances = score_pool(rivals, self.model.for_recaps()).importances
+        importances = score_pool(rivals, self.model.for_recaps())
         if sentence_limit and sentences:
             importances = importances / np.array([one.words for one in sentences]) ** self.model.objective.brevity
             importances /= importances.max()

@@ -31,7 +31,7 @@ class Threader:
         self._last: tuple[SentenceCandidate, LiveThread] | None = None
         self._keywords = [wording_of(terms_of(keyword)) for keyword in prepared.keywords]
         self._text = folded("\n".join(candidate.shown.text for candidate in prepared.sentences))
-        claims = [claim for summary in memory.summaries for claim in summary]
+        claims = [said.claim for summary in memory.summaries for said in summary]
         self._recent = [claim.wording for claim in (*claims, *(one.claim for one in prepared.sentences))]
         self._weights: dict[Entity, float] = {}
         self._vectors: dict[tuple[Entity, ...], dict[str, float]] = {}
@@ -60,6 +60,11 @@ class Threader:
         self._today[live.thread.id] = replace(live, days=days, idle=0)
         self._last = sentence, live
         return live.thread
+
+    def follow(self, sentence: SentenceCandidate, entities: Entities, thread: Thread) -> None:
+        """Put a sentence on the thread that it was once given. A known thread keeps its label."""
+        known = next((live.thread for live in self._earlier if live.thread.id == thread.id), thread)
+        self.attach(sentence, entities, known)
 
     def live(self) -> tuple[LiveThread, ...]:
         idle = [replace(live, idle=live.idle + 1) for live in self._earlier if live.thread.id not in self._today]

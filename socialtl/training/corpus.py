@@ -89,7 +89,7 @@ def load_collections(paths: Sequence[Path], report: Report, comments: Sequence[P
 
 
 def _load(folder: Path, report: Report) -> Collection:
-    references = _read(_files(folder, "timelines"), TypeAdapter(Reference).validate_python, report)
+    references = read_values(_files(folder, "timelines"), TypeAdapter(Reference).validate_python, report)
     keywords: tuple[str, ...] = ()
     if (path := folder / "keywords.json").is_file():
         try:
@@ -121,7 +121,10 @@ def _collect(name: str, articles: Sequence[Path], comments: Sequence[Path], repo
             toxicity[record.id] = value["toxicity"]
         return record
 
-    records = [*_read(articles, partial(parse, "article"), report), *_read(comments, partial(parse, "comment"), report)]
+    records = [
+        *read_values(articles, partial(parse, "article"), report),
+        *read_values(comments, partial(parse, "comment"), report),
+    ]
     latest = {(one.type, one.id): one for one in records if isinstance(one, Article | Comment | Notice)}
     shown = [record for record in latest.values() if record.status not in HIDING]
     return Collection(
@@ -132,7 +135,7 @@ def _collect(name: str, articles: Sequence[Path], comments: Sequence[Path], repo
     )
 
 
-def _read(paths: Sequence[Path], parse: Callable[[Any], T], report: Report) -> Iterator[T]:
+def read_values(paths: Sequence[Path], parse: Callable[[Any], T], report: Report) -> Iterator[T]:
     for path in paths:
         try:
             with path.open("rb") as source, unpacked(source) as stream:

@@ -1,4 +1,4 @@
-"""Fits the small scorers that stand beside the joint learner: for days, for words and word pairs, and for parses."""
+"""Fits the small scorers that stand beside the joint learner: for days, and for words and word pairs."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -7,26 +7,18 @@ from functools import cache
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from socialtl.model import Linear, Model
-from socialtl.scoring.comments.scorer import score_comment_day
+from socialtl.model import Linear
 from socialtl.scoring.days import DAY_FEATURES, DayMentions, KeywordTerms, day_features
-from socialtl.scoring.sentences.scorer import PARSE_FEATURES, parse_features, score_pool
 from socialtl.scoring.sentences.word_features import PAIR_FEATURES, WORD_FEATURES
-from socialtl.settings import Settings
 from socialtl.text.vectors import Floats, Integers
 from socialtl.training.corpus import Collection
 from socialtl.training.examples import TrainingExample
-from socialtl.training.scorers import centred
 
 _DAY_RIDGE = 1.0  # the counts are much alike and the references noisy, so the weights are best kept close together
 _OTHER_DAYS = 3  # their weight beside a reference's own days
 
 _WORD_RIDGE = 3e-4
 _WORD_STRIDE, _PAIR_STRIDE = 12, 40  # most go unused, so one in so many stands for the rest
-
-_PARSED_EXAMPLES = 60  # with comments, and as many without: parsing is slow, and there are three weights
-_SHORTLIST = 6
-_PARSE_RIDGE = 1.0
 
 
 def fit_logistic(names: Sequence[str], features: Floats, labels: Floats, weights: Floats, ridge: float) -> Linear:
@@ -92,28 +84,3 @@ def fit_words(days: Sequence[TrainingExample]) -> dict[str, Linear]:
 def _shares_using(day: TrainingExample) -> tuple[Floats, Floats]:
     words, pairs = day.day_features.usage.phrases.find(day.summaries)
     return words.mean(axis=0), pairs.mean(axis=0)
-
-
-def sample_examples(examples: Sequence[TrainingExample]) -> list[TrainingExample]:
-    kinds = ([one for one in examples if one.summaries and bool(one.comments) == social] for social in (False, True))
-    return [example for kind in kinds for example in kind[:: 1 + len(kind) // _PARSED_EXAMPLES]]
-
-
-def fit_parses(examples: Sequence[TrainingExample], model: Model, settings: Settings) -> Linear:
-    blocks, misses = [np.empty((0, len(PARSE_FEATURES)))], [np.empty(0)]
-    for example in examples:
-        importances = score_pool(example.pool, model).importances
-        rows = np.argsort(-importances, kind="stable")[:_SHORTLIST]
-        best = np.argsort(-score_comment_day(example.comments, example.pool.articles, model), kind="stable")
-        comments = [example.comments[row].comment.text for row in best[:_SHORTLIST]]
-        sentences = [example.pool.sentences[row].text for row in rows]
-        blocks.append(parse_features(sentences, comments, model.parser(settings)))
-        miss = example.overlaps[rows] / max(example.overlaps.max(), 1e-9) - importances[rows]
-        misses.append(miss - miss.mean())
-    design = np.vstack([centred(block) for block in blocks])
-    matrix = design.T @ design
-    kept = np.diag(matrix) > 1e-12
-    ridges = np.diag(_PARSE_RIDGE * np.diag(matrix) + 1e-9)
-    weights = np.linalg.solve(matrix + ridges, design.T @ np.concatenate(misses))
-    names = [name for name, varies in zip(PARSE_FEATURES, kept, strict=True) if varies]
-    return Linear.of(names, weights[kept].astype(float), np.zeros(len(names)))

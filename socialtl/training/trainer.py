@@ -4,7 +4,7 @@ from collections.abc import Collection as Container, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from socialtl.model import RECAP_PREFIX, Linear, Model
+from socialtl.model import RECAP_PREFIX, Head, Linear, Model
 from socialtl.scoring.comments.day_features import COMMENT_FEATURES, POOL_VOTES
 from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES, ARRIVAL_VOTES
 from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES
@@ -13,7 +13,9 @@ from socialtl.settings import Settings
 from socialtl.text.vectors import Idf
 from socialtl.training.corpus import Collection, Unit
 from socialtl.training.examples import TrainingExample, examples_of
-from socialtl.training.regressions import fit_days, fit_parses, fit_words, sample_examples
+from socialtl.training.heads import fit_heads, fit_milestone
+from socialtl.training.labels import LabelledArticle, LabelledText, labelled_texts, reference_texts
+from socialtl.training.regressions import fit_days, fit_words
 from socialtl.training.scorers import Fitted, Form, ScoringStage, fit_jointly
 
 _FEWEST_FOR_IDF = 1_000  # articles with text; fewer say less than the base model's table
@@ -26,10 +28,15 @@ class Trainer:
     """Reads the data once, and can then fit many models, each with other units held out."""
 
     def __init__(
-        self, collections: Sequence[Collection], base: Model, parser: Settings | None, unread: Sequence[Collection] = ()
+        self,
+        collections: Sequence[Collection],
+        base: Model,
+        settings: Settings,
+        unread: Sequence[Collection] = (),
+        labels: Sequence[LabelledArticle] = (),
     ) -> None:
-        """Learn the IDF table, without the words of `unread`. `parser` names the pipeline, if parses are wanted."""
-        self._parser = parser
+        """Learn the IDF table, without the words of `unread`. `labels` teach the heads."""
+        self._settings, self._labels = settings, labels
         # Comments rated for toxicity are for judging the gate alone.
         self._collections = [one for one in collections if not one.toxicity]
         documents = []
@@ -43,6 +50,14 @@ class Trainer:
     @cached_property
     def examples(self) -> list[TrainingExample]:
         return [example for collection in self._collections for example in examples_of(collection, self.base)]
+
+    @cached_property
+    def labelled(self) -> list[LabelledText]:
+        return list(labelled_texts(self._labels, self._collections, self._settings, self.base))
+
+    @cached_property
+    def _references(self) -> list[LabelledText]:
+        return list(reference_texts(self._collections, self.base.encoder(self._settings))) if self.labelled else []
 
     def fit_arrival(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
         """Fit only the scorers that work on one record."""
@@ -60,7 +75,7 @@ class Trainer:
         return _updated(self.base, scorers)
 
     def fit(self, held_out: Container[Unit] = (), form: Form = "exact") -> Model:
-        """Fit every scorer. Each step uses those before it."""
+        """Fit every scorer and head. Each step uses those before it."""
         examples = [example for example in self.examples if example.unit not in held_out]
         stories = [one for one in self._collections if one.references and (one.name, "") not in held_out]
         scorers = fit_words([example for example in examples if not example.is_article])
@@ -71,10 +86,15 @@ class Trainer:
         self.choices["in a day"] = fitted.choices
         model = _updated(model, {"sentence": fitted.sentences, "comment": fitted.comments})
         model = _updated(model, _fit_for_recaps(examples, model, form))
-        if not self._parser:
-            return model
-        sample = [example for example in sample_examples(self.examples) if example.unit not in held_out]
-        return _updated(model, {"sentence_parse": fit_parses(sample, model, self._parser)})
+        return replace(model, heads=model.heads | self._fit_heads(held_out))
+
+    def _fit_heads(self, held_out: Container[Unit]) -> dict[str, Head]:
+        labelled, references = (
+            [one for one in texts if one.unit not in held_out] for texts in (self.labelled, self._references)
+        )
+        stories = {one.unit for one in labelled} & {one.unit for one in references}
+        sides = [one for one in references if one.unit in stories], [one for one in labelled if one.unit in stories]
+        return fit_heads(labelled) | fit_milestone(*sides)
 
 
 def _fit_in_a_day(examples: Sequence[TrainingExample], model: Model, form: Form) -> Fitted:

@@ -20,6 +20,7 @@ from stream.console import progress, say
 
 _DAYS_A_PROCESS = 8  # with fewer, forking costs more than it saves
 _MOST_PROCESSES = 8
+_MOST_DAYS_AT_ONCE = 24  # a day's openings are context for the next days, so a process takes a run of them
 _inherited: list[Callable[[date], Any]] = []
 
 
@@ -57,7 +58,7 @@ def over_cores(engine: Engine, prepare: Callable[[date], Any], days: Sequence[da
     _inherited[:] = [prepare]
     pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"))
     try:
-        yield from pool.map(_prepare, days)
+        yield from pool.map(_prepare, days, chunksize=min(len(days) // (4 * processes), _MOST_DAYS_AT_ONCE))
     finally:
         pool.shutdown(cancel_futures=True)
 

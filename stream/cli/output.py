@@ -34,6 +34,8 @@ class Terminal:
 
     def show(self, entry: Entry, title: str, labels: dict[str, str]) -> None:
         lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
+        if heading := display.heading(entry):
+            lines += self._wrapped(Text(heading, "bold"), "  ", "  ", "")
         for subject in entry.subjects:
             lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
         last_label = None

@@ -145,7 +145,9 @@ class BuildInfo:
 
     @classmethod
     def of(cls, settings: Settings, model: Model) -> "BuildInfo":
-        values = settings.model_dump(mode="json", exclude={"wordnet"})  # where a folder lies may differ by machine
+        values = settings.model_dump(
+            mode="json", exclude={"wordnet", "encoder"}
+        )  # where a folder lies may differ by machine
         values["spacy_model"] = Path(settings.spacy_model or "").name or None
         return cls(release(), model.fingerprint, values)
 

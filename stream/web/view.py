@@ -78,7 +78,8 @@ class Page:
 def _chosen(timeline: Timeline, view: View) -> Sequence[Entry]:
     entries = along(timeline.entries, view.thread) if view.thread else timeline.entries
     if view.view == "recap":
-        return [entry for entry in entries if entry.day in timeline.key_days]
+        key_entries = (entry for entry in entries if entry.day in timeline.key_days)
+        return [replace(entry, sentences=entry.sentences[:1], comments=()) for entry in key_entries]
     return entries[::-1] if view.view == "latest" else entries
 
 

@@ -101,7 +101,9 @@ def _ends(later, decision):
 def _is_lifted(place, claims):
     if since := claims[place].get("updated"):
         return any(one.get("updated", "") > since and one.get("status") not in _HIDING for one in claims)
-    return any(one.get("status") in ("usable", "approved") for one in claims[place + 1 :])
+    newest = max((one.get("updated", "") for one in claims if "text" in one), default="")
+    current = (one for one in claims[place + 1 :] if "text" not in one or one.get("updated", "") >= newest)
+    return any(one.get("status") in ("usable", "approved") for one in current)
 
 
 class Verdict:

@@ -6,12 +6,15 @@ A failure lists the records that were sent. Set SHRINK=1 to cut them to fewer, w
 import os
 import random
 from datetime import UTC, datetime, timedelta
+from functools import cache
 
 import orjson
 import pytest
 from hypothesis import HealthCheck, Phase, note, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
+from socialtl.lang.en import parsing
+from socialtl.text import encoder
 from tests.engine.drivers import EngineDriver, WorkerDriver
 from tests.engine.oracle import Oracle, Verdict, marker_words, markers_in, target_of
 from tests.stream.stages import hurry
@@ -372,6 +375,8 @@ def check_allowed_text_is_shown(entries, verdicts, sealed):
 @pytest.mark.parametrize("driver", [EngineDriver, WorkerDriver])
 def test_banned_text_stays_out_and_allowed_text_is_shown(driver, monkeypatch):
     hurry(monkeypatch)
+    for module, name in ((parsing, "_parse"), (encoder, "_encode")):  # each erasure empties their own caches
+        monkeypatch.setattr(module, name, cache(getattr(module, name)))
     limits = settings(
         max_examples=RUNS,
         stateful_step_count=12,

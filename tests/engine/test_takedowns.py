@@ -157,16 +157,16 @@ def test_a_null_value_removes_only_what_came_with_its_id_as_the_key_until_a_late
 
 def test_a_field_that_is_added_to_an_entry_is_screened_with_no_further_code():
     @dataclass(frozen=True, slots=True, kw_only=True)
-    class Headlined(Entry):
-        headline: str | None = None
+    class Wider(Entry):
+        standfirst: str | None = None
 
     engine = Engine()
     engine.add([article("a", FIRE), decision("veto", phrase="Wrenfield")])
     engine.advance(LATER)
     [entry], [story] = engine.entries(), engine.states()
-    wider = Headlined(**{field.name: getattr(entry, field.name) for field in fields(entry)}, headline=BRIBES)
+    wider = Wider(**{field.name: getattr(entry, field.name) for field in fields(entry)}, standfirst=BRIBES)
     assert BRIBES in texts_of(wider)
-    assert screen(wider, story.policy) == replace(wider, headline=None)
+    assert screen(wider, story.policy) == replace(wider, standfirst=None)
 
 
 def test_a_vetoed_name_leaves_the_events_title():

@@ -10,6 +10,7 @@ from socialtl.errors import UsageError
 from socialtl.lang.en import lists
 from socialtl.lang.en.lists import SHIPPED_MODEL, lists_digest
 from socialtl.model_file import FEATURES_BY_SCORER, dump_model, load_model, untrained_model
+from socialtl.settings import Settings
 from socialtl.training.corpus import load_collections
 from socialtl.training.trainer import Trainer
 from tests.learning.newsroom import write_articles
@@ -46,7 +47,10 @@ def test_the_shipped_file_is_written_back_as_it_is():
         ("similarity.near", 0.5),
         ("scorers.day.bias", 9.0),
         ("tracker.bias", 9.0),
-        ("term_lists.hard_news", "flood"),
+        ("encoder.revision", "0" * 40),
+        ("prominence.outlets", 3.0),
+        ("heads.news.measures.bias", 9.0),
+        ("heads.junk.traits", {"1.5": "word the"}),
         ("word_lists.hedges", "perhaps"),
         ("meanings.abandon", "8" * 32),
         ("idf.unseen", 20.0),
@@ -71,6 +75,9 @@ def test_the_languages_lists_are_in_the_fingerprint(monkeypatch):
         ("scorers.sentence.weights.charm", 1.0, "scorers.sentence: `charm` is unknown"),
         ("scorers.recap_word.means.idf", None, "scorers.recap_word: `idf` is missing"),
         ("scorers.day", None, "scorers: `day` is missing"),
+        ("heads.junk", None, "heads: `junk` is missing"),
+        ("heads.news.meaning", "0.5 ", "heads.news.meaning"),
+        ("heads.main.measures.weights.opening", None, "heads.main: `opening` is missing"),
         ("tracker.hidden.length", None, "tracker: `length` is missing"),
         ("tracker.output", [1.0], "tracker: its rows differ"),
         ("word_lists.jokes", "pun", "word_lists: `jokes` is unknown"),
@@ -87,16 +94,17 @@ def test_a_file_that_does_not_fit_the_code_is_refused(tmp_path, path, new, cause
 def test_format_1_keeps_its_own_weights_and_takes_the_rest_from_the_shipped_model(tmp_path, caplog):
     old, shipped = orjson.loads(FORMAT_1.read_bytes()), load_model()
     model = loaded(tmp_path, old)
-    assert not caplog.messages
+    [notice] = caplog.messages
     for name, scorer in old["scorers"].items():
-        assert {key: one for key, one in model.scorers[name].weights.items() if one} == {
-            key: one for key, one in scorer["weights"].items() if one
-        }
+        kept = {key: one for key, one in scorer["weights"].items() if one and f"'{name}.{key}'" not in notice}
+        own = model.scorers[name].weights if name in model.scorers else {}
+        assert {key: one for key, one in own.items() if one} == kept
+    assert notice.count("'") / 2 < sum(len(scorer["weights"]) for scorer in old["scorers"].values()) / 10
     assert dict(model.idf) == {term: float(value) for value, terms in old["idf"].items() for term in terms.split()}
-    assert (model.tracker, model.pipeline, model.lists.terms) == (
+    assert (model.tracker, model.pipeline, model.heads) == (
         shipped.tracker,
         shipped.pipeline,
-        shipped.lists.terms,
+        shipped.heads,
     )
     assert loaded(tmp_path, orjson.loads(dump_model(model))).fingerprint == model.fingerprint
 
@@ -119,7 +127,7 @@ def test_a_scorer_takes_no_feature_that_it_does_not_know():
 
 def test_training_a_new_idf_table_leaves_the_tracker_its_own(tmp_path):
     write_articles(tmp_path / "desk")
-    trained = Trainer(load_collections([tmp_path / "desk"], print), untrained_model(), None).fit()
+    trained = Trainer(load_collections([tmp_path / "desk"], print), untrained_model(), Settings()).fit()
     model = loaded(tmp_path, orjson.loads(dump_model(trained)))
     assert model.idf != load_model().idf
     assert model.tracker == load_model().tracker

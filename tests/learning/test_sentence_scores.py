@@ -1,14 +1,11 @@
 from datetime import date
 
-import numpy as np
-
 from socialtl.analysis import analyse_article
 from socialtl.lang.en.terms import terms_of
 from socialtl.model_file import load_model
 from socialtl.records import Article
 from socialtl.scoring.sentences.day_features import SentencePool
-from socialtl.scoring.sentences.scorer import parse_features, score_article, score_pool
-from socialtl.settings import Settings
+from socialtl.scoring.sentences.scorer import score_article, score_pool
 
 DAY = date(2024, 3, 13)
 
@@ -20,7 +17,7 @@ def article(key, text=None, title=None):
 def importances(articles, comments=()):
     sentences = [sentence for one in articles for sentence in one.sentences]
     pool = SentencePool(DAY, sentences, articles, comment_terms=[terms_of(text) for text in comments])
-    return dict(zip((one.text for one in sentences), score_pool(pool, load_model(None)).importances, strict=True))
+    return dict(zip((one.text for one in sentences), score_pool(pool, load_model(None)), strict=True))
 
 
 def test_what_others_report_beats_what_comes_first():
@@ -50,10 +47,3 @@ def test_odd_articles_get_finite_scores():
     for one in (article("a", "..."), article("b", "It is."), article("c", title="Dam fails"), article("d", " ", " ")):
         scores = [*score_article(one, load_model(None)), *importances([one], ["", "dam"]).values()]
         assert len(scores) == 2 * len(one.sentences) and all(0 <= score <= 1 for score in scores)
-
-
-def test_parse_features_count_names_and_shared_relations():
-    sentences = ["Ana Ortiz closed the bridge in Boston.", "Heavy rain flooded fields."]
-    features = parse_features(sentences, ["I am glad that they closed the bridge."], load_model().parser(Settings()))
-    assert (features[0] > 0).all() and not features[1].any()
-    assert np.isnan(parse_features(sentences, [], load_model().parser(Settings()))[:, 1:]).all()

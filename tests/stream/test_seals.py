@@ -95,8 +95,12 @@ def test_sealing_changes_no_entry_and_the_next_days_come_out_as_without_it(seed)
 def test_other_settings_apply_to_open_and_future_days_alone():
     stages = Stages()
     today = [
-        article(f"t{n}", f"Officials said that {text[0].lower()}{text[1:-1]} in {n + 50} cases.", 24 * 60)
-        for n, text in enumerate(NEWS)
+        article(
+            "t0", "Bus drivers in Kelder voted to strike for a week over pay and the new winter timetable.", 24 * 60
+        ),
+        article(
+            "t1", "The health board closed the maternity clinic in Kelder for a month after a burst pipe.", 24 * 60
+        ),
     ]
     stages.add([*story(), *today])
     *closed, opened = stages.settle()

@@ -10,8 +10,9 @@ from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Decision, Event
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
-from socialtl.timeline.compose import compose_day, remember
+from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
+from socialtl.timeline.memory import remember
 from socialtl.timeline.prepare import prepare_day
 
 DAY = date(2024, 3, 13)
@@ -70,8 +71,8 @@ def compose_days(articles, comments=(), decisions=(), event=None, **settings):
     chosen, model, memory, days = Settings(**settings), load_model(), Memory(), []
     for day in sorted({record.published.date() for record in articles}):
         prepared = prepare_day(pool_of(articles, comments, decisions, day, event), chosen, model)
-        entry, notes = compose_day(prepared, memory, chosen, model)
-        memory = remember(memory, entry, prepared.keywords, chosen, model, {})
+        entry, notes, remembered = compose_day(prepared, memory, chosen, model)
+        memory = remember(memory, Event(id="fire", **event or {}), day, remembered, chosen, model, {})
         days.append(SimpleNamespace(entry=entry, notes=notes, memory=memory))
     return days
 

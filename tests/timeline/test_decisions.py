@@ -96,7 +96,7 @@ def test_a_vetoed_article_takes_its_copies_and_their_comments():
     copy = article("copy", STORY.replace("main shipping", "main") + " Ferries were diverted to the southern pier.")
     articles = [*NEWS, copy, article("b", SCHOOLS)]
     comments = [*readers(), comment("on-copy", "Smoke over the eastern schools was awful.", article_id="copy")]
-    assert compose_days(articles, comments, [decide("veto", article="a")]) == compose_days(articles[2:])
+    assert entry_of(articles, comments, [decide("veto", article="a")]) == entry_of(articles[2:])
 
 
 def test_a_vetoed_phrase_is_nowhere():

@@ -28,11 +28,11 @@ def random_problem(seed, sentences=9):
     objective = Objective(
         weights=ObjectiveWeights(continuity=random.random(), connectivity=3 * random.random()),
         importance=random.random(sentences),
-        coverage=Coverage.measure(pool[:sentences], pool, 3.0),
+        coverage=Coverage.of_words(pool[:sentences], pool, 3.0),
         cohesion=sparse(random, sentences, 3, 0.3),
         staleness=random.random(sentences),
         supporters={2: frozenset({1, 5}), 4: frozenset({3}), 6: frozenset()},
-        vectors=pool[:sentences],
+        likeness=(pool[:sentences] @ pool[:sentences].T).toarray().__getitem__,
         comment_importance=random.random(comments),
         connectivity=sparse(random, sentences, comments, 0.5),
     )
@@ -127,4 +127,4 @@ def test_coverage_is_the_papers_sum_over_its_caps():
     similarities = (pool @ pool.T).toarray()
     caps = 5 / 40 * similarities.sum(axis=0)
     expected = np.minimum(similarities[[2, 7, 11]].sum(axis=0), caps).sum() / caps.sum()
-    assert Coverage.measure(pool, pool, 5.0).of([2, 7, 11]) == pytest.approx(expected, abs=0.002)
+    assert Coverage.of_words(pool, pool, 5.0).of([2, 7, 11]) == pytest.approx(expected, abs=0.002)

@@ -11,6 +11,7 @@ from socialtl.lang.en import parsing
 from socialtl.lang.en.parsing import PARSED_CHARACTERS
 from socialtl.model_file import load_model
 from socialtl.settings import Settings
+from socialtl.text import downloads
 
 
 def parse(text, settings):
@@ -19,7 +20,7 @@ def parse(text, settings):
 
 def test_a_named_pipeline_is_used_with_no_download(tmp_path, monkeypatch):
     named = Settings(spacy_model=ensure_pipeline(Settings()))
-    monkeypatch.setattr(parsing, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(downloads, "user_cache_path", lambda name: tmp_path)
     assert [token.lemma for token in parse("Gates rose.", named)][1:] == ["rise", "."]
     assert not list(tmp_path.iterdir())
 
@@ -37,10 +38,10 @@ def test_a_broken_download_leaves_nothing_and_names_the_remedy(tmp_path, monkeyp
         (scratch / "half").write_text("")
         raise OSError("connection reset")
 
-    monkeypatch.setattr(parsing, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(downloads, "user_cache_path", lambda name: tmp_path)
     monkeypatch.setattr(parsing, "_download", break_off)
     with pytest.raises(SocialtlError, match=r"--spacy-model.*connection reset"):
-        ensure_pipeline(Settings())
+        load_model().parser(Settings()).fetch()
     assert not list(tmp_path.iterdir())
 
 
@@ -51,9 +52,9 @@ def test_losing_the_race_to_another_process_keeps_its_copy(tmp_path, monkeypatch
         (scratch / "package" / "site-packages" / pin.name / folder / "ours").mkdir(parents=True)
         (tmp_path / folder / "theirs").mkdir(parents=True)
 
-    monkeypatch.setattr(parsing, "user_cache_path", lambda name: tmp_path)
+    monkeypatch.setattr(downloads, "user_cache_path", lambda name: tmp_path)
     monkeypatch.setattr(parsing, "_download", come_second)
-    assert [path.name for path in Path(ensure_pipeline(Settings())).iterdir()] == ["theirs"]
+    assert [path.name for path in Path(load_model().parser(Settings()).fetch()).iterdir()] == ["theirs"]
 
 
 def test_parsing_is_bounded_and_keeps_no_words():

@@ -197,7 +197,7 @@ def test_a_recap_brings_its_own_ranking_and_counts_sentences():
     pool, settings, model = pool_of([article("a", f"{STORY} {SCHOOLS}")]), Settings(words=10), load_model()
     ranking = Ranking(pool.articles[0].sentences, np.array([0.1, 0.2, 0.9, 1.0]))
     prepared = prepare_day(pool, settings, model, ranking, sentence_limit=2)
-    assert texts(compose_day(prepared, Memory(), settings, model).entry) == [INQUIRY, SCHOOLS]
+    assert texts(compose_day(prepared, Memory(), settings, model).entry) == [SCHOOLS, INQUIRY]
 
 
 def test_a_prepared_day_survives_pickling_and_a_short_list_reaches_the_same_entry():
@@ -218,11 +218,11 @@ def test_the_notes_say_why_a_sentence_lost():
     assert reasons["He refused to say more about the fire."] == "does not stand alone"
 
 
-@pytest.mark.parametrize(("words", "rows"), [(24, [2]), (45, [0, 1, 2])])
+@pytest.mark.parametrize(("words", "rows"), [(24, [2]), (45, [2, 0, 1])])
 def test_a_sentence_that_leans_on_another_comes_after_it_or_not_at_all(words, rows):
     suit = "Fishermen from the old town have brought a lawsuit against the owner of the burned warehouses."
     news = [article("a", f"{suit} The lawsuit seeks heavy damages for lost nets and boats."), article("b", CLOSURE)]
     pool, settings, model = pool_of(news), Settings(words=words), load_model()
     sentences = [sentence for one in pool.articles for sentence in one.sentences]
-    prepared = prepare_day(pool, settings, model, Ranking(sentences, np.array([0.1, 0.55, 0.5])))
+    prepared = prepare_day(pool, settings, model, Ranking(sentences, np.array([0.1, 0.4, 1.0])))
     assert texts(compose_day(prepared, Memory(), settings, model).entry) == [sentences[row].text for row in rows]

@@ -126,7 +126,9 @@ def test_under_the_papers_rule_one_stray_day_ends_a_thread(cohesion, continues):
 
 
 def test_a_name_that_the_parser_misses_in_a_headline_still_continues_its_thread():
-    first, second = threads("Donald Trump signed a relief bill.", "Trump Tests Negative for the Virus, His Doctor Says")
+    headline = article("b", None, day=1, title="Trump Tests Negative for the Virus, His Doctor Says")
+    days = compose_days([article("a", "Donald Trump signed a relief bill."), headline])
+    first, second = (day.entry.threads[0] for day in days)
     assert (second.id, second.label) == (first.id, "Trump")
 
 

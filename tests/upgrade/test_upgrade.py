@@ -91,6 +91,7 @@ def test_every_decision_is_listed_as_the_release_listed_it(upgraded):
     assert len(upgraded.first_decisions) == len(released) == len(story.DECISIONS) + 1
     for listed, before in zip(upgraded.first_decisions, released, strict=True):
         names = before.keys() - {"matches"}
+        assert (listed.get("keeps") or {}).pop("headline", None) is None
         assert {name: listed.get(name) for name in names} == {name: before[name] for name in names}
 
 
@@ -178,6 +179,11 @@ def test_the_author_of_an_old_comment_can_be_erased(upgraded):
         assert "Odile" not in entry
 
 
+def with_headline(entry):
+    """An entry that release 0.1 published has no field for one, and stays so on its topic."""
+    return {"headline": None, "headline_article_id": None} | orjson.loads(entry)
+
+
 def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker, tmp_path):
     entries, exported = upgraded.published(), upgraded.run("export").stdout
     assert not [text for text in (story.CANCELED, story.BY_ERASED_AUTHOR) if text.encode() in exported]
@@ -185,7 +191,9 @@ def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker,
     with Newsroom(broker, tmp_path) as fresh:
         fresh.run("publish", tmp_path / "export.jsonl", "--untagged")
         fresh.start_and_catch_up()
-        assert fresh.published() == entries
+        assert {key: with_headline(entry) for key, entry in entries.items()} == {
+            key: with_headline(entry) for key, entry in fresh.published().items()
+        }
 
 
 def test_what_the_release_had_accepted_is_carried_over_and_what_it_never_read_is_not(broker, tmp_path):

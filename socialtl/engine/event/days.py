@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import orjson
@@ -14,16 +14,20 @@ from socialtl.engine.event.membership import Membership, TrackedArticle
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import Redactor
 from socialtl.engine.seals.basis import DayItems
+from socialtl.engine.seals.chosen import chosen_in, with_texts
 from socialtl.engine.seals.sealed_day import SealedDay
 from socialtl.engine.seals.store import Seals
 from socialtl.engine.store import DayIndex
+from socialtl.lang import terms_of
 from socialtl.model import Model
 from socialtl.records import Comment, DayNotes, Entry, Seal, Volume, limits
 from socialtl.records.times import day_of
-from socialtl.scoring import CONTEXT_DAYS
+from socialtl.scoring import CONTEXT_DAYS, FEWEST_COMMENTS, SAMPLED_COMMENTS
 from socialtl.settings import Settings
-from socialtl.timeline.compose import compose_day, remember
+from socialtl.text.phrases import Terms
+from socialtl.timeline.compose import ComposedDay, compose_day
 from socialtl.timeline.day import DayPool, KnownEntities, Memory, PreparedDay
+from socialtl.timeline.memory import Remembered, remember
 from socialtl.timeline.prepare import prepare_day
 
 # Like `map`, but it may call the function in copies of this process, so only the results count.
@@ -57,6 +61,12 @@ class Days:
         self.prepared.pop(day, None)
         self.fold.mark(day, mark)
 
+    def touch_comments(self, day: date, mark: DirtyMark) -> None:
+        """Touch a day whose comments may have changed, and the next, which measures its own against them."""
+        self.touch(day, mark)
+        if (following := day + timedelta(1)) in self.fold or following in self.prepared:
+            self.touch(following, mark._replace(urgency=Urgency.KNOCK_ON))
+
     def touch_days_of(self, articles: Sequence[TrackedArticle], mark: DirtyMark) -> None:
         """Touch the days that the articles tell of, and the later ones for which they are context."""
         for day in set().union(*(article.told for article in articles)):
@@ -74,10 +84,10 @@ class Days:
         mark = DirtyMark(Urgency.DIRECT, cause)
         for day in _pop_due(self.membership.due_at, self._policy.now):
             self.touch_articles(day, DirtyMark(Urgency.AT_ONCE, cause))
-            self.touch(day, mark)  # an article of another event can release tagged comments
+            self.touch_comments(day, mark)  # an article of another event can release tagged comments
             self.touch_sealed(self._day_index.reach_of(day), mark)
         for day in _pop_due(self._due_at, self._policy.now):
-            self.touch(day, mark)
+            self.touch_comments(day, mark)
 
     def stale(self) -> list[date]:
         return [*self.membership.fold.stale, *self.fold.stale]
@@ -104,10 +114,12 @@ class Days:
 
     def _gather(self, day: date) -> tuple[DayPool | None, Volume]:
         """Return the day's pool, if it has anything that could be shown, and how much was published on it."""
-        day_index, members_on, reach = self._day_index, self.membership.members, self._settings.settle_days
+        day_index, members_on, reach = self._day_index, self.membership.pooled, self._settings.settle_days
         own = members_on(day)
         comments = self._released_comments(day, {one.verdict.article_id for one in own})
-        volume = Volume(day=day, articles=len(own), comments=len(comments))
+        vetoed = {one.verdict.article_id for one in own if not one.verdict.accepted}
+        counted = sum(one.article_id not in vetoed for one in comments)
+        volume = Volume(day=day, articles=len(own) - len(vetoed), comments=counted)
         near = (day + timedelta(apart) for apart in range(-reach, reach + 1) if not -CONTEXT_DAYS <= apart <= 0)
         earlier = [one for back in range(1, CONTEXT_DAYS + 1) for one in members_on(day - timedelta(back))]
         others = [one for when in near for one in members_on(when) if day in one.told]
@@ -122,8 +134,14 @@ class Days:
             comments=day_index.analysed_comments(day, comments),
             subjects=tuple(one.verdict.subject for one in own if one.verdict.shift and one.verdict.subject),
             rules=self._policy.rules,
+            earlier_comments=self._sample_at_close(day - timedelta(1)) if len(comments) >= FEWEST_COMMENTS else (),
         )
         return pool, volume
+
+    def _sample_at_close(self, day: date) -> tuple[Terms, ...]:
+        comments = self._released_comments(day, {one.verdict.article_id for one in self.membership.pooled(day)})
+        on_time = [one for one in comments if self._day_index.day_of(one) <= day]
+        return tuple(terms_of(one.text) for one in on_time[:: 1 + len(on_time) // SAMPLED_COMMENTS])
 
     def _released_comments(self, day: date, members: set[str]) -> list[Comment]:
         """Return the day's comments that belong to the event, whose articles of that day are `members`."""
@@ -175,15 +193,16 @@ class Days:
             self._due_at |= {day: due} if due else {}
             yield day
 
-    def trust_published(self, entry: Entry, cause: int) -> None:
+    def trust_published(self, entry: Entry, notes: DayNotes | None, cause: int) -> None:
         """Take a published entry on trust, to learn cheaply what later days inherit. It is computed later."""
-        self._remember(entry.day, entry, cause)
+        self._remember(entry.day, with_texts(chosen_in(entry, notes), entry, self._day_index), cause)
         self.touch(entry.day, DirtyMark(Urgency.KNOCK_ON, cause))
 
     def compose(self, day: date, notes: DayNotes | None, cause: int) -> tuple[Entry | None, DayNotes | None]:
         """Return the day's entry and notes. `notes` are the published ones, which a sealed day keeps."""
         if seal := self._seals.get(day):
             entry, notes = self._show_sealed(seal, day, notes)
+            remembered = with_texts(chosen_in(seal.entry, seal), seal.entry, self._day_index)
         elif self.archived or not self.prepare(day):
             self.prepared.pop(day, None)
             self._entities.pop(day, None)
@@ -191,32 +210,32 @@ class Days:
             self.fold.record(day, None, cause)
             return None, None
         else:
-            entry, notes = self._compute(day)
+            entry, notes, remembered = self._compute(day)
         if entry:
             is_today = day >= day_of(self._policy.now, self._day_index.event.zone)
             entry = replace(fitted_entry(entry), status="open" if is_today else "closed").with_digest()
-        self._remember(day, entry, cause)
+        self._remember(day, remembered, cause)
         return entry, notes
 
-    def _compute(self, day: date) -> tuple[Entry | None, DayNotes | None]:
+    def _compute(self, day: date) -> ComposedDay:
         if not (prepared := self.prepare(day)):
-            return None, None
-        entry, notes = compose_day(prepared, self.fold.before(day), self._settings, self._model)
+            return ComposedDay(None, None)
+        entry, notes, remembered = compose_day(prepared, self.fold.before(day), self._settings, self._model)
         self._entities[day] |= prepared.known_entities()
         redactor = Redactor(self._policy, self._day_index)
-        return entry and redactor.redact(entry), notes and redactor.screen(fitted_notes(notes))
+        return ComposedDay(entry and redactor.redact(entry), notes and redactor.screen(fitted_notes(notes)), remembered)
 
     def _show_sealed(self, seal: Seal, day: date, notes: DayNotes | None) -> tuple[Entry | None, DayNotes | None]:
         sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings, self._model.similarity)
         with self._policy.noting_due_time(self._due_at, day):
-            shown = sealed.show(None, None) if self.archived else sealed.show(notes, partial(self._compute, day))
+            shown = sealed.show(None, None) if self.archived else sealed.show(notes, lambda: self._compute(day)[:2])
         self.prepared.pop(day, None)
         self._set_volume(day, seal.volume)
         return shown
 
-    def _remember(self, day: date, entry: Entry | None, cause: int) -> None:
-        before, keywords = self.fold.before(day), self._day_index.event.keywords
-        memory = remember(before, entry, keywords, self._settings, self._model, self._entities[day])
+    def _remember(self, day: date, chosen: Remembered, cause: int) -> None:
+        before, event = self.fold.before(day), self._day_index.event
+        memory = remember(before, event, day, chosen, self._settings, self._model, self._entities[day])
         self.fold.record(day, memory, cause)
 
 

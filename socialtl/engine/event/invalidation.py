@@ -67,7 +67,7 @@ class DecisionApplier:
 
     def _touch_comments(self, comments: Iterable[Comment | None], mark: DirtyMark) -> None:
         for day in {self._day_index.home_of(comment) for comment in comments if comment}:
-            self._days.touch(day, mark)
+            self._days.touch_comments(day, mark)
 
     def _touch_all(self, cause: int) -> None:
         for day in self._days.fold:

@@ -26,10 +26,11 @@ class TrackedArticle:
     told: frozenset[date]  # its own day, and the near ones that it mentions or, once updated, reports
     mentions: DayMentions
     content: int  # a hash of the record
+    pooled: bool  # it belongs, or would without its veto. The automatic choice must not feel a veto
 
     def effect(self) -> tuple[object, ...]:
         """Return all that a timeline could tell apart."""
-        return self.content, self.verdict.shift and self.verdict.subject
+        return self.content, self.verdict.accepted, self.verdict.shift and self.verdict.subject
 
 
 class Standing(NamedTuple):
@@ -50,21 +51,30 @@ class Membership:
     def judged(self) -> Iterator[TrackedArticle]:
         return (one for day in self.fold for one in self._judged.get(day, ()))
 
-    def members(self, day: date) -> list[TrackedArticle]:
-        return [one for one in self._judged.get(day, ()) if one.verdict.accepted]
+    def pooled(self, day: date) -> list[TrackedArticle]:
+        return [one for one in self._judged.get(day, ()) if one.pooled]
 
     def track(self, day: date, labels: Mapping[str, bool], cause: int) -> list[TrackedArticle]:
         """Judge a day's articles again. Gives those that joined, left or changed."""
         articles = self._released(day) if self._can_matter(day) else []
         candidates = [candidate for article in articles if (candidate := self._candidate(article, labels))]
-        judged, state = [], None
+        judged: list[TrackedArticle] = []
+        state = None
         if candidates:
             event, model, earlier = self._day_index.event, self._model.tracker, self.fold.before(day)
             verdicts, state = track_day(earlier, day, candidates, event, self._settings, model, self.with_paragraphs)
-            judged = [self._kept(one.article, verdict) for one, verdict in zip(candidates, verdicts, strict=True)]
-        before, self._judged[day] = self.members(day), judged
+            unvetoed = verdicts
+            if any(one.label is False for one in candidates):
+                pins = {name: label for name, label in labels.items() if label}
+                others = (self._candidate(one.article.article, pins) or one for one in candidates)
+                unvetoed = track_day(earlier, day, list(others), event, self._settings, model)[0]
+            for one, verdict, other in zip(candidates, verdicts, unvetoed, strict=True):
+                judged.append(
+                    self._kept(one.article, verdict, other.accepted if one.label is False else verdict.accepted)
+                )
+        before, self._judged[day] = self.pooled(day), judged
         self.fold.record(day, state, cause)
-        after = self.members(day)
+        after = self.pooled(day)
         return [*_unmatched(before, after), *_unmatched(after, before)]
 
     def _can_matter(self, day: date) -> bool:
@@ -96,13 +106,13 @@ class Membership:
         is_alike = not (keyword or is_tagged) and bool(matcher.by_likeness(article))
         return Standing(labels.get(article.id, is_tagged or None), keyword, is_alike)
 
-    def _kept(self, article: AnalysedArticle, verdict: TrackerVerdict) -> TrackedArticle:
+    def _kept(self, article: AnalysedArticle, verdict: TrackerVerdict, pooled: bool) -> TrackedArticle:
         reach = timedelta(self._settings.settle_days)
         mentioned = (mention.day for sentence in article.sentences for mention in sentence.mentions)
         later = (sentence.day for sentence in article.sentences if article.day < sentence.day <= article.day + reach)
         told = frozenset({article.day, *later, *(day for day in mentioned if article.day - reach <= day < article.day)})
         mentions = DayMentions.of(article, self._keyword_terms)
-        return TrackedArticle(verdict, article.day, told, mentions, hash(article.article))
+        return TrackedArticle(verdict, article.day, told, mentions, hash(article.article), pooled)
 
 
 def _unmatched(these: list[TrackedArticle], those: list[TrackedArticle]) -> Iterator[TrackedArticle]:

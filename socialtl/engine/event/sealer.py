@@ -7,7 +7,9 @@ from typing import Any
 
 from socialtl.engine.event.state import EventState
 from socialtl.engine.seals.basis import DayItems, basis_of
+from socialtl.engine.seals.chosen import chosen_in
 from socialtl.records import Change, DayNotes, Entry, Seal, ShownComment
+from socialtl.records.outputs import Chosen
 from socialtl.scoring import CONTEXT_DAYS
 
 
@@ -110,7 +112,14 @@ class Sealer:
         published = (one for one in (overview.volumes if overview else ()) if one.day == day)
         volume = state.days.volumes.get(day) or next(published, None) if day else None
         updated = state.seals.next_time(day, state.now)
-        state.add_seal(Seal(event=state.event.id, day=day, updated=updated, volume=volume, **contents))
+        chosen = self._chosen(day, contents.get("entry")) if day else None
+        state.add_seal(Seal(event=state.event.id, day=day, updated=updated, volume=volume, chosen=chosen, **contents))
+
+    def _chosen(self, day: date, entry: Entry | None) -> tuple[Chosen, ...] | None:
+        """Return what later days remember of the day, or None if that is what its entry shows."""
+        seal = self._state.seals.get(day)
+        chosen = chosen_in(seal.entry, seal) if seal else chosen_in(entry, self._state.published.notes.get(day))
+        return None if chosen == chosen_in(entry, None) else chosen
 
     def page_out(self, *, idle: bool = False) -> None:
         """Move old days to disk. Work in hand keeps the days around it, and the next unsealed day keeps its context."""

@@ -19,10 +19,9 @@ from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.times import day_of
 from socialtl.settings import Settings
 from socialtl.timeline.day import DayPool
-from socialtl.timeline.recap import rank_days
+from socialtl.timeline.recap import rank_days, spread_over_story
 from socialtl.tracking import TrackerVerdict
 
-RECAP_DAYS = 10
 _LATEST_DAYS = 2  # the likeliest to have changed while no worker had the event
 
 
@@ -171,7 +170,8 @@ class EventState:
                 self._screen_again(citing)
             if isinstance(item, Comment):
                 day = self.day_index.home_of(item)
-                self.days.touch(day, self._mark())
+                is_late = self.day_index.day_of(item) > day
+                (self.days.touch if is_late else self.days.touch_comments)(day, self._mark())
                 self.day_index.in_memory[day] = None
             else:
                 self._touch_article(item, revised=old is not None)
@@ -193,13 +193,13 @@ class EventState:
             days = {self.day_index.day_of(item) for item in items if item}
             self._screen_again(days)
             for day in days:
-                self.days.touch(day, self._mark())
+                self.days.touch_comments(day, self._mark())
 
     def _touch_article(self, article: Article, *, revised: bool) -> None:
         day = self.day_index.day_of(article)
         self.days.touch_articles(day, self._mark(Urgency.AT_ONCE if revised else Urgency.DIRECT))
         if self.store.thread(article.id):
-            self.days.touch(day, self._mark())
+            self.days.touch_comments(day, self._mark())
             self._touch_tagged_comments(article.id)
         if revised:
             self._screen_again(self.day_index.reach_of(day))
@@ -210,7 +210,7 @@ class EventState:
         """Mark the days on which the article's tagged comments were posted, as they stand there until it comes."""
         comments = filter(None, map(self.store.comment, self.store.thread(article_id)))
         for day in {self.day_index.day_of(comment) for comment in comments if self.event.id in comment.events}:
-            self.days.touch(day, self._mark())
+            self.days.touch_comments(day, self._mark())
 
     def _mark(self, urgency: Urgency = Urgency.DIRECT) -> DirtyMark:
         return DirtyMark(urgency, self.cause)
@@ -282,7 +282,7 @@ class EventState:
                 day, mark = taken
                 if day in self._trusted and day in self.published.entries:
                     self._trusted.remove(day)
-                    self.days.trust_published(self.published.entries[day], mark.cause)
+                    self.days.trust_published(self.published.entries[day], self.published.notes.get(day), mark.cause)
                     return None, []
                 return day, self.compose(day, mark)
         return None
@@ -300,14 +300,14 @@ class EventState:
         members = [one for one in self.days.membership.judged() if one.verdict.accepted]
         ranked = rank_days([one.mentions for one in members], self.event, self._model)
         pinned = [one.day for one in self.policy.rules.pins if one.day]
-        days = *pinned, *ranked, *sorted(self.seals.days())
-        best = dict.fromkeys(day for day in days if day in self.published.entries)
+        days = *pinned, *ranked, *sorted(self.published.entries)
+        best = list(dict.fromkeys(day for day in days if day in self.published.entries))
         overview = Overview(
             event=self.event.id,
             title=self.title(),
             timezone=self.event.timezone,
             volumes=tuple(self.days.volumes[day] for day in sorted(self.days.volumes)),
-            recap=tuple(best)[:RECAP_DAYS],
+            recap=spread_over_story(best, pinned),
         )
         return self.redactor().overview(overview)
 

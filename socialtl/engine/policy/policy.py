@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from hashlib import blake2b
 
-from socialtl.analysis import AnalysedArticle
+from socialtl.analysis import AnalysedArticle, is_news, title_of
 from socialtl.editorial import Rules
 from socialtl.engine.store import ItemStore
 from socialtl.records import Article, Comment, Decision, Event, ShownComment
@@ -97,6 +97,13 @@ class Policy:
             if not analysed or all(sentence.text != text for sentence in analysed.sentences):
                 return False
         return not self.rules.forbids_quoting(text, article or Article(id=article_id, published=self.now))
+
+    def allows_title(self, title: str, article_id: str) -> bool:
+        """Return whether a title that was chosen earlier as a headline may still be shown."""
+        article = self.store.article(article_id)
+        if not self.allows_article(article_id) or (article and not (title_of(article) == title and is_news(article))):
+            return False
+        return not self.rules.forbids_quoting(title, article or Article(id=article_id, published=self.now))
 
     @staticmethod
     def is_as_sealed(article: Article, sentence: str, basis: Container[str] | None) -> bool:

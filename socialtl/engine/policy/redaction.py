@@ -1,5 +1,6 @@
 """Strips what may not be shown from a document. It needs no optimiser, so it never waits for one."""
 
+import operator
 from collections.abc import Container, Iterator
 from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
@@ -15,7 +16,9 @@ Part = TypeVar("Part")
 CREDITS = ("title", "url", "source", "correction")  # what a shown sentence takes from its article
 
 # Every other string in a document is taken for text that readers see, so a new field is screened unless it is listed.
-IDENTIFIERS = frozenset("type id event status article_id sentence_id thread published timezone digest pinned".split())
+IDENTIFIERS = frozenset(
+    "type id event status article_id headline_article_id sentence_id thread published timezone digest pinned".split()
+)
 
 
 def screen(part: Part, policy: Policy, basis: Container[str] | None = ()) -> Part | None:
@@ -38,7 +41,17 @@ def screen(part: Part, policy: Policy, basis: Container[str] | None = ()) -> Par
         for field, value in _shown_fields(part)
         if (left := screened(value)) != value
     }
+    if isinstance(part, Entry) and part.headline and not _allows_headline(part, changes, policy):
+        changes["headline"] = None
     return replace(part, **changes) if changes else part  # type: ignore[type-var]
+
+
+def _allows_headline(entry: Entry, changes: dict[str, Any], policy: Policy) -> bool:
+    """Return whether the headline's article still has that title, and its lead stands: it states the lead's news."""
+    leads = (
+        [one.id for one in sentences[:1]] for sentences in (entry.sentences, changes.get("sentences", entry.sentences))
+    )
+    return operator.eq(*leads) and policy.allows_title(entry.headline or "", entry.headline_article_id or "")
 
 
 def texts_of(value: object) -> Iterator[str]:
@@ -149,4 +162,5 @@ def linked(entry: Entry) -> Entry | None:
     comments = tuple(one if one.sentence_id in ids else replace(one, sentence_id=None) for one in entry.comments)
     used = tuple(threads[name] for name in dict.fromkeys(one.thread for one in entry.sentences) if name in threads)
     subjects = tuple(subject for subject in entry.subjects if subject.label)
-    return replace(entry, comments=comments, threads=used, subjects=subjects).with_digest()
+    source = entry.headline_article_id if entry.headline else None
+    return replace(entry, headline_article_id=source, comments=comments, threads=used, subjects=subjects).with_digest()

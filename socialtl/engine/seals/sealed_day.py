@@ -52,7 +52,7 @@ class SealedDay:
         new_ids: dict[str | None, str] = {name: one.id for name, one in current.items()}
         comments = (replace(one, sentence_id=new_ids.get(one.sentence_id, one.sentence_id)) for one in entry.comments)
         sentences = {one.text or one.id: one for one in current.values()}  # a correction can make two into one
-        return replace(entry, sentences=tuple(sentences.values()), comments=tuple(comments))
+        return _with_sentences(replace(entry, comments=tuple(comments)), tuple(sentences.values()))
 
     def _current(self, shown: ShownSentence) -> ShownSentence:
         """Return the sentence as its article has it now, or with no text if the article no longer gives it."""
@@ -75,7 +75,8 @@ class SealedDay:
         if self._freeze:
             return len(entry.items) < len(self._freeze.sentences) + len(self._freeze.comments)
         has_room = sealed.status == "open" or len(entry.items) < len(sealed.items)
-        return has_room or bool(self._since.ended_pins) or self._since.bring_anything()
+        lost_headline = sealed.headline_article_id is not None and not entry.headline
+        return has_room or lost_headline or bool(self._since.ended_pins) or self._since.bring_anything()
 
     def _amended(self, sealed: Entry, entry: Entry, fresh: Entry, pinned: Sequence[str]) -> Entry:
         most_words = max(self._settings.words, _size(entry.sentences))
@@ -85,7 +86,11 @@ class SealedDay:
         comments = self._merged(entry.comments, fresh.comments, len(sealed.comments) + spare, pinned, most_comments)
         labelled = [one for one in entry.threads if one.label]
         threads = *entry.threads, *fresh.threads, *labelled  # of two with one id, the later counts
-        return replace(entry, sentences=sentences, comments=comments, threads=threads)
+        lead, entry = _lead(entry), _with_sentences(replace(entry, comments=comments, threads=threads), sentences)
+        needs_headline = not entry.headline and (sealed.headline_article_id or _lead(entry) != lead)
+        if needs_headline and _lead(entry) == _lead(fresh):
+            return replace(entry, headline=fresh.headline, headline_article_id=fresh.headline_article_id)
+        return entry
 
     def _merged(
         self, kept: Sequence[Shown], fresh: Sequence[Shown], places: int, pinned: Sequence[str], room: int
@@ -139,7 +144,14 @@ class SealedDay:
         if not (notes or pinned or self._freeze):
             return None
         others = tuple(one for one in notes.runners_up if one.id not in ids) if notes else ()
-        notes = DayNotes(event=entry.event, day=entry.day, runners_up=others, pinned=pinned, frozen=bool(self._freeze))
+        notes = DayNotes(
+            event=entry.event,
+            day=entry.day,
+            runners_up=others,
+            pinned=pinned,
+            frozen=bool(self._freeze),
+            chosen=notes.chosen if notes else None,
+        )
         return self._redactor.screen(notes)
 
 
@@ -152,7 +164,17 @@ def _within(freeze: Kept, entry: Entry) -> Entry:
         return any(one.article == own.article and one.resemblance(own) for one in fingerprints)
 
     featured = tuple(one for one in entry.comments if one.id in comments)
-    return replace(entry, sentences=tuple(filter(is_kept, entry.sentences)), comments=featured)
+    return _with_sentences(replace(entry, comments=featured), tuple(filter(is_kept, entry.sentences)))
+
+
+def _with_sentences(entry: Entry, sentences: tuple[ShownSentence, ...]) -> Entry:
+    """Return the entry with other sentences. Its headline states the news of its lead, so it goes if that changes."""
+    changed = replace(entry, sentences=sentences)
+    return changed if _lead(changed) == _lead(entry) else replace(changed, headline=None)
+
+
+def _lead(entry: Entry) -> str | None:
+    return entry.sentences[0].text if entry.sentences else None
 
 
 def _size(items: Sequence[ShownSentence | ShownComment]) -> int:

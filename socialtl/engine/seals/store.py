@@ -88,7 +88,9 @@ def without_erased(seal: Seal, store: ItemStore, *, all_known: bool = True) -> S
         by_author = held.text == BLANK if held else by_name
         return by_author or control.is_erased(seal.event, "comment", comment.id)
 
-    gone = {one.article_id for one in entry.sentences if store.is_erased(seal.event, "article", one.article_id)}
+    gone = {name for kind, name in entry.sources() if kind == "article" and store.is_erased(seal.event, kind, name)}
+    if entry.headline and entry.headline_article_id in gone:
+        seal = replace(seal, entry=(entry := replace(entry, headline=None)))
     no_text: dict[str, None] = dict.fromkeys(CREDITS)
     sentences = tuple(replace(one, text="", **no_text) if one.article_id in gone else one for one in entry.sentences)  # type: ignore[arg-type]
     comments = tuple(replace(one, text="", author=None) if is_erased(one) else one for one in entry.comments)

@@ -17,6 +17,7 @@ def to_atom(timelines: Sequence[Timeline]) -> str:
             "id": _urn(entry_key(entry.event, entry.day)),
             "timeline": timeline,
             "day": entry.day,
+            "headline": entry.headline,
             "updated": timeline.updated(entry),
             "content": render("summary.html", timeline=timeline, entry=entry),
         }

@@ -63,6 +63,17 @@ def wording(sentence: ShownSentence) -> str:
     return text + closing if marks[-1][1] else text
 
 
+def heading(entry: Entry) -> str:
+    """Return the headline to set above the sentences. One that is itself the lead is not said twice."""
+    headline = one_line(entry.headline or "")
+    return "" if any(one_line(one.text) == headline for one in entry.sentences[:1]) else headline
+
+
+def title(entry: Entry) -> str:
+    """Return the headline or, with none, the date."""
+    return one_line(entry.headline or "") or long_date(entry.day)
+
+
 def around(text: str, label: str) -> tuple[str, str, str]:
     """Return the text before the label's first mention, the mention, and the text after it."""
     found = re.search(phrase_pattern(label).pattern, text, re.IGNORECASE) if label else None

@@ -34,7 +34,7 @@ def _update(timeline: Timeline, entry: Entry) -> dict[str, Any]:
     articles = {sentence.article_id: sentence for sentence in entry.sentences}.values()
     return _node(
         "BlogPosting",
-        headline=display.long_date(entry.day),
+        headline=display.title(entry),
         url=timeline.address_of(entry.day),
         articleBody=" ".join(map(display.wording, entry.sentences)),
         datePublished=timeline.start_of(entry.day).astimezone(timeline.zone).isoformat(),

@@ -24,6 +24,8 @@ def _blocks(timeline: Timeline) -> Iterator[str]:
     yield f"# {_escape(timeline.title)}"
     for entry in timeline.entries:
         yield f"## {display.long_date(entry.day)}{' (still open)' if entry.status == 'open' else ''}"
+        if heading := display.heading(entry):
+            yield f"### {_escape(heading)}"
         for subject in entry.subjects:
             yield f"**New subject:** {_escape(subject.label)}"
         for sentence, comments in display.pairs(entry):

@@ -9,10 +9,10 @@ from zoneinfo import ZoneInfo
 
 from socialtl.formats.write.display import one_line
 from socialtl.records import Entry, Overview, Subject
+from socialtl.records.outputs import count_key_days
 from socialtl.records.times import instant_of, parse_moment
 
 COLOURS = 8  # as many as styles/page.css has
-_FEWEST_KEY_DAYS, _MOST_KEY_DAYS = 3, 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,10 +78,9 @@ class Timeline:
 
     @cached_property
     def key_days(self) -> frozenset[date]:
-        """The recap: the best third of the days that have an entry, within limits."""
+        """The days that "Catch me up" shows."""
         present = {entry.day for entry in self.entries}
-        wanted = max(_FEWEST_KEY_DAYS, min(_MOST_KEY_DAYS, len(present) // 3))
-        return frozenset([day for day in self.overview.recap if day in present][:wanted])
+        return frozenset([day for day in self.overview.recap if day in present][: count_key_days(len(present))])
 
     def start_of(self, day: date) -> datetime:
         return instant_of(day, self.zone)
@@ -119,7 +118,8 @@ def along(entries: Iterable[Entry], thread: str) -> list[Entry]:
         if sentences := tuple(sentence for sentence in entry.sentences if sentence.thread == thread):
             ids = {sentence.id for sentence in sentences}
             comments = tuple(comment for comment in entry.comments if comment.sentence_id in ids)
-            found.append(replace(entry, sentences=sentences, comments=comments))
+            headline = entry.headline if sentences[0] == entry.sentences[0] else None
+            found.append(replace(entry, headline=headline, sentences=sentences, comments=comments))
     return found
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import orjson
 
-from socialtl.formats.write.display import long_date, one_line
+from socialtl.formats.write.display import one_line, title
 from socialtl.formats.write.html import render
 from socialtl.formats.write.timeline import Timeline, joint_title
 from socialtl.records import Entry
@@ -35,7 +35,7 @@ def _slides(timeline: Timeline, alone: bool) -> Iterator[dict[str, Any]]:
             "unique_id": f"{quote(entry.event, safe='').replace('%', '_')}-{entry.day}",
             "start_date": _date(entry.day),
             "group": escape((_row(entry, rows) if alone else timeline.title).translate(_NO_BRACKETS)),
-            "text": {"headline": long_date(entry.day), "text": render("summary.html", timeline=timeline, entry=entry)},
+            "text": {"headline": escape(title(entry)), "text": render("summary.html", timeline=timeline, entry=entry)},
             "autolink": False,
         }
 

@@ -12,7 +12,7 @@ from socialtl.text.phrases import Terms
 # One word that turns the news around, though the rest of the sentence is yesterday's.
 _PAIRS = " ".join(word_list("claims.opposites")).split(",")
 _OPPOSITES = [[frozenset(terms_of(side)) for side in pair.split("/")] for pair in _PAIRS]
-_NEGATION = re.compile(r"\b(?:not|no|never|cannot)\b|n['’]t\b", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not|no|never|cannot|refus(?:e[ds]?|ing|al) to)\b|n['’]t\b", re.IGNORECASE)
 _CAPITALISED = re.compile(r"\b[A-Z]\w+")
 _UNITS = frozenset(terms_of("people percent million billion thousand"))
 _COUNTED = re.compile(
@@ -62,7 +62,24 @@ class Claim:
 
     def reverses(self, other: "Claim") -> bool:
         """Return whether one denies or undoes the other, given that their wording is alike."""
-        return self.negated != other.negated or any(-side in other.sides for side in self.sides)
+        return self.negated != other.negated or self.opposes(other)
+
+    def opposes(self, other: "Claim") -> bool:
+        return any(-side in other.sides for side in self.sides)
+
+    def changes(self, other: "Claim") -> bool:
+        """Return whether one reverses the other or counts its subject again, given that their meaning is alike."""
+        recounts = bool(self.counted & other.counted) and self.figures != other.figures and not self.is_parallel(other)
+        return recounts or self.reverses(other)
+
+    def is_parallel(self, other: "Claim") -> bool:
+        """Return whether the two count different things, as Italy's toll and Spain's do."""
+        differ = self.figures - other.figures and other.figures - self.figures
+        is_part = self.counts_less_of_something_else(other) or other.counts_less_of_something_else(self)
+        return bool(differ and self.counted & other.counted) and (is_part or self.has_other_names(other))
+
+    def has_other_names(self, other: "Claim") -> bool:
+        return bool(self.names - other.wording and other.names - self.wording)
 
 
 def is_negated(text: str) -> bool:

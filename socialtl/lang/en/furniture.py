@@ -1,10 +1,8 @@
 """Text that belongs to the page and not to the report: datelines, bylines, credits, prompts and notices."""
 
 import re
-from itertools import pairwise
 
-from socialtl.lang.en.dating import MONTH, WEEKDAY, has_tense
-from socialtl.lang.en.headlines import has_finite_verb
+from socialtl.lang.en.dating import MONTH
 from socialtl.lang.en.lists import phrase_lists
 from socialtl.lang.en.splitting import join_broken_lines, split_sentences
 from socialtl.lang.en.terms import terms_in, terms_of
@@ -34,7 +32,7 @@ _TIME_STAMP = re.compile(
     rf"(?:19|20)\d\d[,;:]? (?:Last updated at |- |at )?\d\d?[:.]\d\d ?(?:{_HALF}(?: {_ZONE})?|{_ZONE})(?: Help)?(?: |$)"
     r"|pdated at \d\d:\d\d \w{2,3},? \w{6,9}, \d\d? \w{3,9} \d{4}(?: |$)"
 )
-_HEAD_CHARACTERS, _HEADLINE_CHARACTERS = 400, 60
+_HEAD_CHARACTERS = 400
 
 _LABELS = "|".join(sorted(phrase_lists("furniture")["labels"]))
 _PAGE_OPENING = re.compile(
@@ -68,10 +66,6 @@ _PICTURE = re.compile(
     r"|\b[Ii]n this (?:[\w.,]{1,12} ){0,5}(?:photo|photograph|image|picture)\b"
     r"|\bposes? for (?:a )?(?:photo|portrait|picture)"
 )
-_DAY = rf"{MONTH}\.? \d\d?"
-_ENDS_IN_DATE = re.compile(rf"(?:(?:,|day,?| on) {_DAY}(?:, \d{{4}})?| {WEEKDAY})\.$")
-_BARE_DATE_AT_END = re.compile(rf"(?<! on| of| by| to)(?<! since| until) {_DAY}, \d{{4}}\.$")
-_STARTS_WITH_DATE = re.compile(rf"(?:AP |AFP |Reuters )?{_DAY}(?:, \d{{4}})?: ")
 _PICTURE_CUES = frozenset(terms_in("furniture.picture_cues"))
 _CREDITS = ("Photo", "(Photo", "Credit", "(AP Photo", "AP Photo", "REUTERS/", "Image", "Picture", "Getty", "(Published")
 
@@ -129,23 +123,3 @@ def is_caption(text: str, terms: Terms, following: str) -> bool:
     if following.startswith(_CREDITS) and is_furniture(following, terms_of(following)):
         return True
     return not _PICTURE_CUES.isdisjoint(terms) and bool(_PICTURE.search(text))
-
-
-def reads_like_caption(text: str) -> bool:
-    """Return whether there is a date with the simple present, as in "A man walks past a shop on February 5."."""
-    if _STARTS_WITH_DATE.match(text):
-        return True
-    if text[-2:-1] not in "y0123456789":
-        return False
-    return bool(_BARE_DATE_AT_END.search(text[-30:]) or (_ENDS_IN_DATE.search(text[-30:]) and not has_tense(text)))
-
-
-def holds_headline(text: str, terms: Terms) -> bool:
-    """Return whether the headline ran into the first sentence, which then says the same twice with no comma between."""
-    pairs = list(pairwise(terms))
-    return len(set(pairs)) < len(pairs) and "," not in text[:_HEADLINE_CHARACTERS] and _is_headline_like(text)
-
-
-def _is_headline_like(text: str) -> bool:
-    opening = text[:_HEADLINE_CHARACTERS].split()[:-1]
-    return has_finite_verb(opening) and not has_tense(" ".join(opening[:6]))

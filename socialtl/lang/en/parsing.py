@@ -4,17 +4,16 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import Lock
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
-from platformdirs import user_cache_path
 from pydantic import Field
 
-from socialtl.errors import SocialtlError, UsageError
+from socialtl.errors import UsageError
 from socialtl.text.caches import cached
+from socialtl.text.downloads import cached_folder
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -67,16 +66,8 @@ class Parser:
 
     def fetch(self) -> str:
         """Return the pipeline's name or folder. The pinned one is fetched into the user's cache if it is not there."""
-        folder = user_cache_path("socialtl") / f"{self.pin.name}-{self.pin.version}"
-        if not self.local and not folder.is_dir():
-            try:
-                _install(self.pin, folder)
-            except Exception as error:  # rattler's errors have no common base
-                raise SocialtlError(
-                    f"could not fetch spaCy's {folder.name} from conda-forge into {folder.parent}. Connect to the "
-                    f"network once, or name a local pipeline with --spacy-model. Cause: {' '.join(str(error).split())}"
-                ) from error
-        return self.local or str(folder)
+        name = f"{self.pin.name}-{self.pin.version}"
+        return self.local or str(cached_folder(name, partial(_install, self.pin), "conda-forge", "--spacy-model"))
 
 
 def _is_title_case(text: str) -> bool:
@@ -113,16 +104,10 @@ def _load(location: str) -> "Language":
     return pipeline
 
 
-def _install(pin: PipelinePin, folder: Path) -> None:
-    """Download and unpack a pipeline. The folder appears by one rename, so no process ever sees half of it."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=folder.parent) as scratch, ThreadPoolExecutor(1) as thread:
-        thread.submit(asyncio.run, _download(pin, Path(scratch))).result()  # the caller's thread may be running a loop
-        try:
-            Path(scratch, "package", "site-packages", pin.name, folder.name).rename(folder)
-        except OSError:
-            if not folder.is_dir():  # otherwise another process was quicker
-                raise
+def _install(pin: PipelinePin, scratch: Path) -> Path:
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, _download(pin, scratch)).result()  # the caller's thread may be running a loop
+    return scratch / "package" / "site-packages" / pin.name / f"{pin.name}-{pin.version}"
 
 
 async def _download(pin: PipelinePin, scratch: Path) -> None:

@@ -4,7 +4,6 @@ import re
 from itertools import pairwise
 
 from socialtl.lang.en.dating import MONTH, SHORT_MONTHS, WEEKDAY, has_tense
-from socialtl.lang.en.headlines import has_finite_verb
 from socialtl.lang.en.lists import word_list
 from socialtl.lang.en.terms import STOP_WORDS
 
@@ -40,6 +39,7 @@ _NAMED_BY_LETTER = re.compile(rf"\b(?i:{'|'.join(word_list('splitting.named_by_l
 _COMPANY = frozenset({"Inc", "Corp", "Co", "Ltd", "Plc"})
 _PLURAL_SUBJECT = re.compile(r"[A-Z][a-z]+s [a-z]+ ")
 _BEFORE_NAMES = frozenset(word_list("splitting.before_names"))
+_SHORTEST_HEADLINE = 4  # words
 _LONGEST_HEADLINE = 200  # characters
 _REACH = 24
 _MOST_STOPS = 200  # in what may be a few sentences with their spaces lost
@@ -149,11 +149,16 @@ def _split_run_ons(sentence: str) -> list[str]:
 
 
 def _is_headline(text: str) -> bool:
-    """Return whether the text is a whole clause in sentence case, ending in nothing that could introduce a name."""
+    """Return whether the text could be a headline in sentence case, ending in nothing that could introduce a name."""
     words = text.split()
     if not words or words[-1].lower() in _BEFORE_NAMES or words[-1].endswith(("ed", "ing")):
         return False
-    return words[-1].lower() not in STOP_WORDS and "," not in text and has_finite_verb(words) and not text.istitle()
+    return (
+        words[-1].lower() not in STOP_WORDS
+        and "," not in text
+        and len(words) >= _SHORTEST_HEADLINE
+        and not text.istitle()
+    )
 
 
 def _is_boundary(text: str, start: int, mark: int, following: int) -> bool:

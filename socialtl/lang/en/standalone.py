@@ -3,9 +3,7 @@
 import re
 from enum import IntEnum
 
-from socialtl.lang.en.dating import MONTH, WEEKDAY, has_tense
-from socialtl.lang.en.furniture import reads_like_caption
-from socialtl.lang.en.headlines import has_finite_verb
+from socialtl.lang.en.dating import MONTH, WEEKDAY
 from socialtl.lang.en.lists import word_list
 from socialtl.lang.en.splitting import CLOSERS
 from socialtl.lang.en.terms import terms_of
@@ -22,7 +20,7 @@ class Fitness(IntEnum):
     """An article offers the sentences of the best grade that it has."""
 
     UNFIT = 0
-    DOUBTFUL = 1  # no full stop, capital or verb, no news in it, or perhaps a caption
+    DOUBTFUL = 1  # no full stop, no capital, or only a refusal to comment
     QUOTATION = 2  # someone's words, without their name
     FIT = 3
 
@@ -70,7 +68,6 @@ _SPEAKER = re.compile(
     r"(?: \([^()]{1,40}\))?: "
 )
 _OPENERS = "\"“'‘$£€"
-_SHOUTED_CHARACTERS = 25
 
 
 def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
@@ -89,17 +86,9 @@ def fitness_of(text: str, tokens: list[str], quoted: bool) -> Fitness:
         return Fitness.UNFIT
     if text.count("(") != text.count(")") or _SPEAKER.match(text):
         return Fitness.UNFIT
-    if not ending.endswith((".", "!")):
-        return Fitness.DOUBTFUL if has_finite_verb(tokens) else Fitness.UNFIT
-    return Fitness.DOUBTFUL if _is_doubtful(text, tokens) else Fitness.FIT
-
-
-def _is_doubtful(text: str, tokens: list[str]) -> bool:
-    starts_low = text[0].islower() and text.partition(" ")[0].islower()
-    is_shouted = len(text) > _SHOUTED_CHARACTERS and text.isupper()
-    says_nothing = ("comment" in text or "immediately" in text) and bool(_NO_NEWS.search(text))
-    has_verb = has_tense(text) or has_finite_verb(tokens)
-    return starts_low or is_shouted or says_nothing or not has_verb or reads_like_caption(text)
+    starts_low = text.partition(" ")[0].islower()
+    says_nothing = ("comment" in text or "immediately" in text) and _NO_NEWS.search(text)
+    return Fitness.FIT if ending.endswith((".", "!")) and not (starts_low or says_nothing) else Fitness.DOUBTFUL
 
 
 def _leans_on_context(text: str, tokens: list[str]) -> bool:

@@ -16,9 +16,9 @@ from socialtl.text.vectors import Floats
 
 ARTICLE_FEATURES = tuple(
     """words very_short very_long terms position relative_position nearness_to_lead first second headline_overlap
-    lead_overlap tfidf_mean tfidf_sum repeated_words repeated_pairs names figures quotation speech hard_news commentary
+    lead_overlap tfidf_mean tfidf_sum repeated_words repeated_pairs names figures quotation speech
     definite_opening asides standalone dated article_length headline pair_repeats commonest_pair pairs_of_repeated_words
-    new_words new_repeated_words third fourth""".split()
+    new_words new_repeated_words third""".split()
 )
 _IN_ORDER = itemgetter(*ARTICLE_FEATURES)
 
@@ -41,7 +41,7 @@ def article_features(sentences: Sequence[Sentence], articles: Mapping[str, Analy
 
 class _ArticleCounts:
     def __init__(self, article: AnalysedArticle, model: Model) -> None:
-        self._idf, self._listed = model.idf, model.lists.term_sets
+        self._idf = model.idf
         self._length = len(article.sentences)
         self._counts = Counter(article.terms[:_COUNTED_TERMS])
         self._pairs = Counter(pairwise(article.terms[:_COUNTED_TERMS]))
@@ -59,7 +59,7 @@ class _ArticleCounts:
         pairs = list(map(self._pairs.get, pairwise(sentence.terms), repeat(1)))
         repeats = [log(self._counts.get(term, 1)) for term in sentence.terms]
         new = [log(count) for term, count in zip(terms, counts, strict=True) if self._first_uses.get(term) == index]
-        is_title, headline = not sentence.article.text, self._headline
+        is_title, headline = sentence.is_title, self._headline
         return {
             "words": log(words),
             "very_short": max(_SHORT - words, 0) / _SHORT,
@@ -80,8 +80,6 @@ class _ArticleCounts:
             "figures": log1p(len(_FIGURE.findall(text))),
             "quotation": sentence.quoted or '"' in text or "“" in text,
             "speech": reports_speech(text),
-            "hard_news": min(len(self._listed["hard_news"].intersection(terms)), 3),
-            "commentary": min(len(self._listed["commentary"].intersection(terms)), 3),
             "definite_opening": opens_definitely(text),
             "asides": ":" in text or "(" in text,
             "standalone": sentence.standalone,
@@ -94,5 +92,4 @@ class _ArticleCounts:
             "new_words": len(new) / size,
             "new_repeated_words": log1p(sum(new)),
             "third": index == 2,
-            "fourth": index == 3,
         }

@@ -15,17 +15,15 @@ from socialtl.scoring.sentences.word_features import PLACES, WordUsage
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats, centroid_cosines
 
-_LIKENED = ("pool", "articles", "mentions", "mentions_late", "reports", "reports_focused", "titles", "before")
-_TIMING = (
-    *("names_the_day", "names_it_as_background", "names_the_date", "names_another_day", "written_before"),
-    *("written_next_day", "written_later", "reports_the_day", "lead_of_report", "keyword", "keyword_first"),
-    *("article_focused", "lead_of_focused"),
+_LIKENED = ("pool", "articles", "mentions", "mentions_late", "reports_focused", "titles", "before")
+_TIMING = tuple(
+    """names_the_day names_it_as_background names_the_date names_another_day written_next_day written_later
+    reports_the_day lead_of_report keyword keyword_first lead_of_focused""".split()
 )
 SOCIAL_FEATURES = ("comment_words_mean", "comment_words_sum", "comment_pairs_mean", "comment_pairs_sum")
 _EXPECTED = ("expected_words", "expected_pairs", "expected_words_share", "expected_pairs_share", "article_salience")
-_ALONE = ("score_on_arrival", "score_on_arrival_if_alone")
 _LIKENESS = tuple(f"like_{place}" for place in _LIKENED)
-SENTENCE_FEATURES = (*ARTICLE_FEATURES, *_TIMING, *_LIKENESS, *SOCIAL_FEATURES, *_EXPECTED, *_ALONE)
+SENTENCE_FEATURES = (*ARTICLE_FEATURES, *_TIMING, *_LIKENESS, *SOCIAL_FEATURES, *_EXPECTED, "score_on_arrival_if_alone")
 
 _READ_COMMENTS = 1_000
 _FEW_COMMENTS = 10  # with so many, the social features count half
@@ -64,9 +62,9 @@ class PoolFeatures:
         np.maximum.at(salience, self._article_numbers, expected[:, 0])
         arrival = model.scorers["sentence_arrival"].score(ARTICLE_FEATURES, self._fixed[:, : len(ARTICLE_FEATURES)])
         # The fewer the articles, the less they can say about each other, and the more each one's own order counts.
-        alone = arrival, arrival / (1 + self._article_numbers.max()) ** 2
+        alone = arrival / (1 + self._article_numbers.max()) ** 2
         of_article = salience[self._article_numbers]
-        return np.column_stack([self._fixed, expected, _against_best(expected), of_article, *alone])
+        return np.column_stack([self._fixed, expected, _against_best(expected), of_article, alone])
 
 
 def _timing(pool: SentencePool, articles: dict[str, AnalysedArticle], keyword_terms: KeywordTerms) -> Floats:
@@ -82,14 +80,12 @@ def _timing(pool: SentencePool, articles: dict[str, AnalysedArticle], keyword_te
             "names_it_as_background": bool(own) and not as_news,
             "names_the_date": any(mention.kind == "explicit" for mention in own),
             "names_another_day": len(own) < len(sentence.mentions),
-            "written_before": delay < 0,
             "written_next_day": delay == 1,
             "written_later": delay > 1,
             "reports_the_day": reports,
             "lead_of_report": reports * nearness,
             "keyword": keyword_terms.found_in(sentence.terms),
             "keyword_first": keyword_terms.found_in(sentence.terms[:4]),
-            "article_focused": focused,
             "lead_of_focused": focused * nearness,
         }
         rows.append([values[name] for name in _TIMING])

@@ -28,7 +28,7 @@ Places = dict[str, float]
 Articles = Sequence[AnalysedArticle]
 _COLUMNS = {place: column for column, place in enumerate(PLACES)}
 _USES = tuple(f"{kind}_{place}" for kind in ("count", "share", "size") for place in PLACES)
-WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month", "hard_news", "commentary")
+WORD_FEATURES = (*_USES, "idf", "keyword", "figure", "weekday", "month")
 PAIR_FEATURES = (*_USES, "rarer_word", "likelier_word")
 _OPENING, _LEAD = 5, 3  # sentences
 _OPENING_TERMS = 60
@@ -107,8 +107,7 @@ class WordUsage:
         words, pairs = phrases.find([*own, *(terms for terms, _ in others)])
         vocabulary = phrases.vocabulary
         figures = {term for term in vocabulary if term[0].isdigit()}
-        own_lists = model.lists.term_sets
-        lists = keywords.terms, figures, DAY_TERMS, MONTH_TERMS, own_lists["hard_news"], own_lists["commentary"]
+        lists = keywords.terms, figures, DAY_TERMS, MONTH_TERMS
         traits = np.zeros((len(vocabulary), 1 + len(lists)))
         traits[:, 0] = idf_array(vocabulary, model.idf)
         for column, listed in enumerate(lists, 1):

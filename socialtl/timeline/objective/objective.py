@@ -1,11 +1,9 @@
 """Equation 6 of Wang et al.: Z(S, C) = quality of the sentences + quality of the comments + delta x connectivity."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from socialtl.model import ObjectiveWeights
 from socialtl.text.vectors import Floats
@@ -25,7 +23,7 @@ class Objective:
     cohesion: Floats  # sentences x threads
     staleness: Floats  # each sentence's likeness to earlier entries
     supporters: Mapping[int, frozenset[int]]  # for each sentence that leans on another, those that would do
-    vectors: csr_array  # sentences x terms, of unit length
+    likeness: Callable[[int], Floats]  # a sentence's to every candidate
     comment_importance: Floats
     connectivity: Floats  # sentences x comments
 
@@ -60,16 +58,6 @@ class Objective:
             + weights.connectivity * matching_gains(self.connectivity[:, list(comments)], rows)
         )
         return gains
-
-    def likeness(self, sentence: int) -> Floats:
-        """Return the sentence's cosine with every candidate."""
-        if sentence not in self._likenesses:
-            self._likenesses[sentence] = self.vectors @ self.vectors[[sentence]].toarray()[0]
-        return self._likenesses[sentence]
-
-    @cached_property
-    def _likenesses(self) -> dict[int, Floats]:
-        return {}
 
     def _overlap(self, sentence: int) -> Floats:
         """Return the cost of overlap: squared, so that sharing a name costs little and sharing the news costs much."""

@@ -34,6 +34,17 @@ class CommentVerdict:
     obstacle: str | None = None
 
 
+@dataclass(frozen=True)
+class CommentSelection:
+    verdicts: list[CommentVerdict]
+    leading: Sequence[Sentence]  # the sentences that comments were sought for
+    idf: Idf  # for comparing comments with them
+
+    @property
+    def candidates(self) -> list[CommentVerdict]:
+        return [verdict for verdict in self.verdicts if not verdict.obstacle]
+
+
 def select_comments(
     pool: DayPool, leading: Sequence[Sentence], idf: Idf, settings: Settings, model: Model
 ) -> list[CommentVerdict]:

@@ -2,22 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime, tzinfo
+from datetime import date, datetime, tzinfo
+
+import numpy as np
 
 from socialtl.analysis import AnalysedArticle, Sentence, is_news
 from socialtl.lang import is_negated, terms_of
 from socialtl.model import Model
 from socialtl.records import Article, Subject
 from socialtl.records.times import instant_of
-from socialtl.scoring import PoolScores, SentencePool, score_pool
+from socialtl.scoring import CommentRise, NewsJudge, SentencePool, SentenceReader, score_pool
 from socialtl.settings import Settings
 from socialtl.similarity import Similarity
 from socialtl.text.phrases import Terms
 from socialtl.timeline.day import DayPool, Ranking
 
+_ENCODED_FOR_RECAP, _UNJUDGED_IN_RECAP, _SOUND = 3, 0.85, 0.6
+_LATE_SCORE = 0.5  # stands in for the sentence scorer's, which would feel the other late articles
+_UNJUDGED = 1e-4  # times its score, which keeps a sentence that was not judged in order behind those that were
+
 
 def without_vetoed(pool: DayPool) -> DayPool:
-    """Remove vetoed articles, their wire copies, their comments and vetoed comments, so that no score feels them."""
+    """Remove vetoed articles, their wire copies, their comments and vetoed comments."""
     rules = pool.rules
     if rules.hides_day(pool.day):
         return replace(pool, articles=(), comments=(), subjects=())
@@ -45,19 +51,71 @@ def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:
     return [sentence for one in in_time for sentence in one.sentences if sentence.day == pool.day]
 
 
-def rank_sentences(pool: DayPool, settings: Settings, model: Model) -> tuple[Ranking, PoolScores]:
-    """Score the day's sentences. A wire story counts once, so it gains nothing from being carried by many outlets."""
-    repeated = find_copies(pool, settings, model.similarity)
+def judge_for(pool: DayPool, settings: Settings, model: Model) -> NewsJudge:
+    """Return the day's judge. A wire story counts once, so it gains nothing from being carried by many outlets."""
+    copies = _whole_copies(pool.at_close, find_copies(pool.at_close, settings, model.similarity))
+    reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, copies)
+    return NewsJudge(reader, CommentRise([one.terms for one in pool.at_close.comments], pool.earlier_comments), model)
+
+
+def rank_sentences(pool: DayPool, judge: NewsJudge, settings: Settings, model: Model, places: int) -> Ranking:
+    """Score what was published by the end of the day, and judge the best of it, with what later articles add."""
+    closed, allowed = pool.at_close, pool.rules.allowed(sentences_of_day(pool, settings))
+    repeated = find_copies(closed, settings, model.similarity)
     originals: list[Sentence] = []
     copies: list[Sentence] = []
-    for sentence in pool.rules.allowed(sentences_of_day(pool, settings)):
+    for sentence in (one for one in allowed if one.published <= pool.day):
         is_copy = sentence.terms in repeated.get(sentence.article.id, ())
         (copies if is_copy else originals).append(sentence)
-    whole_copies = repeated.keys() - {sentence.article.id for sentence in originals}
-    articles = [one for one in pool.articles if one.article.id not in whole_copies]
-    comment_terms = [comment.terms for comment in pool.comments]
-    scores = score_pool(SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms), model)
-    return Ranking(originals, scores.importances, copies), scores
+    whole_copies, comment_terms = _whole_copies(closed, repeated), [comment.terms for comment in closed.comments]
+    articles = [one for one in closed.articles if one.article.id not in whole_copies]
+    rivals = SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms)
+    scores = dict(zip(originals, score_pool(rivals, model).tolist(), strict=True))
+    most = places if settings.shortlist else len(allowed)
+    best = sorted((one for one in originals if _may_stand(one, settings)), key=lambda one: -scores[one])
+    openings = set(judge.reader.openings.today)
+    patience = min(most // 2 + len(openings), 2 * most) if settings.shortlist else most  # a busy day is worth more
+    shortlist = [*best[: most // 2 + patience], *(one for one in best if one in openings)]
+    judgements = judge.judge_best({one: scores[one] for one in shortlist}, most, patience)
+    values = {one: judge.value(one, judgement, scores[one]) for one, judgement in judgements.items()}
+    top = max(values.values(), default=1.0)
+    late = sorted((one for one in allowed if one.published > pool.day), key=lambda one: _arrival(one, pool.event.zone))
+    for sentence in [one for one in late if _may_stand(one, settings)][:most]:
+        judgements[sentence] = judge.judge(sentence)
+        values[sentence] = min(judge.value(sentence, judgements[sentence], _LATE_SCORE), top)
+    shares = [values[one] / top if one in values else _UNJUDGED * scores[one] for one in originals]
+    return Ranking(originals, np.array(shares), copies, {one: values.get(one, 0) / top for one in late}, judgements)
+
+
+def rejudge(
+    pool: DayPool, ranking: Ranking, settings: Settings, model: Model, places: int
+) -> tuple[NewsJudge, Ranking]:
+    """Correct the best of a recap's ranking by the heads. Only their articles are read, as a recap has many days."""
+    order = np.argsort(-ranking.values, kind="stable").tolist()
+    best = order[: _ENCODED_FOR_RECAP * places]
+    unread = {one.article.id for one in pool.articles} - {ranking.sentences[row].article.id for row in best}
+    reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, unread)
+    judge, values, good = NewsJudge(reader, CommentRise((), ()), model), ranking.values * _UNJUDGED_IN_RECAP, 0
+    for row in best:
+        judgement = judge.judge(ranking.sentences[row])
+        values[row] = ranking.values[row] * judgement.in_recap
+        if (good := good + (judgement.form >= _SOUND)) >= places:
+            break
+    return judge, replace(ranking, values=values / values.max(initial=1e-9))
+
+
+def _may_stand(sentence: Sentence, settings: Settings) -> bool:
+    return sentence.standalone and sentence.words <= settings.words and may_quote(sentence.article, settings)
+
+
+def _arrival(sentence: Sentence, zone: tzinfo) -> tuple[date, datetime, str]:
+    return sentence.published, instant_of(sentence.article.published, zone), sentence.article.id
+
+
+def _whole_copies(pool: DayPool, repeated: dict[str, set[Terms]]) -> set[str]:
+    """Return the ids of the articles that add nothing to an earlier one."""
+    copies = (one for one in pool.articles if one.article.id in repeated)
+    return {one.article.id for one in copies if all(own.terms in repeated[one.article.id] for own in one.sentences)}
 
 
 def may_quote(article: Article, settings: Settings) -> bool:

@@ -5,26 +5,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import log
 
-import numpy as np
-
 from socialtl.analysis import Sentence
 from socialtl.editorial import article_hash, follows, read_fingerprint
 from socialtl.model import Model
 from socialtl.moderation import refusal
 from socialtl.records import Comment, Kept
+from socialtl.scoring import NewsJudge
 from socialtl.settings import Settings
 from socialtl.text.phrases import Terms, folded, holds_phrase
 from socialtl.text.vectors import Idf
 from socialtl.timeline.day import DayPool, Ranking
-from socialtl.timeline.select.comments import CommentVerdict, select_comments
+from socialtl.timeline.select.comments import CommentSelection, select_comments
 from socialtl.timeline.select.ranking import (
     allowed_subjects,
+    judge_for,
     may_quote,
     rank_sentences,
+    rejudge,
     sentences_of_day,
     without_vetoed,
 )
-from socialtl.timeline.select.sentences import SentenceVerdict, select_sentences
+from socialtl.timeline.select.sentences import SentenceVerdict, places_in, select_sentences
 
 _SMOOTHING = 20  # texts; a small pool says little about which words are everywhere
 _SCALE = 1.5
@@ -33,14 +34,17 @@ _SAMPLED_COMMENTS = 300
 
 @dataclass(frozen=True)
 class Selection:
-    pool: DayPool  # without what is vetoed
+    pool: DayPool
+    judge: NewsJudge
     ranking: Ranking
     idf: Idf  # for comparing sentences
-    link_idf: Idf  # for comparing comments with them
     sentences: list[SentenceVerdict]
-    comments: list[CommentVerdict]
-    leading: Sequence[Sentence] = ()  # the sentences that comments were sought for
-    kept: Kept | None = None
+    comments_at_close: CommentSelection
+    comments: CommentSelection
+
+    @property
+    def candidates(self) -> list[SentenceVerdict]:
+        return [verdict for verdict in self.sentences if not verdict.obstacle]
 
 
 class DayIdf(Idf):
@@ -60,49 +64,83 @@ class DayIdf(Idf):
 def select_day(
     pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
 ) -> Selection:
-    pool, nothing = without_vetoed(pool), Ranking((), np.empty(0))
-    if pool.rules.hides_day(pool.day):
-        return Selection(pool, nothing, model.idf, model.idf, [], [])
-    if kept := pool.rules.frozen(pool.day):
-        kept, sentences, comments = apply_freeze(pool, kept, settings)
-        return Selection(pool, nothing, model.idf, model.idf, sentences, comments, kept=kept)
-    ranking = ranking or rank_sentences(pool, settings, model)[0]
+    is_recap, closed = ranking is not None, pool.at_close
+    if ranking:
+        judge, ranking = rejudge(pool, ranking, settings, model, (sentence_limit or settings.words // 25) + 1)
+    else:
+        judge = judge_for(pool, settings, model)
+        ranking = rank_sentences(pool, judge, settings, model, places_in(settings))
     idf = DayIdf([sentence.terms for sentence in ranking.sentences], model.idf)
-    sample = pool.comments[:: 1 + len(pool.comments) // _SAMPLED_COMMENTS]
-    link_idf = DayIdf([comment.terms for comment in sample], idf)
-    sentences = select_sentences(pool, ranking, settings, model.similarity, sentence_limit)
-    candidates = [verdict.sentence for verdict in sentences if not verdict.obstacle]
-    leading = candidates[: 2 * settings.shortlist or None]
-    comments = select_comments(pool, leading, link_idf, settings, model)
-    return Selection(pool, ranking, idf, link_idf, sentences, comments, leading)
+    sentences = select_sentences(pool, ranking, judge, settings, model, sentence_limit)
+    candidates = [verdict for verdict in sentences if not verdict.obstacle]
+    leading = [one.sentence for one in candidates if not one.late][: settings.shortlist or None]
+    late = [one.sentence for one in candidates if one.late]
+
+    def comments(among: DayPool, sought_for: list[Sentence]) -> CommentSelection:
+        sample = among.comments[:: 1 + len(among.comments) // _SAMPLED_COMMENTS]
+        link_idf = DayIdf([comment.terms for comment in sample], idf)
+        return CommentSelection(select_comments(among, sought_for, link_idf, settings, model), sought_for, link_idf)
+
+    latest = comments(pool, [*leading, *late])
+    is_unchanged = is_recap or not (late or len(closed.comments) < len(pool.comments))
+    return Selection(
+        pool, judge, ranking, idf, sentences, latest if is_unchanged else comments(closed, leading), latest
+    )
 
 
-def apply_freeze(
-    pool: DayPool, kept: Kept, settings: Settings
-) -> tuple[Kept, list[SentenceVerdict], list[CommentVerdict]]:
+class Vetoes:
+    """What editors' decisions take out of a day. `pool` is the day without it."""
+
+    def __init__(self, pool: DayPool, settings: Settings) -> None:
+        self._rules, self.pool = pool.rules, without_vetoed(pool) if pool.rules.decisions else pool
+        self._sentences = sentences_of_day(pool, settings) if pool.rules.decisions else []
+        self._banned = {one.terms for one in self._sentences if pool.rules.forbids_sentence(one)}
+        self._lost = {one.article.id for one in pool.articles} - {one.article.id for one in self.pool.articles}
+
+    def forbid_sentence(self, sentence: Sentence) -> bool:
+        return sentence.terms in self._banned or sentence.article.id in self._lost
+
+    def forbid_comment(self, comment: Comment) -> bool:
+        rules = self._rules
+        return comment.article_id in self._lost or rules.forbids_comment(comment) or rules.forbids_text(comment.text)
+
+    def touch(self, selection: Selection) -> bool:
+        """Return whether a candidate of a selection that ignored the decisions is vetoed, or a pin is on the day."""
+        rules, sentences = self._rules, [*self._sentences, *selection.ranking.sentences]
+        return (
+            any(self.forbid_sentence(one.sentence) for one in selection.candidates)
+            or any(self.forbid_comment(one.comment.comment) for one in selection.comments.candidates)
+            or any(rules.matches_sentence(pin, one) for pin in rules.pins for one in sentences)
+            or any(rules.matches_comment(pin, one.comment) for pin in rules.pins for one in self.pool.comments)
+        )
+
+
+def apply_freeze(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Sentence], list[Comment]]:
     """Return what is left of the freeze, and the sentences and comments that it now stands for, in the same order.
 
     A thread's label is emptied once no allowed text of the day holds it.
     """
     articles = {article_hash(one.article.id): one for one in pool.articles if may_quote(one.article, settings)}
     places: list[tuple[str, str]] = []
-    sentences: list[SentenceVerdict] = []
+    sentences: list[Sentence] = []
     for name, thread in kept.sentences:
         fingerprint = read_fingerprint(name)
         own = articles[fingerprint.article].sentences if fingerprint.article in articles else ()
         found = max(own, key=lambda sentence: follows(fingerprint, sentence), default=None)
         if not found or not follows(fingerprint, found) or pool.rules.forbids_sentence(found):
             continue
-        if all(found.text != verdict.sentence.text for verdict in sentences):
+        if all(found.text != other.text for other in sentences):
             places.append((name, thread))
-            sentences.append(SentenceVerdict(found, 0.0))
+            sentences.append(found)
     by_id = {one.comment.id: one for one in pool.comments}
     pairs = [(name, beside) for name, beside in kept.comments if name in by_id and _may_stay(pool, by_id[name].comment)]
-    comments = [CommentVerdict(by_id[name], 0.0) for name, _ in pairs]
-    texts = [*pool.rules.allowed(sentences_of_day(pool, settings)), *(verdict.sentence for verdict in sentences)]
+    comments = [by_id[name].comment for name, _ in pairs]
+    texts = [*pool.rules.allowed(sentences_of_day(pool, settings)), *sentences]
     allowed = folded("\n".join(sentence.text for sentence in texts))
-    left = Kept(
+    left = replace(
+        kept,
         sentences=tuple(places),
+        headline=kept.headline if places[:1] == list(kept.sentences[:1]) else None,  # it goes with its lead
         comments=tuple(pairs),
         threads=tuple(one if holds_phrase(allowed, one.label) else replace(one, label="") for one in kept.threads),
         subjects=allowed_subjects(kept.subjects, pool, settings),

@@ -1,23 +1,30 @@
 """From a day's ranked sentences to its candidates: one for each piece of news, pinned ones first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 import numpy as np
 
-from socialtl.analysis import Sentence, is_news
+from socialtl.analysis import Sentence, is_news, is_on_its_day
 from socialtl.editorial import SAME_TERMS, SentenceFingerprint, follows, read_fingerprint
 from socialtl.lang import Claim
+from socialtl.model import Model
 from socialtl.records.times import instant_of
+from socialtl.scoring import Judgement, NewsJudge
 from socialtl.settings import Settings
-from socialtl.similarity import Overlaps, Similarity
+from socialtl.similarity import Overlaps
 from socialtl.text.phrases import Terms
+from socialtl.text.vectors import dot_rows
 from socialtl.timeline.day import DayPool, Ranking
 from socialtl.timeline.select.ranking import may_quote, precedence
 
-RESERVE = 4  # candidates for each place on the shortlist, since earlier entries may have said the best ones
+_RESERVE = 2  # candidates for each place, since earlier entries may have said the best ones
+_LOOKED_AT = 6  # sentences for each place
+_FLATTENING = 0.15  # importance grows as value ** this, so that lesser news can stand beside the main
+_LEAST_FORM = 0.5  # of a sentence that stands in for a better one
 _MOST_CHARACTERS = 2_000  # text with no spaces would pass any limit on words
+_LAST_RESORT = Judgement(news=1, main=1, junk=0)  # on a day that has only a statement to quote
 UNQUOTED = "from a source that is not to be quoted"
 
 
@@ -26,68 +33,150 @@ class SentenceVerdict:
     """A sentence's importance, with the `obstacle` that keeps it from being a candidate, if there is one."""
 
     sentence: Sentence
-    importance: float
+    value: float = 0.0
+    importance: float = 0.0
     pinned: bool = False
     obstacle: str | None = None
     rival: Sentence | None = None  # the one that tells the same news in its place
+    doubt: str | None = None  # why it may only lead
+    judgement: Judgement | None = None
+    late: bool = False
 
 
 def select_sentences(
-    pool: DayPool, ranking: Ranking, settings: Settings, similarity: Similarity, sentence_limit: int | None
+    pool: DayPool, ranking: Ranking, judge: NewsJudge, settings: Settings, model: Model, sentence_limit: int | None
 ) -> list[SentenceVerdict]:
-    """Return a verdict on every sentence that was looked at before there were enough candidates, best first."""
-    word_limit = None if sentence_limit else settings.words
-    places = max(settings.shortlist, sentence_limit or settings.words // 10)
-    wanted = RESERVE * places if settings.shortlist else len(ranking.sentences) + len(ranking.copies)
+    """Return a verdict on each sentence looked at before there were enough candidates: best first, late last."""
+    selector = _SentenceSelector(pool, ranking, judge, settings, model, None if sentence_limit else settings.words)
+    places = places_in(settings, sentence_limit) if settings.shortlist else len(selector.sentences)
+    wanted, patience = _RESERVE * places, _LOOKED_AT * places
     verdicts = []
-    for verdict in _SentenceSelector(pool, ranking, settings, similarity, word_limit).verdicts():
+    for verdict in selector.verdicts():
         wanted -= not (verdict.obstacle or verdict.pinned)
-        if wanted < 0:
+        patience -= not (verdict.rival or verdict.pinned)
+        if wanted < 0 or (patience < 0 and ranking.judgements is not None):
             break
         verdicts.append(verdict)
-    return verdicts
+    return [*verdicts, *selector.late_verdicts()]
+
+
+def places_in(settings: Settings, sentence_limit: int | None = None) -> int:
+    """Return how many sentences are worth a close look."""
+    return max(settings.shortlist, sentence_limit or settings.words // 12)
 
 
 @dataclass
 class _SentenceSelector:
     pool: DayPool
     ranking: Ranking
+    judge: NewsJudge
     settings: Settings
-    similarity: Similarity
+    model: Model
     word_limit: int | None
     _claims: dict[int, Claim] = field(default_factory=dict)
+    _settled: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         ranking = self.ranking
         best: dict[Terms, float] = {}
-        for sentence, importance in zip(ranking.sentences, ranking.importances.tolist(), strict=True):
-            best[sentence.terms] = max(importance, best.get(sentence.terms, 0.0))
-        self.sentences = [*ranking.sentences, *ranking.copies]
-        self.importances = [*ranking.importances.tolist(), *(best.get(copy.terms, 0.0) for copy in ranking.copies)]
-        self.order: list[int] = np.argsort(-np.array(self.importances), kind="stable").tolist()
+        for sentence, value in zip(ranking.sentences, ranking.values.tolist(), strict=True):
+            best[sentence.terms] = max(value, best.get(sentence.terms, 0.0))
+        self.sentences = [*ranking.sentences, *ranking.copies, *ranking.late]
+        self.first_late = len(self.sentences) - len(ranking.late)
+        self.values = [
+            *ranking.values.tolist(),
+            *(best.get(one.terms, 0.0) for one in ranking.copies),
+            *ranking.late.values(),
+        ]
+        self.order: list[int] = np.argsort(-np.array(self.values), kind="stable").tolist()
         self.copied_earlier = {copy.terms for copy in ranking.copies} - best.keys()
-        self.only_quotations = not any(one.standalone and self._may_appear(one) for one in self.sentences)
+        on_time = self.sentences[: self.first_late]
+        self.only_quotations = all(one.quoted for one in on_time if one.standalone and self._may_appear(one))
+        self.judged = [row for row, one in enumerate(on_time) if one in (ranking.judgements or ())]
 
     def verdicts(self) -> Iterator[SentenceVerdict]:
-        pinned = self._pinned()
+        pinned, settled = self._pinned(), self._settled
         overlaps = Overlaps([sentence.terms for sentence in self.sentences])
-        settled: set[int] = set()
-        for row in [*pinned, *self.order]:
+        for row in [*pinned, *(row for row in self.order if row < self.first_late)]:
             if row in settled:
                 continue
             settled.add(row)
-            sentence, importance = self.sentences[row], self.importances[row]
-            if row not in pinned and (obstacle := self._obstacle(sentence)):
-                yield SentenceVerdict(sentence, importance, obstacle=obstacle)
+            if row not in pinned and (obstacle := self._obstacle(self.sentences[row]) or self._fault(row)):
+                yield self._verdict(row, row, obstacle=obstacle)
                 continue
-            alike = [other for other in overlaps.around(row) if other not in settled and other not in pinned]
-            group = [row, *(other for other in alike if self._competes(other, row))]
+            free = [one for one in overlaps.around(row) if one not in settled and one not in pinned]
+            group = [
+                row,
+                *(one for one in free if self._competes(one, row) and (one < self.first_late or row in pinned)),
+            ]
+            if row not in pinned:
+                group += [one for one in self._later_states(row) if one not in {*group, *settled}]
             settled.update(group)
-            shown = row if row in pinned else self._representative(group)
-            yield SentenceVerdict(self.sentences[shown], importance, pinned=row in pinned)
+            shown = row if row in pinned else self._stand_in(group)
+            yield self._verdict(shown, row, pinned=row in pinned)
             for other in group:
                 if other != shown:
                     yield self._lost_to(other, shown)
+
+    def late_verdicts(self) -> Iterator[SentenceVerdict]:
+        for row in range(self.first_late, len(self.sentences)):
+            if row not in self._settled:
+                verdict = self._verdict(row, row, obstacle=self._obstacle(self.sentences[row]) or self._fault(row))
+                yield replace(verdict, late=True)
+
+    def _verdict(self, row: int, leader: int, *, pinned: bool = False, obstacle: str | None = None) -> SentenceVerdict:
+        """Return the verdict on a sentence that has the standing of its group's leader."""
+        value, judgement = self.values[leader], self._judgement(leader)
+        importance = judgement.merit * value**_FLATTENING if judgement else value
+        doubt = judgement.fault if judgement and not self.judge.may_follow(self.sentences[leader], judgement) else None
+        return SentenceVerdict(
+            self.sentences[row],
+            value,
+            importance,
+            pinned,
+            obstacle,
+            doubt=doubt,
+            judgement=judgement,
+        )
+
+    def _judgement(self, row: int) -> Judgement | None:
+        sentence = self.sentences[row]
+        if self.ranking.judgements is None:
+            return None
+        return _LAST_RESORT if sentence.quoted and self.only_quotations else self.ranking.judgements.get(sentence)
+
+    def _fault(self, row: int) -> str | None:
+        judgement = self._judgement(row)
+        if not judgement and self.ranking.judgements is not None:
+            return "not among the day's best"
+        if judgement and judgement.merit < self.model.objective.least_lead:
+            return judgement.fault
+        return None if self._is_on_its_day(row) else "it names this day, but may not tell what happened on it"
+
+    def _is_on_its_day(self, row: int) -> bool:
+        sentence = self.sentences[row]
+        return is_on_its_day(sentence.text, sentence.moved_by, self.model.parser(self.settings))
+
+    def _later_states(self, row: int) -> list[int]:
+        """Return the sound later sentences that, in other words, reverse this one or count its subject again."""
+        claim, time = self._claim(row), self._time(row)
+        later = (one for one in self.judged if self._time(one) > time and self._claim(one).changes(claim))
+        sound = [one for one in later if not (self._obstacle(self.sentences[one]) or self._fault(one))]
+        vectors = self.judge.reader.encoder.encode(self.sentences[one].text for one in ([row, *sound] if sound else ()))
+        return [
+            one for at, one in enumerate(sound, 1) if dot_rows(vectors[at], vectors[0]) >= self.model.similarity.retold
+        ]
+
+    def _stand_in(self, group: list[int]) -> int:
+        """Return the group's representative, passing over any that is badly written or may be on a false day."""
+        leader = self.sentences[group[0]]
+        while (best := self._representative(group)) != group[0]:
+            sentence = self.sentences[best]
+            is_clean = sentence.text == leader.text or self.judge.judge(sentence).form >= _LEAST_FORM
+            if is_clean and self._is_on_its_day(best):
+                break
+            group = [row for row in group if row != best]
+        return best
 
     def _may_appear(self, sentence: Sentence) -> bool:
         """Return whether the sentence fits and may be quoted, which not even a pin overrides."""
@@ -105,7 +194,7 @@ class _SentenceSelector:
 
     def _competes(self, row: int, leader: int) -> bool:
         is_free = not self._obstacle(self.sentences[row])
-        return is_free and self.similarity.say_the_same(self._claim(row), self._claim(leader))
+        return is_free and self.model.similarity.say_the_same(self._claim(row), self._claim(leader))
 
     def _representative(self, group: list[int]) -> int:
         """Choose the latest state and figures, from the preferred source, as corrected, best worded, and earliest."""
@@ -117,8 +206,8 @@ class _SentenceSelector:
         if len({self._claim(row).figures for row in counting}) > 1:
             latest = self._claim(max(counting, key=self._recency)).figures
             group = [row for row in counting if self._claim(row).figures == latest]
-        best_last = sorted(group, key=self.importances.__getitem__)
-        wording = {self.sentences[row].text: self.importances[row] for row in best_last}
+        best_last = sorted(group, key=self.values.__getitem__)
+        wording = {self.sentences[row].text: self.values[row] for row in best_last}
 
         def preference(row: int) -> tuple[object, ...]:
             sentence = self.sentences[row]
@@ -140,7 +229,7 @@ class _SentenceSelector:
         own, other = self._claim(row).figures, self._claim(shown).figures
         what = "its figures are replaced by those of" if own and other and own != other else "repeats"
         obstacle = f"{what} article {self.sentences[shown].article.id}"
-        return SentenceVerdict(self.sentences[row], self.importances[row], False, obstacle, self.sentences[shown])
+        return replace(self._verdict(row, row, obstacle=obstacle), rival=self.sentences[shown])
 
     def _claim(self, row: int) -> Claim:
         if row not in self._claims:

@@ -3,6 +3,7 @@
 from socialtl.lang import Claim, Entity
 from socialtl.model import Model
 from socialtl.settings import Settings
+from socialtl.text.vectors import Floats
 from socialtl.timeline.day import LOOK_BACK, DaySentences, LiveThread, Memory, SentenceCandidate
 from socialtl.timeline.objective.novelty import EarlierEntries
 from socialtl.timeline.threads import Entities, Threader
@@ -11,7 +12,7 @@ from socialtl.timeline.threads import Entities, Threader
 class PaperEntries(EarlierEntries):
     """Pools all earlier summaries. In a long story that soon covers any short sentence."""
 
-    def repeats(self, claim: Claim) -> bool:
+    def repeats(self, claim: Claim, meaning: Floats) -> bool:
         said = frozenset().union(*(wording for wording, _ in self._summaries))
         return self._similarity.is_covered(claim.wording, said)
 

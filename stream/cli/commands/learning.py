@@ -14,7 +14,7 @@ from socialtl.errors import SocialtlError, UsageError
 from socialtl.evaluation import OURS, Experiments, Figure, PredictedTimeline, Rouge
 from socialtl.model_file import dump_model, load_model, untrained_model
 from socialtl.settings import Settings
-from socialtl.training import Collection, Trainer, load_collections
+from socialtl.training import Collection, LabelledArticle, Trainer, load_collections, load_labels
 from stream.cli.options import ModelFile
 from stream.console import printable, progress, say, write_json_lines
 from stream.input_report import InputReport
@@ -26,6 +26,14 @@ _PATHS_HELP = "Articles, or folders with articles.jsonl, comments.jsonl, timelin
 class LabelledData:
     paths: Annotated[list[Path], Argument(metavar="PATH...", help=_PATHS_HELP)]
     comments: Annotated[list[Path] | None, Option(help="Comments on the articles in the files. Repeatable.")] = None
+
+    labels: Annotated[
+        list[Path] | None, Option(help="Labels on sentences and titles: a file or folder. Repeatable.")
+    ] = None
+
+    @cached_property
+    def labelled(self) -> list[LabelledArticle]:
+        return load_labels(self.labels or (), self.report.fault)
 
     @cached_property
     def report(self) -> InputReport:
@@ -43,6 +51,7 @@ def train(
     base: Annotated[Path | None, Option(help="The model to fill in from (the shipped one).")] = None,
     from_scratch: Annotated[bool, Option("--from-scratch", help="Keep no scorer of any other model.")] = False,
     spacy_model: Annotated[str | None, Option(envvar="SOCIALTL_SPACY_MODEL", help="A local spaCy pipeline.")] = None,
+    encoder: Annotated[str | None, Option(envvar="SOCIALTL_ENCODER", help="A local copy of the encoder.")] = None,
 ) -> None:
 
     if base and from_scratch:
@@ -50,13 +59,16 @@ def train(
     if not output.parent.is_dir():
         raise UsageError(f"--output: the folder {output.parent} does not exist")
     start = untrained_model() if from_scratch else load_model(base)
-    trainer = Trainer(data.collections, start, Settings(spacy_model=spacy_model))
+    trainer = Trainer(data.collections, start, Settings(spacy_model=spacy_model, encoder=encoder), labels=data.labelled)
     model = trainer.fit()
-    learned = [name for name, scorer in model.scorers.items() if scorer != start.scorers.get(name)]
+    parts, before = model.scorers | model.heads, start.scorers | start.heads
+    learned = [name for name, part in parts.items() if part != before.get(name)]
     if not learned:
-        raise SocialtlError("nothing to learn from: no abstract, reference timeline, or thread with picks and others")
+        raise SocialtlError(
+            "nothing to learn from: no abstract, reference timeline, labels, or thread with picks and others"
+        )
     _write(output, dump_model(model))
-    say(f"Learned: {', '.join(learned)}. Kept: {', '.join(sorted(model.scorers.keys() - learned)) or 'nothing'}.")
+    say(f"Learned: {', '.join(learned)}. Kept: {', '.join(sorted(parts.keys() - learned)) or 'nothing'}.")
     for stage, choices in trainer.choices.items():
         say(f"Strengths {stage}: " + ", ".join(f"{name} {value:g}" for name, value in choices.items()))
     say(f"Wrote {output} (model {model.fingerprint}).")
@@ -88,7 +100,7 @@ def evaluate(
     predictions: list[PredictedTimeline] = []
     model = load_model(model_file) if model_file else None
     scorer = Rouge.from_folder(rouge) if rouge else Rouge()
-    experiments = Experiments(data.collections, settings, scorer, model, not quick, predictions.append)
+    experiments = Experiments(data.collections, settings, scorer, model, not quick, predictions.append, data.labelled)
     tasks, figures = list(dict.fromkeys(task or Task)), []
     with progress("Training and scoring") as bar:
         for done, name in enumerate(tasks):

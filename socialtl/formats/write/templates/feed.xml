@@ -12,7 +12,7 @@
   {% for item in items %}
   <entry>
     <id>{{ item.id }}</id>
-    <title>{{ item.timeline.title }}: {{ item.day | long_date }}</title>
+    <title>{{ item.timeline.title }}: {{ item.headline or item.day | long_date }}</title>
     <published>{{ item.timeline.start_of(item.day).astimezone(item.timeline.zone) | format_moment }}</published>
     <updated>{{ item.updated | format_moment }}</updated>
     {% if item.timeline.address %}
