@@ -37,7 +37,7 @@ kafka: ## Run a throwaway Kafka on 127.0.0.1:PORT (9092)
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("socialtl needs Python 3.11 or later: make PYTHON=python3.12")'
-	@echo "Installing socialtl and spaCy's English pipeline. This takes a minute or two, once." >&2
+	@echo "Installing socialtl, spaCy's English pipeline and the sentence encoder. This takes a minute or two, once." >&2
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv >&2
 	@$(INSTALL) . >&2
 	@$(BIN)/python -c 'import socialtl; socialtl.ensure_pipeline(socialtl.Settings())'

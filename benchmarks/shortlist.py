@@ -13,10 +13,10 @@ from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Event
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
+from socialtl.text import encoder
 from socialtl.timeline.choice import choose
 from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
-from socialtl.timeline.objective.problem import pose_problem
 from socialtl.timeline.prepare import prepare_day
 from stream.cli.inputs import Inputs
 
@@ -32,8 +32,9 @@ def records_of(folder):
 
 
 def close(pool, memory, settings):
-    """The prepared day, its entry and the CPU seconds, with no parse remembered."""
+    """The prepared day, its entry and the CPU seconds, with no parse or vector remembered."""
     parsing._parse.cache_clear()
+    encoder._encode.cache_clear()
     start = time.process_time()
     prepared = prepare_day(pool, settings, MODEL)
     entry = compose_day(prepared, memory, settings, MODEL).entry
@@ -45,13 +46,13 @@ def compare(pool, memory, settings):
     everything = settings.model_copy(update={"shortlist": 0})
     _, entry, quick = close(pool, memory, settings)
     prepared, _, slow = close(pool, memory, everything)
-    problem = pose_problem(prepared, memory, everything, MODEL)
+    best = choose(prepared, memory, everything, MODEL)
     rows = {one.shown.id: row for row, one in enumerate(prepared.sentences)}
-    columns = {one.shown.id: column for column, one in enumerate(prepared.comments)}
-    # A comment that the full run dropped as a near-duplicate counts for nothing.
+    columns = {one.shown.id: column for column, one in enumerate(best.options.comments)}
+    # What the full run dropped as a near-duplicate counts for nothing.
+    sentences = [rows[one.id] for one in entry.sentences if one.id in rows]
     comments = [columns[one.id] for one in entry.comments if one.id in columns]
-    reached = problem.objective.value([rows[one.id] for one in entry.sentences], comments)
-    return reached / choose(prepared, problem).value, quick, slow
+    return best.problem.objective.value(sentences, comments) / (best.choice.value or 1), quick, slow
 
 
 def report_story(folder, settings, days):

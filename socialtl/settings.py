@@ -14,7 +14,7 @@ class Settings(BaseModel):
     featured: int = Field(default=5, ge=0, le=50, description="Most comments in an entry.")
     variant: Variant = Field(default="opt-encoder", description="Which system of Wang et al. to run.")
     settle_days: int = Field(default=7, ge=0, le=60, description="How long later items can improve a day.")
-    shortlist: int = Field(default=8, ge=0, description="Sentences parsed for each day. 0 parses everything.")
+    shortlist: int = Field(default=8, ge=0, description="The scale of the search on each day. 0 parses everything.")
     source_priority: tuple[str, ...] = Field(default=(), description="Sources to prefer among duplicates, best first.")
     unquoted_sources: tuple[str, ...] = Field(default=(), description="Sources that count, but are never quoted.")
     novelty: Literal["figures", "paper"] = Field(default="figures", description="`paper` drops new figures too.")
