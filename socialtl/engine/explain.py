@@ -125,4 +125,4 @@ def why_no_entries(state: EventState) -> str:
         return "its articles are all opinion or advertising"
     if not any(sentence.standalone for one in members for sentence in one.sentences):
         return "no sentence or headline in its articles can stand alone as news"
-    return "no sentence may be shown on its day. `socialtl explain --article ID` gives the reason for each"
+    return "no sentence counts as news of its day. `socialtl explain --article ID` gives the reason for each"

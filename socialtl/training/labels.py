@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import numpy as np
-from pydantic import Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter, with_config
 
 from socialtl.analysis import AnalysedArticle, Sentence, analyse_article, title_of
 from socialtl.model import Model, Reading
@@ -26,6 +26,7 @@ Label = Annotated[str, Field(pattern=r"^(?:[MNWBOF]d?j?|d|j)$")]
 _SHORTEST_LINE, _LONGEST_LINE = 4, 14  # words
 
 
+@with_config(ConfigDict(extra="forbid", str_strip_whitespace=True))
 @dataclass(frozen=True)
 class LabelledArticle:
     """Labels by `text_hash` on an `article` of the collection `story`, or by the text itself on one that is in none."""

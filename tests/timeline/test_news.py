@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from socialtl.lang.en.terms import terms_of
@@ -9,7 +10,7 @@ from socialtl.model_file import load_model
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
-from socialtl.timeline.day import Memory
+from socialtl.timeline.day import Memory, Ranking
 from socialtl.timeline.prepare import prepare_day
 from tests.timeline.helpers import (
     CLOSURE,
@@ -152,3 +153,10 @@ def test_another_article_can_give_the_headline():
 )
 def test_a_headline_obeys_the_rules_and_goes_with_its_lead(other, options):
     assert entry_of([article("a", STORY), other], **options).headline is None
+
+
+def test_a_recap_passes_over_a_caption_that_scores_best():
+    caption = "A man walks past the broken dam on March 13."
+    pool, model = pool_of([article("a", f"{DAM}\n\n{caption}")]), load_model()
+    prepared = prepare_day(pool, Settings(), model, Ranking(pool.articles[0].sentences, np.array([0.7, 1.0])), 1)
+    assert texts(compose_day(prepared, Memory(), Settings(), model).entry) == [DAM]

@@ -219,3 +219,10 @@ def test_the_chart_holds_every_day_and_stays_small(span):
     assert len(chart.columns()) <= 370 and 1 <= len(chart.ticks()) <= 10
     assert all(0 <= mark.x <= 100 for mark in [*chart.ticks(), *chart.columns()])
     assert 0 <= chart.x(day(0)) <= chart.x(day(span)) <= 100
+
+
+@pytest.mark.parametrize("name", EXPORTS)
+def test_every_export_shows_the_headline_as_text(name):
+    headed = replace(ENTRIES[0], headline="Quay <script>burns</script>", headline_article_id="a")
+    written = EXPORTS[name].write(gather([headed], {}))
+    assert "burns" in written and "<script>burns" not in written

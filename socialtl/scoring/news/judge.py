@@ -53,7 +53,8 @@ class Judgement(NamedTuple):
     @property
     def in_recap(self) -> float:
         """What is left of its score in a recap, where hindsight says more than the heads of what was the news."""
-        return float((1 - self.junk) ** 0.5 * (1 - self.dangling) ** 0.2)
+        clean = 1 - self.junk if self.junk < 0.5 else (1 - self.junk) ** 3
+        return float(clean * ((1 - self.dangling) * (1 - self.background) * (1 - self.off_story)) ** 0.25)
 
     @property
     def fault(self) -> str:

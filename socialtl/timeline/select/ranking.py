@@ -17,7 +17,8 @@ from socialtl.similarity import Similarity
 from socialtl.text.phrases import Terms
 from socialtl.timeline.day import DayPool, Ranking
 
-_ENCODED_FOR_RECAP, _UNJUDGED_IN_RECAP, _SOUND = 3, 0.85, 0.6
+_JUDGED_IN_RECAP = 4  # sentences for each place, at most
+_UNJUDGED_IN_RECAP, _SOUND = 0.4, 0.6  # the share of its score that any other keeps, and that a sound one does
 _LATE_SCORE = 0.5  # stands in for the sentence scorer's, which would feel the other late articles
 _UNJUDGED = 1e-4  # times its score, which keeps a sentence that was not judged in order behind those that were
 
@@ -78,7 +79,7 @@ def rank_sentences(pool: DayPool, judge: NewsJudge, settings: Settings, model: M
     shortlist = [*best[: most // 2 + patience], *(one for one in best if one in openings)]
     judgements = judge.judge_best({one: scores[one] for one in shortlist}, most, patience)
     values = {one: judge.value(one, judgement, scores[one]) for one, judgement in judgements.items()}
-    top = max(values.values(), default=1.0)
+    top = max(values.values(), default=0) or 1.0
     late = sorted((one for one in allowed if one.published > pool.day), key=lambda one: _arrival(one, pool.event.zone))
     for sentence in [one for one in late if _may_stand(one, settings)][:most]:
         judgements[sentence] = judge.judge(sentence)
@@ -92,14 +93,14 @@ def rejudge(
 ) -> tuple[NewsJudge, Ranking]:
     """Correct the best of a recap's ranking by the heads. Only their articles are read, as a recap has many days."""
     order = np.argsort(-ranking.values, kind="stable").tolist()
-    best = order[: _ENCODED_FOR_RECAP * places]
+    best = order[: _JUDGED_IN_RECAP * places]
     unread = {one.article.id for one in pool.articles} - {ranking.sentences[row].article.id for row in best}
     reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, unread)
     judge, values, good = NewsJudge(reader, CommentRise((), ()), model), ranking.values * _UNJUDGED_IN_RECAP, 0
     for row in best:
         judgement = judge.judge(ranking.sentences[row])
         values[row] = ranking.values[row] * judgement.in_recap
-        if (good := good + (judgement.form >= _SOUND)) >= places:
+        if (good := good + (judgement.in_recap >= _SOUND)) >= places:
             break
     return judge, replace(ranking, values=values / values.max(initial=1e-9))
 

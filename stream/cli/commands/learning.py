@@ -61,6 +61,10 @@ def train(
     start = untrained_model() if from_scratch else load_model(base)
     trainer = Trainer(data.collections, start, Settings(spacy_model=spacy_model, encoder=encoder), labels=data.labelled)
     model = trainer.fit()
+    if data.labelled:
+        given = sum(label != "j" for one in data.labelled for label in (*one.title.values(), *one.sentences.values()))
+        found = sum(one.label != "j" for one in trainer.labelled)  # the trainer makes more of those
+        say(f"Found the texts of {found:,} of {given:,} labels.")
     parts, before = model.scorers | model.heads, start.scorers | start.heads
     learned = [name for name, part in parts.items() if part != before.get(name)]
     if not learned:
