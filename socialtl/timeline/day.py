@@ -31,12 +31,13 @@ Role = Literal["automatic", "late", "reserve"]
 class Said(NamedTuple):
     """A sentence as later days remember it."""
 
+    day: date
     claim: Claim
     packed: bytes  # its vector, in a form that compares as a value
 
     @classmethod
-    def of(cls, claim: Claim, meaning: Floats) -> "Said":
-        return cls(claim, meaning.astype(np.float16).tobytes())
+    def of(cls, day: date, claim: Claim, meaning: Floats) -> "Said":
+        return cls(day, claim, meaning.astype(np.float16).tobytes())
 
     @property
     def meaning(self) -> Floats:

@@ -35,5 +35,5 @@ def remember(
     for sentence, (one, text) in zip(sentences, chosen, strict=True):
         threader.follow(sentence, entities[text], Thread(id=one.thread, label="", since=one.since))
     meanings = model.encoder(settings).encode(text for _, text in chosen)
-    said = tuple(Said.of(one.claim, meaning) for one, meaning in zip(sentences, meanings, strict=True))
+    said = tuple(Said.of(day, one.claim, meaning) for one, meaning in zip(sentences, meanings, strict=True))
     return replace(memory, summaries=(*memory.summaries, said)[-LOOK_BACK:], threads=threader.live())

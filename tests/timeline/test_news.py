@@ -160,3 +160,14 @@ def test_a_recap_passes_over_a_caption_that_scores_best():
     pool, model = pool_of([article("a", f"{DAM}\n\n{caption}")]), load_model()
     prepared = prepare_day(pool, Settings(), model, Ranking(pool.articles[0].sentences, np.array([0.7, 1.0])), 1)
     assert texts(compose_day(prepared, Memory(), Settings(), model).entry) == [DAM]
+
+
+def test_a_later_turn_of_a_case_is_news_however_like_the_first_it_sounds():
+    first = "Tomas Brandt has been found guilty of manslaughter for the death of the Kelder night watchman Piet Olsen."
+    later = (
+        "Tomas Brandt has been found guilty of murdering Piet Olsen, after appeal judges overturned a lesser verdict."
+    )
+    vectors = load_model().encoder(Settings()).encode([first, later])
+    assert vectors[0] @ vectors[1] > 0.75
+    days = [article("a", first), article("b", later, day=300), article("c", STRIKE, day=300, priority=6)]
+    assert texts(entry_of(days))[0] == later

@@ -1,6 +1,7 @@
 """The 80% rule, and its like for meaning: a sentence that earlier entries have all but said is not news."""
 
 from collections.abc import Sequence
+from datetime import date
 from functools import partial
 from itertools import chain
 
@@ -13,6 +14,8 @@ from socialtl.text.vectors import Floats, dot_rows
 from socialtl.timeline.day import Summary
 
 Claims = Sequence[Claim]
+# The encoder can hardly tell a verdict from the appeal's. After so many days, a likeness counts only up to this cosine.
+_RETOLD_DAYS, _LATER_TURN = 7, 0.7
 _SAME_STORY = 0.55  # a cosine of meaning that says no more than that
 _SAME_WORDS = 0.75  # below this one, a short text's words are all in an entry by chance
 
@@ -20,11 +23,13 @@ _SAME_WORDS = 0.75  # below this one, a short text's words are all in an entry b
 class EarlierEntries:
     """Compares a sentence with each earlier entry in turn. A new figure, a denial or a reversal makes it news."""
 
-    def __init__(self, summaries: Sequence[Summary], similarity: Similarity) -> None:
+    def __init__(self, day: date, summaries: Sequence[Summary], similarity: Similarity) -> None:
         self._similarity = similarity
         entries = [[one.claim for one in summary] for summary in summaries]
         self._claims = tuple(chain.from_iterable(entries))
         self._meanings = np.array([one.meaning for summary in summaries for one in summary]).reshape(-1, DIMENSIONS)
+        is_recent = [(day - one.day).days <= _RETOLD_DAYS for summary in summaries for one in summary]
+        self._ceilings = np.where(is_recent, 1.0, _LATER_TURN)
         self._summaries = [(frozenset().union(*(claim.wording for claim in claims)), claims) for claims in entries]
 
     def repeats(self, claim: Claim, meaning: Floats) -> bool:
@@ -45,7 +50,7 @@ class EarlierEntries:
     def _nearest_meaning(self, claim: Claim, meaning: Floats) -> float:
         if not self._claims:
             return 0.0
-        cosines = dot_rows(self._meanings, meaning)
+        cosines = np.minimum(dot_rows(self._meanings, meaning), self._ceilings)
         earlier = self._claims[cosines.argmax()]
         counts_anew = bool(earlier.figures and claim.counted & earlier.counted and not claim.figures <= earlier.figures)
         return 0.0 if counts_anew or claim.reverses(earlier) or claim.is_parallel(earlier) else float(cosines.max())

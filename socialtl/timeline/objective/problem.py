@@ -63,7 +63,7 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
     for row, sentence in enumerate(sentences):
         if sentence.own_entities:
             cohesion[row] = threader.cohesions(sentence.own_entities)
-    earlier = earlier_entries_for(memory, settings, model)
+    earlier = earlier_entries_for(prepared.day, memory, settings, model)
     staleness = [earlier.staleness(one.claim, row) for one, row in zip(sentences, prepared.meanings, strict=True)]
     importance = np.array([one.importance for one in sentences])
     claims, article_ids = [one.claim for one in sentences], [one.shown.article_id for one in sentences]

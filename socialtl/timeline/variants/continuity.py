@@ -1,5 +1,7 @@
 """Novelty and cohesion exactly as Wang et al. define them, and the choice between those and ours by the settings."""
 
+from datetime import date
+
 from socialtl.lang import Claim, Entity
 from socialtl.model import Model
 from socialtl.settings import Settings
@@ -37,5 +39,5 @@ def threader_for(day: DaySentences, memory: Memory, settings: Settings) -> Threa
     return (PaperThreader if settings.cohesion == "paper" else Threader)(day, memory)
 
 
-def earlier_entries_for(memory: Memory, settings: Settings, model: Model) -> EarlierEntries:
-    return (PaperEntries if settings.novelty == "paper" else EarlierEntries)(memory.summaries, model.similarity)
+def earlier_entries_for(day: date, memory: Memory, settings: Settings, model: Model) -> EarlierEntries:
+    return (PaperEntries if settings.novelty == "paper" else EarlierEntries)(day, memory.summaries, model.similarity)
