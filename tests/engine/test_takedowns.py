@@ -131,6 +131,18 @@ def test_new_votes_do_not_lift_a_rejection_and_an_approval_after_moderation_does
     assert shown(story, replace(remark, status="pending"), remark) == [REMARK, FIRE]
 
 
+@pytest.mark.parametrize("status", ["pending", "rejected"])
+@pytest.mark.parametrize("age", [{}, {"version": 2}])
+def test_a_removal_reaches_a_copy_under_another_article_with_no_backfill(status, age):
+    removed = comment("c", REMARK, article_id="elsewhere", status=status, **age)
+    for copy, expected in (({}, [FIRE]), ({"status": "approved", "version": 3}, [REMARK, FIRE])):
+        engine = Engine(reread=lambda window: ())
+        engine.add([article("a", FIRE), article("elsewhere", MARKET, events=[]), removed])
+        engine.add([comment("c", REMARK, article_id="a", **copy)])
+        engine.advance(LATER)
+        assert sorted(texts(engine.entries())) == expected
+
+
 def test_a_clear_ends_only_the_decision_that_it_names_and_no_veto_of_all_events():
     story = [article("a", FIRE), comment("c", REMARK, article_id="a"), decision("pin", event="fire", comment="c")]
     everywhere, here = decision("veto", comment="c"), decision("veto", event="fire", comment="c")

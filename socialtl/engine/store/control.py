@@ -28,18 +28,13 @@ def split_control(versions: Iterable[Version[Record]]) -> tuple[list[Version[Con
         if not isinstance(record, Item):
             control.append(Version(without_name(record) if isinstance(record, Decision) else record, arrival))
             continue
-        if record.status in HIDING and not _awaits_moderation(record):
+        if record.status in HIDING:
             control.append(Version(notice_of(record), arrival))
         if record.status not in FINAL:
             items.append(Version(record, arrival))
         elif isinstance(record, Article):
             control += fingerprint(record)
     return control, items
-
-
-def _awaits_moderation(item: Item) -> bool:
-    # On some sites every comment starts so. It follows its article like any other version, which is enough.
-    return isinstance(item, Comment) and item.status == "pending" and item.article_id is not None
 
 
 def erases(record: Control) -> bool:
