@@ -10,7 +10,7 @@ from socialtl.editorial.sentence_ids import SentenceFingerprint, fingerprint_tex
 from socialtl.records import Article, Comment, Decision, Fingerprint, Kept
 from socialtl.records.items import author_key
 from socialtl.similarity import FOR_BANS
-from socialtl.text.phrases import folded, holds_phrase
+from socialtl.text.phrases import Terms, folded, holds_phrase
 
 _PIECE = re.compile(r'(?<=[.!?])\s|["“”\n]')
 
@@ -66,9 +66,12 @@ class Rules:
         return is_vetoed or self.forbids_text(text)
 
     def allowed(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """Leave out the forbidden sentences and their copies, which after a correction the decision alone may miss."""
-        banned = {sentence.terms for sentence in sentences if self.forbids_sentence(sentence)}
+        banned = self.banned_wordings(sentences)
         return [sentence for sentence in sentences if sentence.terms not in banned]
+
+    def banned_wordings(self, sentences: Sequence[Sentence]) -> set[Terms]:
+        """Return the terms of the forbidden ones. They find copies that a decision misses after a correction."""
+        return {sentence.terms for sentence in sentences if self.forbids_sentence(sentence)}
 
     def forbids_comment(self, comment: Comment) -> bool:
         if not self._vetoed:

@@ -43,8 +43,10 @@ class Encoder:
 
     def encode(self, texts: Iterable[str]) -> Floats:
         """Return a row of unit length for the opening of each text."""
-        rows = [_encode(text[:_MOST_CHARACTERS], self) for text in texts]
-        return np.array(rows, np.float64).reshape(-1, DIMENSIONS)
+        return np.array(list(map(self.vector, texts))).reshape(-1, DIMENSIONS)
+
+    def vector(self, text: str) -> Floats:
+        return _encode(text[:_MOST_CHARACTERS], self).astype(np.float64)
 
     def load(self) -> None:
         _load(self)

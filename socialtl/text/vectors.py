@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, repeat
 from math import log
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from scipy.sparse import csr_array
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
+_Item = TypeVar("_Item")
 
 
 class Idf(dict[str, float]):
@@ -82,3 +84,8 @@ def dot_rows(rows: Floats, vector: Floats) -> Floats:
     """Return each row's product with the vector. Without BLAS, none depends on the rows beside it."""
     products: Floats = np.einsum("...j,j->...", rows, vector)
     return products
+
+
+def sample(items: Sequence[_Item], most: int) -> Sequence[_Item]:
+    """Return up to so many of the items, evenly spaced."""
+    return items[:: 1 + len(items) // most]

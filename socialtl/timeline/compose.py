@@ -41,7 +41,8 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
         threads, comments = arranger.as_frozen(kept), _kept_comments(prepared, kept)
         notes: DayNotes | None = DayNotes(event=prepared.event, day=prepared.day, frozen=True)
     else:
-        threads = arranger.arrange(chosen.choice.sentences, len(chosen.pinned))
+        is_unchanged = chosen.choice.sentences == chosen.automatic and len(chosen.pinned) <= 1
+        threads = automatic if is_unchanged else arranger.arrange(chosen.choice.sentences, len(chosen.pinned))
         comments, notes = _paired_comments(prepared, chosen, list(threads)), write_notes(prepared, chosen)
     notes = notes and replace(notes, chosen=tuple(one for one, _ in remembered))
     if not threads and not comments:

@@ -44,7 +44,7 @@ class Headlines:
         titles = [*self._titles([article]), *(one for one in self._today if one.article is not article)]
         if not titles:
             return None
-        cosines = dot_rows(self._encoder.encode(one.text for one in titles), self._encoder.encode([sentence.text])[0])
+        cosines = dot_rows(self._encoder.encode(one.text for one in titles), self._encoder.vector(sentence.text))
         if titles[0].article is article and sentence is opening_of(article):
             cosines[0] += _OWN_BONUS
         claim, rated = Claim.of(sentence.text, sentence.terms), []

@@ -10,7 +10,8 @@ from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES, ARRIVAL_VO
 from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES
 from socialtl.scoring.sentences.day_features import SENTENCE_FEATURES
 from socialtl.settings import Settings
-from socialtl.text.vectors import Idf
+from socialtl.text.phrases import Terms
+from socialtl.text.vectors import Idf, sample
 from socialtl.training.corpus import Collection, Unit
 from socialtl.training.examples import TrainingExample, examples_of
 from socialtl.training.heads import fit_heads, fit_milestone
@@ -39,10 +40,10 @@ class Trainer:
         self._settings, self._labels = settings, labels
         # Comments rated for toxicity are for judging the gate alone.
         self._collections = [one for one in collections if not one.toxicity]
-        documents = []
+        documents: list[Terms] = []
         for collection in self._collections:
             texts = [one.terms for one in collection.articles if one.article.text and collection not in unread]
-            documents += texts[:: 1 + len(texts) // (_MOST_OF_A_STORY if collection.references else _MOST_FOR_IDF)]
+            documents += sample(texts, _MOST_OF_A_STORY if collection.references else _MOST_FOR_IDF)
         learns_idf = len(documents) >= _FEWEST_FOR_IDF or not base.idf
         self.base = replace(base, idf=Idf.of(documents, _LEAST_USES)) if learns_idf else base
         self.choices: dict[str, dict[str, float]] = {}  # the strengths that the last fit chose

@@ -25,6 +25,7 @@ from socialtl.records.times import day_of
 from socialtl.scoring import CONTEXT_DAYS, FEWEST_COMMENTS, SAMPLED_COMMENTS
 from socialtl.settings import Settings
 from socialtl.text.phrases import Terms
+from socialtl.text.vectors import sample
 from socialtl.timeline.compose import ComposedDay, compose_day
 from socialtl.timeline.day import DayPool, KnownEntities, Memory, PreparedDay
 from socialtl.timeline.memory import Remembered, remember
@@ -141,7 +142,7 @@ class Days:
     def _sample_at_close(self, day: date) -> tuple[Terms, ...]:
         comments = self._released_comments(day, {one.verdict.article_id for one in self.membership.pooled(day)})
         on_time = [one for one in comments if self._day_index.day_of(one) <= day]
-        return tuple(terms_of(one.text) for one in on_time[:: 1 + len(on_time) // SAMPLED_COMMENTS])
+        return tuple(terms_of(one.text) for one in sample(on_time, SAMPLED_COMMENTS))
 
     def _released_comments(self, day: date, members: set[str]) -> list[Comment]:
         """Return the day's comments that belong to the event, whose articles of that day are `members`."""

@@ -12,7 +12,7 @@ import numpy as np
 from socialtl.analysis import AnalysedArticle, Sentence
 from socialtl.text.encoder import Encoder
 from socialtl.text.phrases import Terms
-from socialtl.text.vectors import Floats, dot_rows, unit_rows
+from socialtl.text.vectors import Floats, dot_rows, sample, unit_rows
 
 _MOST_OPENINGS = 200  # of one day
 _CENTRING = 0.7  # the share of the story's mean that is taken off, since all its texts have that in common
@@ -42,7 +42,7 @@ class Openings:
         """Encode the openings of the articles, which are sorted by day. Those published after the day do not count."""
         found = (opening for one in articles if one.day <= day and (opening := opening_of(one)))
         days = [list(own) for _, own in groupby(found, key=lambda one: one.published)]
-        openings = [one for own in days for one in own[:: 1 + len(own) // _MOST_OPENINGS]]
+        openings = [one for own in days for one in sample(own, _MOST_OPENINGS)]
         vectors = encoder.encode(one.text for one in openings)
         self.mean: Floats = vectors.sum(axis=0) / (len(openings) + _PRIOR_OPENINGS)
         self.today = [one for one in openings if one.published == day]
@@ -52,19 +52,26 @@ class Openings:
         self._ids = np.array([one.article.id for one in self.today], object)
         outlets = [one.article.source or f"\n{one.article.id}" for one in self.today]
         self._outlets = np.unique(np.array(outlets, object), return_inverse=True)[1]
+        self._encoder, self._echoes = encoder, dict[Sentence, Echo]()
 
     def centred(self, vectors: Floats) -> Floats:
         return unit_rows(vectors - _CENTRING * self.mean)
 
-    def echo(self, vector: Floats, article_id: str) -> Echo:
+    def echo(self, sentence: Sentence) -> Echo:
+        if sentence not in self._echoes:
+            self._echoes[sentence] = self._echo(self._encoder.vector(sentence.text), sentence.article.id)
+        return self._echoes[sentence]
+
+    def _echo(self, vector: Floats, article_id: str) -> Echo:
         cosines = dot_rows(self._vectors, self.centred(vector))
         before, today = cosines[: self.earlier], np.where(self._ids == article_id, -1, cosines[self.earlier :])
         by_outlet = np.bincount(self._outlets, _matches(today))
         outlets = np.minimum(by_outlet, np.sqrt(by_outlet)).sum()  # one outlet's four reports count as two outlets'
         return Echo(log1p(outlets), today.max(initial=0), log1p(_matches(before).sum()), before.max(initial=0))
 
-    def isolation(self, vector: Floats, echo: Echo) -> float:
+    def isolation(self, title: Sentence) -> float:
         """Return the chance that a title is off a busy story, going by its likeness to the story and to any opening."""
+        vector, echo = self._encoder.vector(title.text), self.echo(title)
         nearest = (max(echo.nearest, echo.nearest_before) + float(dot_rows(vector, unit_rows(self.mean)))) / 2
         return 1 / (1 + exp(_SHARPNESS * (nearest - _ISOLATED))) if len(self._vectors) >= _CROWD else 0.0
 
@@ -116,8 +123,8 @@ class CommentRise:
     """How much more readers use some terms than they did the day before."""
 
     def __init__(self, today: Sequence[Terms], yesterday: Sequence[Terms]) -> None:
-        samples = [one[:: 1 + len(one) // SAMPLED_COMMENTS] for one in (today, yesterday)]
-        samples = samples if min(map(len, samples)) >= FEWEST_COMMENTS else [[], []]
+        """Compare two samples, each of up to `SAMPLED_COMMENTS`."""
+        samples = (today, yesterday) if min(len(today), len(yesterday)) >= FEWEST_COMMENTS else ((), ())
         self._now, self._before = (Counter(term for terms in one for term in set(terms)) for one in samples)
         self._scale = len(samples[0]) / (len(samples[1]) + 1)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Sequence
 from datetime import date
+from functools import cached_property
 from math import log, log1p, sqrt
 
 import numpy as np
@@ -32,7 +33,7 @@ def meaning_of(vector: Floats) -> Reading:
 
 
 def read_title(title: str, encoder: Encoder) -> Reading:
-    return Reading(np.empty(0), encoder.encode([title])[0], title_traits(title))
+    return Reading(np.empty(0), encoder.vector(title), title_traits(title))
 
 
 class SentenceReader:
@@ -51,9 +52,13 @@ class SentenceReader:
         self._day, self._model, self._parser = day, model, model.parser(settings)
         self.encoder = model.encoder(settings)
         originals = [one for one in articles if one.article.id not in unread]
-        self.openings, self._usage = Openings(day, originals, self.encoder), Usage(day, originals)
+        self.openings, self._originals = Openings(day, originals, self.encoder), originals
         self._articles = {one.article.id: one for one in articles}
         self._keywords, self._keyword_text = KeywordTerms.of(keywords).terms, ", ".join(keywords)
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self._day, self._originals)  # a day of bare titles never needs it
 
     def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
         """Return the readings without their traits, which need a parse."""
@@ -64,9 +69,7 @@ class SentenceReader:
         for sentence, row, vector in zip(sentences, own, vectors, strict=True):
             of_article = articles[sentence.article.id]
             values = of_article | self._of_sentence(sentence, vector, "keyword_count" in of_article)
-            values |= (
-                self.openings.echo(vector, sentence.article.id)._asdict() | self._usage.wording(sentence)._asdict()
-            )
+            values |= self.openings.echo(sentence)._asdict() | self._usage.wording(sentence)._asdict()
             others = [values.get(name, np.nan) for name in NEWS_FEATURES[len(row) :]]
             readings.append(Reading(np.concatenate([row, others]), vector, frozenset()))
         return readings
@@ -122,7 +125,7 @@ class SentenceReader:
             "written_later": sentence.published > self._day,
             "like_opening": float(dot_rows(vector, self._opening_vector(article))),
             "opening_of_another_day": first.day != self._day,
-            "opening_was_told": openings.echo(self._opening_vector(article), article.article.id).nearest_before,
+            "opening_was_told": openings.echo(opening_of(article) or article.sentences[0]).nearest_before,
             "articles_today": log1p(len(openings.today)),
             "articles_before": log1p(openings.earlier),
         }
@@ -135,8 +138,7 @@ class SentenceReader:
         return values
 
     def _opening_vector(self, article: AnalysedArticle) -> Floats:
-        vector: Floats = self.encoder.encode([(opening_of(article) or article.sentences[0]).text])[0]
-        return vector
+        return self.encoder.vector((opening_of(article) or article.sentences[0]).text)
 
     def _cosine(self, vector: Floats, text: str) -> float:
-        return float(dot_rows(vector, self.encoder.encode([text])[0]))
+        return float(dot_rows(vector, self.encoder.vector(text)))

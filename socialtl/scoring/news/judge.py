@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from socialtl.analysis import Sentence
 from socialtl.model import Model, Reading
-from socialtl.scoring.news.context import CommentRise, Echo
+from socialtl.scoring.news.context import CommentRise
 from socialtl.scoring.news.features import NEWS_FEATURES, SentenceReader, meaning_of, read_title
 from socialtl.text.encoder import Encoder
 from socialtl.text.vectors import Floats, dot_rows
@@ -83,8 +83,7 @@ class NewsJudge:
     def judge(self, sentence: Sentence) -> Judgement:
         if sentence.is_title:
             judgement = judge_title(sentence.text, self.reader.encoder, self._model)
-            vector = self.reader.encoder.encode([sentence.text])[0]
-            return judgement._replace(off_story=self.reader.openings.isolation(vector, self._echo(sentence)))
+            return judgement._replace(off_story=self.reader.openings.isolation(sentence))
         return self._judgement(self._parsed(sentence))
 
     def judge_best(self, scores: Mapping[Sentence, float], wanted: int, patience: int) -> dict[Sentence, Judgement]:
@@ -119,8 +118,8 @@ class NewsJudge:
         return judgement.lead * exp(sum(self.signals(sentence, score).values()))
 
     def signals(self, sentence: Sentence, score: float) -> dict[str, float]:
-        weights, echo = self._model.prominence, self._echo(sentence)
-        vector = self.reader.encoder.encode([sentence.text])[0]
+        weights, echo = self._model.prominence, self.reader.openings.echo(sentence)
+        vector = self.reader.encoder.vector(sentence.text)
         return {
             "outlets": weights.outlets * echo.outlets,
             "milestone": weights.milestone
@@ -139,9 +138,6 @@ class NewsJudge:
         if sentence.is_title:
             return self._model.heads["title_news"].shares((), read_title(sentence.text, self.reader.encoder))
         return self._model.heads["news"].shares(NEWS_FEATURES, self._parsed(sentence))
-
-    def _echo(self, sentence: Sentence) -> Echo:
-        return self.reader.openings.echo(self.reader.encoder.encode([sentence.text])[0], sentence.article.id)
 
     def _parsed(self, sentence: Sentence) -> Reading:
         reading = self._readings.get(sentence) or self.reader.read([sentence])[0]

@@ -11,14 +11,16 @@ from socialtl.lang import is_negated, terms_of
 from socialtl.model import Model
 from socialtl.records import Article, Subject
 from socialtl.records.times import instant_of
-from socialtl.scoring import CommentRise, NewsJudge, SentencePool, SentenceReader, score_pool
+from socialtl.scoring import SAMPLED_COMMENTS, CommentRise, NewsJudge, SentencePool, SentenceReader, score_pool
 from socialtl.settings import Settings
 from socialtl.similarity import Similarity
 from socialtl.text.phrases import Terms
+from socialtl.text.vectors import sample
 from socialtl.timeline.day import DayPool, Ranking
 
 _JUDGED_IN_RECAP = 4  # sentences for each place, at most
 _UNJUDGED_IN_RECAP, _SOUND = 0.4, 0.6  # the share of its score that any other keeps, and that a sound one does
+_MOST_CHARACTERS = 2_000  # text with no spaces would pass any limit on words
 _LATE_SCORE = 0.5  # stands in for the sentence scorer's, which would feel the other late articles
 _UNJUDGED = 1e-4  # times its score, which keeps a sentence that was not judged in order behind those that were
 
@@ -52,14 +54,7 @@ def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:
     return [sentence for one in in_time for sentence in one.sentences if sentence.day == pool.day]
 
 
-def judge_for(pool: DayPool, settings: Settings, model: Model) -> NewsJudge:
-    """Return the day's judge. A wire story counts once, so it gains nothing from being carried by many outlets."""
-    copies = _whole_copies(pool.at_close, find_copies(pool.at_close, settings, model.similarity))
-    reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, copies)
-    return NewsJudge(reader, CommentRise([one.terms for one in pool.at_close.comments], pool.earlier_comments), model)
-
-
-def rank_sentences(pool: DayPool, judge: NewsJudge, settings: Settings, model: Model, places: int) -> Ranking:
+def rank_sentences(pool: DayPool, settings: Settings, model: Model, places: int) -> tuple[NewsJudge, Ranking]:
     """Score what was published by the end of the day, and judge the best of it, with what later articles add."""
     closed, allowed = pool.at_close, pool.rules.allowed(sentences_of_day(pool, settings))
     repeated = find_copies(closed, settings, model.similarity)
@@ -69,6 +64,8 @@ def rank_sentences(pool: DayPool, judge: NewsJudge, settings: Settings, model: M
         is_copy = sentence.terms in repeated.get(sentence.article.id, ())
         (copies if is_copy else originals).append(sentence)
     whole_copies, comment_terms = _whole_copies(closed, repeated), [comment.terms for comment in closed.comments]
+    reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, whole_copies)
+    judge = NewsJudge(reader, CommentRise(sample(comment_terms, SAMPLED_COMMENTS), pool.earlier_comments), model)
     articles = [one for one in closed.articles if one.article.id not in whole_copies]
     rivals = SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms)
     scores = dict(zip(originals, score_pool(rivals, model).tolist(), strict=True))
@@ -85,7 +82,8 @@ def rank_sentences(pool: DayPool, judge: NewsJudge, settings: Settings, model: M
         judgements[sentence] = judge.judge(sentence)
         values[sentence] = min(judge.value(sentence, judgements[sentence], _LATE_SCORE), top)
     shares = [values[one] / top if one in values else _UNJUDGED * scores[one] for one in originals]
-    return Ranking(originals, np.array(shares), copies, {one: values.get(one, 0) / top for one in late}, judgements)
+    late_shares = {one: values.get(one, 0) / top for one in late}
+    return judge, Ranking(originals, np.array(shares), copies, late_shares, judgements)
 
 
 def rejudge(
@@ -106,7 +104,13 @@ def rejudge(
 
 
 def _may_stand(sentence: Sentence, settings: Settings) -> bool:
-    return sentence.standalone and sentence.words <= settings.words and may_quote(sentence.article, settings)
+    return sentence.standalone and may_appear(sentence, settings.words, settings)
+
+
+def may_appear(sentence: Sentence, word_limit: int | None, settings: Settings) -> bool:
+    """Return whether the sentence fits and may be quoted, which not even a pin overrides."""
+    fits = sentence.words <= (word_limit or sentence.words) and len(sentence.text) <= _MOST_CHARACTERS
+    return fits and may_quote(sentence.article, settings)
 
 
 def _arrival(sentence: Sentence, zone: tzinfo) -> tuple[date, datetime, str]:

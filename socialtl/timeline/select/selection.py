@@ -13,12 +13,11 @@ from socialtl.records import Comment, Kept
 from socialtl.scoring import NewsJudge
 from socialtl.settings import Settings
 from socialtl.text.phrases import Terms, folded, holds_phrase
-from socialtl.text.vectors import Idf
+from socialtl.text.vectors import Idf, sample
 from socialtl.timeline.day import DayPool, Ranking
 from socialtl.timeline.select.comments import CommentSelection, select_comments
 from socialtl.timeline.select.ranking import (
     allowed_subjects,
-    judge_for,
     may_quote,
     rank_sentences,
     rejudge,
@@ -34,7 +33,6 @@ _SAMPLED_COMMENTS = 300
 
 @dataclass(frozen=True)
 class Selection:
-    pool: DayPool
     judge: NewsJudge
     ranking: Ranking
     idf: Idf  # for comparing sentences
@@ -68,8 +66,7 @@ def select_day(
     if ranking:
         judge, ranking = rejudge(pool, ranking, settings, model, (sentence_limit or settings.words // 25) + 1)
     else:
-        judge = judge_for(pool, settings, model)
-        ranking = rank_sentences(pool, judge, settings, model, places_in(settings))
+        judge, ranking = rank_sentences(pool, settings, model, places_in(settings))
     idf = DayIdf([sentence.terms for sentence in ranking.sentences], model.idf)
     sentences = select_sentences(pool, ranking, judge, settings, model, sentence_limit)
     candidates = [verdict for verdict in sentences if not verdict.obstacle]
@@ -77,15 +74,12 @@ def select_day(
     late = [one.sentence for one in candidates if one.late]
 
     def comments(among: DayPool, sought_for: list[Sentence]) -> CommentSelection:
-        sample = among.comments[:: 1 + len(among.comments) // _SAMPLED_COMMENTS]
-        link_idf = DayIdf([comment.terms for comment in sample], idf)
+        link_idf = DayIdf([comment.terms for comment in sample(among.comments, _SAMPLED_COMMENTS)], idf)
         return CommentSelection(select_comments(among, sought_for, link_idf, settings, model), sought_for, link_idf)
 
     latest = comments(pool, [*leading, *late])
     is_unchanged = is_recap or not (late or len(closed.comments) < len(pool.comments))
-    return Selection(
-        pool, judge, ranking, idf, sentences, latest if is_unchanged else comments(closed, leading), latest
-    )
+    return Selection(judge, ranking, idf, sentences, latest if is_unchanged else comments(closed, leading), latest)
 
 
 class Vetoes:
@@ -94,7 +88,7 @@ class Vetoes:
     def __init__(self, pool: DayPool, settings: Settings) -> None:
         self._rules, self.pool = pool.rules, without_vetoed(pool) if pool.rules.decisions else pool
         self._sentences = sentences_of_day(pool, settings) if pool.rules.decisions else []
-        self._banned = {one.terms for one in self._sentences if pool.rules.forbids_sentence(one)}
+        self._banned = pool.rules.banned_wordings(self._sentences)
         self._lost = {one.article.id for one in pool.articles} - {one.article.id for one in self.pool.articles}
 
     def forbid_sentence(self, sentence: Sentence) -> bool:
