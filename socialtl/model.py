@@ -55,7 +55,7 @@ class Reading(NamedTuple):
     """What a head reads of a text."""
 
     measures: Floats
-    vector: Floats  # the encoder's
+    layers: Floats  # the encoder's
     traits: Set[str]
 
 
@@ -64,7 +64,7 @@ class Head:
     """A logistic regression that answers one question about a text."""
 
     measures: Linear
-    meaning: tuple[float, ...]  # a weight for each of the encoder's dimensions
+    meaning: tuple[float, ...]  # a weight for each dimension of the encoder's layers
     traits: dict[str, float]  # one that is not listed weighs nothing
 
     def log_odds(self, names: Sequence[str], reading: Reading) -> float:
@@ -80,7 +80,7 @@ class Head:
 
     def _of_text(self, reading: Reading) -> dict[str, float]:
         grammar = fsum(self.traits.get(trait, 0.0) for trait in reading.traits)  # exact, so in any order
-        return {"meaning": float(dot_rows(reading.vector, self._meaning)), "grammar": grammar}
+        return {"meaning": float(dot_rows(reading.layers, self._meaning)), "grammar": grammar}
 
     @cached_property
     def _meaning(self) -> Floats:

@@ -67,7 +67,7 @@ class _StoredHead(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     measures: Linear
-    meaning: Annotated[str, Field(pattern=rf"^(?:-?[0-9]+\.[0-9]+ ){{{DIMENSIONS}}}$")]
+    meaning: Annotated[str, Field(pattern=rf"^(?:-?[0-9]+\.[0-9]+ ){{{2 * DIMENSIONS}}}$")]
     traits: dict[FiniteFloat, str]  # the traits that have each weight, parted by tabs
 
     @classmethod

@@ -19,6 +19,7 @@ from socialtl.text.vectors import Floats, unit_rows
 
 DIMENSIONS = 384
 WEIGHTS_FILE, TOKENIZER_FILE = "onnx/model_quantized.onnx", "tokenizer.json"
+_INNER_LAYER = b"/encoder/layer.3/output/LayerNorm/Add_1_output_0"  # the fourth of six
 _MOST_TOKENS, _MOST_CHARACTERS = 96, 1_000
 _CACHED_TEXTS = 8_192
 _Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
@@ -46,7 +47,11 @@ class Encoder:
         return np.array(list(map(self.vector, texts))).reshape(-1, DIMENSIONS)
 
     def vector(self, text: str) -> Floats:
-        return _encode(text[:_MOST_CHARACTERS], self).astype(np.float64)
+        return _encode(text[:_MOST_CHARACTERS], self)[0].astype(np.float64)
+
+    def layers(self, text: str) -> Floats:
+        """Return the text's vector and, end to end, that of an inner layer, which keeps more of its style."""
+        return _encode(text[:_MOST_CHARACTERS], self).ravel().astype(np.float64)
 
     def load(self) -> None:
         _load(self)
@@ -89,7 +94,15 @@ def _load(encoder: Encoder) -> tuple[Any, Any]:
     tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=_MOST_TOKENS)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1  # a pool of threads would not survive a fork
-    return tokenizer.compile(), onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+    graph = weights + _as_output(_INNER_LAYER)
+    return tokenizer.compile(), onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+
+
+def _as_output(name: bytes) -> bytes:
+    """Return an ONNX model that has only this output. Protobuf merges messages that follow each other."""
+    for field in (1, 12, 7):  # ValueInfoProto.name, GraphProto.output, ModelProto.graph
+        name = bytes([field << 3 | 2, len(name)]) + name
+    return name
 
 
 @cached(_CACHED_TEXTS)
@@ -97,4 +110,4 @@ def _encode(text: str, encoder: Encoder) -> NDArray[np.float32]:
     tokenizer, session = _load(encoder)
     ids = np.array([tokenizer.encode(text).ids], np.int64)
     inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    return unit_rows(session.run(None, inputs)[0][0].mean(axis=0)).astype(np.float32)
+    return unit_rows(np.concatenate(session.run(None, inputs)).mean(axis=1)).astype(np.float32)

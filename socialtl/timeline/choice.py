@@ -44,7 +44,9 @@ def _automatic(prepared: PreparedDay, problem: Problem) -> list[int]:
     limits = problem.limits_among(rows)
     if prepared.is_recap:  # its values come from hindsight, and already say what leads
         chosen = optimise(problem.objective, limits).sentences
-        return sorted(chosen, key=lambda row: prepared.sentences[row].supporters is not None)
+        needs = {row: prepared.sentences[row].supporters for row in chosen}
+        alone = [row for row, supporters in needs.items() if supporters is None]
+        return [*alone, *(row for row, supporters in needs.items() if supporters and supporters & {*alone})]
     chosen = optimise(problem.objective, replace(limits, pinned_sentences=tuple(lead))).sentences
     return [*lead, *(row for row in chosen if row not in lead)]
 

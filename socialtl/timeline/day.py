@@ -20,6 +20,7 @@ from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats
 from socialtl.timeline.objective.coverage import Coverage
 
+Scores = Mapping[Sentence, float]
 KnownEntities = dict[str, tuple[Entity, ...]]  # by a sentence's text
 
 LOOK_BACK = 14
@@ -80,9 +81,10 @@ class Ranking:
 
     sentences: Sequence[Sentence]
     values: Floats
+    judgements: Mapping[Sentence, Judgement]  # no other sentence is a candidate
     copies: Sequence[Sentence] = ()  # from wire copies: they can stand in for a sentence, and add no weight to it
     late: Mapping[Sentence, float] = field(default_factory=dict)  # from later articles, in order of time
-    judgements: Mapping[Sentence, Judgement] | None = None  # if there are any, no other sentence is a candidate
+    has_hindsight: bool = False  # in a recap
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,6 +146,7 @@ class PreparedDay(DaySentences):
     subjects: tuple[Subject, ...]
     vectors: csr_array  # sentences x terms
     meanings: Floats  # sentences x the encoder's dimensions
+    centred: Floats  # the same, less most of the story's mean
     coverage: Coverage
     at_close: CommentOptions  # the only comments that bear on the choice of sentences
     latest: CommentOptions

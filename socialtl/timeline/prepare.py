@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from socialtl.analysis import Sentence
 from socialtl.editorial import Rules
-from socialtl.lang import Claim, entities_of, referents
+from socialtl.lang import Claim, entities_of
 from socialtl.model import Model
 from socialtl.records import Kept, RunnerUp
 from socialtl.settings import Settings
@@ -20,8 +20,8 @@ from socialtl.timeline.day import (
     CommentOptions,
     DayPool,
     PreparedDay,
-    Ranking,
     Role,
+    Scores,
     SentenceCandidate,
     runner_up,
     show_comment,
@@ -30,7 +30,7 @@ from socialtl.timeline.day import (
 from socialtl.timeline.headlines import Headlines
 from socialtl.timeline.objective.coverage import Coverage
 from socialtl.timeline.select.comments import QUOTES_VETOED, CommentSelection, CommentVerdict
-from socialtl.timeline.select.ranking import allowed_subjects
+from socialtl.timeline.select.ranking import allowed_subjects, leans_on
 from socialtl.timeline.select.selection import Selection, Vetoes, apply_freeze, select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict
 from socialtl.timeline.variants.semantic_links import semantic_connectivity, word_similarity
@@ -39,18 +39,18 @@ _SET_ASIDE = 4  # sentences, and comments, kept for the editors' notes
 
 
 def prepare_day(
-    pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
+    pool: DayPool, settings: Settings, model: Model, hindsight: Scores | None = None, sentence_limit: int | None = None
 ) -> PreparedDay:
-    """Select and measure a day's candidates. A recap brings its own `ranking`, and may limit sentences, not words.
+    """Select and measure a day's candidates. A recap brings its own scores, and may limit sentences, not words.
 
     The selection first ignores editors' decisions. Only if they touch it is there a second one, which adds to it.
     """
-    plain = select_day(replace(pool, rules=Rules()), settings, model, ranking, sentence_limit)
+    plain = select_day(replace(pool, rules=Rules()), settings, model, hindsight, sentence_limit)
     vetoes, hidden = Vetoes(pool, settings), pool.rules.hides_day(pool.day)
     frozen = None if hidden else pool.rules.frozen(pool.day)
     kept, frozen_sentences, frozen_comments = apply_freeze(vetoes.pool, frozen, settings) if frozen else (None, [], [])
     is_edited = not (hidden or kept) and vetoes.touch(plain)
-    edited = select_day(vetoes.pool, settings, model, ranking, sentence_limit) if is_edited else None
+    edited = select_day(vetoes.pool, settings, model, hindsight, sentence_limit) if is_edited else None
     roles: dict[Sentence, tuple[SentenceVerdict, Role]] = {
         one.sentence: (one, "late" if one.late else "automatic") for one in plain.candidates
     }
@@ -75,13 +75,14 @@ def prepare_day(
         sentences=_sentence_candidates(list(roles.values()), vetoes, kept, settings, model),
         vectors=vectors,
         meanings=meanings,
+        centred=openings.beyond_story(meanings),
         coverage=by_words.joined(by_meaning),
         at_close=latest if plain.comments_at_close is plain.comments else options(plain.comments_at_close),
         latest=latest,
         edited=options(edited.comments) if edited else None,
         set_aside=tuple(_set_aside(edited or plain, vetoes)),
         sentence_limit=sentence_limit,
-        is_recap=ranking is not None,
+        is_recap=plain.ranking.has_hindsight,
         hidden=hidden,
         kept=kept,
         frozen_rows=tuple(map(sentences.index, frozen_sentences)),
@@ -189,8 +190,7 @@ def _set_aside(selection: Selection, vetoes: Vetoes) -> Iterator[RunnerUp]:
 
 def supporters(sentences: Sequence[Sentence]) -> list[frozenset[int] | None]:
     """Return, for each sentence that needs context, the others that would give it. None for one that needs none."""
-    # An article's first sentence is written to be read alone.
-    wanted = [referents(sentence.text, sentence.terms) if sentence.index else set() for sentence in sentences]
+    wanted = list(map(leans_on, sentences))
     places = {(one.article.id, one.index): row for row, one in enumerate(sentences)}
     introducing: defaultdict[str, set[int]] = defaultdict(set)
     for row, sentence in enumerate(sentences):

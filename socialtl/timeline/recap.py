@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -16,15 +17,16 @@ from socialtl.records.outputs import RECAP_DAYS, count_key_days
 from socialtl.scoring import CONTEXT_DAYS, DayMentions, KeywordTerms, SentencePool, score_pool
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
-from socialtl.timeline.day import DayPool, Memory, PreparedDay, Ranking
+from socialtl.timeline.day import DayPool, Memory, PreparedDay
 from socialtl.timeline.memory import remember
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.ranking import without_vetoed
 
 _OPENING = 10  # sentences of a report that can speak for its day without naming it
-
 _STALENESS_DIVISOR = 3  # a recap's days lie far apart, so likeness to an earlier one is less often a repeat
 _ROOM_FOR_DETAIL = 0.15  # of cosine: a key day may go on about its main news
+_DANGLING = 2.0  # more than any sentence can add, so none takes the room of one that needs no other
+_LEAST_MERIT = 0.03  # the heads are taught the news of the day, and doubt a later telling of it
 _SHORTLIST = 3  # a recap has many days, and parsing is most of the cost of each
 
 
@@ -89,6 +91,19 @@ def spread_over_story(ranked: Sequence[date], pinned: Container[date]) -> tuple[
     return tuple(sorted(ranked, key=lambda day: day not in key_days)[:RECAP_DAYS])
 
 
+def recap_model(model: Model) -> Model:
+    """Return the model with the scorers and the bars of a recap."""
+    weights = replace(
+        model.objective,
+        staleness=model.objective.staleness / _STALENESS_DIVISOR,
+        dangling=_DANGLING,
+        least_lead=_LEAST_MERIT,
+        least_merit=_LEAST_MERIT,
+    )
+    similarity = replace(model.similarity, retold=model.similarity.retold + _ROOM_FOR_DETAIL)
+    return replace(model.for_recaps(), objective=weights, similarity=similarity)
+
+
 @dataclass(frozen=True)
 class Recapper:
     article_index: ArticleIndex
@@ -98,6 +113,10 @@ class Recapper:
     rules: Rules
     live_pool: Callable[[date], DayPool | None] = lambda day: None  # brings the day's comments and subjects
     prepared: dict[tuple[date, int | None], PreparedDay] = field(default_factory=dict)  # kept between requests
+
+    @cached_property
+    def _model(self) -> Model:
+        return recap_model(self.model)
 
     def recap(self, request: RecapRequest) -> list[Entry]:
         """Return entries in date order. A day with nothing new to show gives its place to the next best."""
@@ -119,9 +138,7 @@ class Recapper:
         return entries
 
     def compose(self, days: Sequence[PreparedDay]) -> Iterator[Entry]:
-        weights = replace(self.model.objective, staleness=self.model.objective.staleness / _STALENESS_DIVISOR)
-        similarity = replace(self.model.similarity, retold=self.model.similarity.retold + _ROOM_FOR_DETAIL)
-        memory, model = Memory(), replace(self.model, objective=weights, similarity=similarity)
+        memory, model = Memory(), self._model
         for day in days:
             entry, _, chosen = compose_day(day, memory, self.settings, model)
             memory = remember(memory, self.event, day.day, chosen, self.settings, model, day.known_entities())
@@ -139,9 +156,10 @@ class Recapper:
         sentences = self.rules.allowed(self.article_index.candidates(day, pool.articles))
         comments = [comment.terms for comment in pool.comments]
         rivals = SentencePool(day, sentences, pool.articles, self.event.keywords, comments)
-        importances = score_pool(rivals, self.model.for_recaps())
+        importances = score_pool(rivals, self._model)
         if sentence_limit and sentences:
             importances = importances / np.array([one.words for one in sentences]) ** self.model.objective.brevity
             importances /= importances.max()
         settings = self.settings.model_copy(update={"shortlist": min(self.settings.shortlist, _SHORTLIST)})
-        return prepare_day(pool, settings, self.model, Ranking(sentences, importances), sentence_limit)
+        scores = dict(zip(sentences, importances.tolist(), strict=True))
+        return prepare_day(pool, settings, self._model, scores, sentence_limit)

@@ -79,7 +79,7 @@ def reference_texts(collections: Sequence[Collection], encoder: Encoder) -> Iter
     """Yield the sentences of the reference timelines, each of which is main news."""
     for story in collections:
         for text in (text for reference in story.references for texts in reference.days.values() for text in texts):
-            yield LabelledText((story.name, ""), text, meaning_of(encoder.vector(text)), "M")
+            yield LabelledText((story.name, ""), text, meaning_of(encoder.layers(text)), "M")
 
 
 def _own_article(labels: LabelledArticle, number: int) -> AnalysedArticle:

@@ -10,6 +10,7 @@ from itertools import product
 
 _MARKER = re.compile("zuv(?:[bdgkmnprt][aou]){3}")
 _HIDING = {"withheld", "pending", "rejected"}
+_SHOWING = {"usable", "approved"}
 _FINAL = {"canceled", "deleted"}
 _TARGETS = ("sentence", "comment", "article", "author", "phrase", "day", "event")
 _CREDITS = ("title", "source", "url", "correction")
@@ -101,9 +102,16 @@ def _ends(later, decision):
 def _is_lifted(place, claims):
     if since := claims[place].get("updated"):
         return any(one.get("updated", "") > since and one.get("status") not in _HIDING for one in claims)
-    newest = max((one.get("updated", "") for one in claims if "text" in one), default="")
-    current = (one for one in claims[place + 1 :] if "text" not in one or one.get("updated", "") >= newest)
-    return any(one.get("status") in ("usable", "approved") for one in current)
+    return any(
+        claims[at].get("status") in _SHOWING and not _is_stale(at, claims) for at in range(place + 1, len(claims))
+    )
+
+
+def _is_stale(place, claims):
+    """A copy that came after a newer one, which is the item's present version or said `usable` itself."""
+    times = {at: one.get("updated", "") for at, one in enumerate(claims) if "text" in one}
+    newer = [at for at in times if at < place and times[at] > times[place]] if place in times else []
+    return any(times[at] == max(times.values()) or claims[at].get("status") in _SHOWING for at in newer)
 
 
 class Verdict:

@@ -125,6 +125,14 @@ def test_a_redelivery_lifts_no_removal(age):
     assert shown(*down, article("a", BRIBES, status="usable", **age)) == [BRIBES]
 
 
+def test_a_stale_copy_does_not_lift_the_undated_removal_of_a_newer_one():
+    down = [article("a", BRIBES, updated=at(20)), notice("article", "a", "withheld")]
+    stale = article("a", FIRE, status="usable", updated=at(15))
+    assert shown(*down, stale) == shown(*down, stale, down[0]) == shown(*after_a_purge([*down, stale, down[0]])) == []
+    assert shown(down[1], stale, down[0]) == [BRIBES]
+    assert shown(*down, article("a", FIRE, status="usable", updated=at(21))) == [FIRE]
+
+
 def test_new_votes_do_not_lift_a_rejection_and_an_approval_after_moderation_does():
     story, remark = article("a", FIRE), comment("c", REMARK, article_id="a", status="approved")
     assert shown(story, remark, notice("comment", "c", "rejected"), replace(remark, upvotes=9)) == [FIRE]

@@ -99,7 +99,8 @@ def test_format_1_keeps_its_own_weights_and_takes_the_rest_from_the_shipped_mode
         kept = {key: one for key, one in scorer["weights"].items() if one and f"'{name}.{key}'" not in notice}
         own = model.scorers[name].weights if name in model.scorers else {}
         assert {key: one for key, one in own.items() if one} == kept
-    assert notice.count("'") / 2 < sum(len(scorer["weights"]) for scorer in old["scorers"].values()) / 10
+    retired = {name.partition(".")[2] for name in notice.split("'")[1::2] if not name.startswith("sentence_parse.")}
+    assert retired == {"hard_news", "commentary", "fourth", "like_reports", "score_on_arrival"}
     assert dict(model.idf) == {term: float(value) for value, terms in old["idf"].items() for term in terms.split()}
     assert (model.tracker, model.pipeline, model.heads) == (
         shipped.tracker,

@@ -52,7 +52,7 @@ def test_the_examples_run(capsys, monkeypatch):
     assert whole == (ROOT / "examples/build_timeline.py").read_text()
     exec(whole, {})
     printed = capsys.readouterr().out
-    assert printed.startswith("2025-03-03 ") and printed.count("A reader:") >= 5
+    assert printed.startswith("2025-03-03 ") and printed.count("A reader:") == 9
     exec(streaming, {})
     assert [capsys.readouterr().out] == blocks("library", "text")
 

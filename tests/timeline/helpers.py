@@ -14,6 +14,7 @@ from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
 from socialtl.timeline.memory import remember
 from socialtl.timeline.prepare import prepare_day
+from socialtl.timeline.recap import recap_model
 
 DAY = date(2024, 3, 13)
 FIRE = "A fire destroyed three warehouses at Kelder harbour and forced the evacuation of the old town."
@@ -80,6 +81,13 @@ def compose_days(articles, comments=(), decisions=(), event=None, **settings):
 def entry_of(*inputs, **options):
     """The last day's entry."""
     return compose_days(*inputs, **options)[-1].entry
+
+
+def recap_of(pool, scores, limit=None, **settings):
+    """The texts of a recap's day, given a score for each of the pool's sentences."""
+    chosen, model = Settings(**settings), recap_model(load_model())
+    hindsight = dict(zip((sentence for one in pool.articles for sentence in one.sentences), scores, strict=True))
+    return texts(compose_day(prepare_day(pool, chosen, model, hindsight, limit), Memory(), chosen, model).entry)
 
 
 def texts(entry):

@@ -96,7 +96,10 @@ def test_a_vetoed_article_takes_its_copies_and_their_comments():
     copy = article("copy", STORY.replace("main shipping", "main") + " Ferries were diverted to the southern pier.")
     articles = [*NEWS, copy, article("b", SCHOOLS)]
     comments = [*readers(), comment("on-copy", "Smoke over the eastern schools was awful.", article_id="copy")]
-    assert entry_of(articles, comments, [decide("veto", article="a")]) == entry_of(articles[2:])
+    [vetoed], [untouched] = (compose_days(articles, comments, own) for own in ([decide("veto", article="a")], []))
+    assert vetoed.entry == entry_of(articles[2:])
+    assert {one.article_id for one in vetoed.notes.runners_up} <= {"b"}
+    assert vetoed.memory == untouched.memory  # so no later day changes
 
 
 def test_a_vetoed_phrase_is_nowhere():

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from socialtl.lang.en.terms import terms_of
@@ -10,7 +9,7 @@ from socialtl.model_file import load_model
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
-from socialtl.timeline.day import Memory, Ranking
+from socialtl.timeline.day import Memory
 from socialtl.timeline.prepare import prepare_day
 from tests.timeline.helpers import (
     CLOSURE,
@@ -23,6 +22,7 @@ from tests.timeline.helpers import (
     decide,
     entry_of,
     pool_of,
+    recap_of,
     texts,
 )
 
@@ -157,9 +157,25 @@ def test_a_headline_obeys_the_rules_and_goes_with_its_lead(other, options):
 
 def test_a_recap_passes_over_a_caption_that_scores_best():
     caption = "A man walks past the broken dam on March 13."
-    pool, model = pool_of([article("a", f"{DAM}\n\n{caption}")]), load_model()
-    prepared = prepare_day(pool, Settings(), model, Ranking(pool.articles[0].sentences, np.array([0.7, 1.0])), 1)
-    assert texts(compose_day(prepared, Memory(), Settings(), model).entry) == [DAM]
+    assert recap_of(pool_of([article("a", f"{DAM}\n\n{caption}")]), [0.7, 1.0], limit=1) == [DAM]
+
+
+def test_a_recap_shows_no_sentence_that_the_heads_have_not_read_or_find_worthless():
+    musings = [f"Politics is a strange {noun}." for noun in "game trade craft sport art habit calling".split()]
+    pool = pool_of([article("a", " ".join([*musings, *(one.replace("Politics", "Law") for one in musings), "Ruiz."]))])
+    assert recap_of(pool, [1.0] * 14 + [0.9], limit=1) == []
+
+
+def test_two_headlines_are_not_one_piece_of_news_for_naming_the_story():
+    topics = "Hotels Farmers Students Theaters Airlines Nurses Landlords Churches Ports Museums".split()
+    forms = ("How {} Are Coping With the Wildfire Smoke Crisis", "What the Wildfire Smoke Crisis Means for {}")
+    news = ["Governor Declares Emergency Over Wildfire Smoke Crisis", "Wildfire Smoke Crisis Closes All U.S. Airports"]
+    vectors = load_model().encoder(Settings()).encode(news)
+    assert vectors[0] @ vectors[1] > load_model().similarity.retold
+    days = [[form.format(topic) for topic in topics] for form in forms]
+    days[1] += news
+    titles = [article(title, None, day=day, title=title) for day, own in enumerate(days) for title in own]
+    assert sorted(texts(entry_of(titles))) == news
 
 
 def test_a_later_turn_of_a_case_is_news_however_like_the_first_it_sounds():

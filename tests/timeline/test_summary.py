@@ -2,14 +2,13 @@
 
 import pickle
 
-import numpy as np
 import pytest
 
 from socialtl.lang.en.stable_terms import figures_of
 from socialtl.model_file import load_model
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
-from socialtl.timeline.day import LOOK_BACK, Memory, Ranking
+from socialtl.timeline.day import LOOK_BACK, Memory
 from socialtl.timeline.prepare import prepare_day
 from tests.timeline.helpers import (
     CLOSURE,
@@ -22,6 +21,7 @@ from tests.timeline.helpers import (
     entry_of,
     pool_of,
     readers,
+    recap_of,
     texts,
 )
 
@@ -149,10 +149,8 @@ def test_text_without_spaces_cannot_slip_under_the_word_limit():
 
 def test_the_main_news_leads_and_a_thread_is_read_in_one_piece():
     fine = "The Port Authority fined a tanker captain for dumping oily ballast."
-    pool, model = pool_of([article("a", fine), article("b", INQUIRY), article("c", CLOSURE)]), load_model()
-    ranking = Ranking([one.sentences[0] for one in pool.articles], np.array([0.6, 0.8, 1.0]))
-    prepared = prepare_day(pool, Settings(), model, ranking)
-    assert texts(compose_day(prepared, Memory(), Settings(), model).entry) == [CLOSURE, fine, INQUIRY]
+    pool = pool_of([article("a", fine), article("b", INQUIRY), article("c", CLOSURE)])
+    assert recap_of(pool, [0.6, 0.8, 1.0]) == [CLOSURE, fine, INQUIRY]
 
 
 def test_dates_and_names_are_not_figures():
@@ -194,10 +192,8 @@ def test_a_correction_note_is_shown():
 
 
 def test_a_recap_brings_its_own_ranking_and_counts_sentences():
-    pool, settings, model = pool_of([article("a", f"{STORY} {SCHOOLS}")]), Settings(words=10), load_model()
-    ranking = Ranking(pool.articles[0].sentences, np.array([0.1, 0.2, 0.9, 1.0]))
-    prepared = prepare_day(pool, settings, model, ranking, sentence_limit=2)
-    assert texts(compose_day(prepared, Memory(), settings, model).entry) == [SCHOOLS, INQUIRY]
+    pool = pool_of([article("a", f"{STORY} {SCHOOLS}")])
+    assert sorted(recap_of(pool, [0.1, 0.2, 0.9, 1.0], limit=2, words=10)) == [INQUIRY, SCHOOLS]
 
 
 def test_a_prepared_day_survives_pickling_and_a_short_list_reaches_the_same_entry():
@@ -218,11 +214,10 @@ def test_the_notes_say_why_a_sentence_lost():
     assert reasons["He refused to say more about the fire."] == "does not stand alone"
 
 
-@pytest.mark.parametrize(("words", "rows"), [(24, [2]), (45, [2, 0, 1])])
-def test_a_sentence_that_leans_on_another_comes_after_it_or_not_at_all(words, rows):
+@pytest.mark.parametrize("scores", [[0.1, 0.55, 0.5], [0.1, 0.4, 1.0], [0.05, 1.0, 0.1]])
+def test_a_sentence_that_leans_on_another_comes_after_it_or_not_at_all(scores):
     suit = "Fishermen from the old town have brought a lawsuit against the owner of the burned warehouses."
-    news = [article("a", f"{suit} The lawsuit seeks heavy damages for lost nets and boats."), article("b", CLOSURE)]
-    pool, settings, model = pool_of(news), Settings(words=words), load_model()
-    sentences = [sentence for one in pool.articles for sentence in one.sentences]
-    prepared = prepare_day(pool, settings, model, Ranking(sentences, np.array([0.1, 0.4, 1.0])))
-    assert texts(compose_day(prepared, Memory(), settings, model).entry) == [sentences[row].text for row in rows]
+    leaning = "The lawsuit seeks heavy damages for lost nets and boats."
+    pool = pool_of([article("a", f"{suit} {leaning}"), article("b", CLOSURE)])
+    assert leaning not in (short := recap_of(pool, scores, words=24)) and short
+    assert f"{suit} {leaning}" in " ".join(recap_of(pool, [0.6, 1.0, scores[2]], limit=3))

@@ -179,9 +179,9 @@ def test_the_author_of_an_old_comment_can_be_erased(upgraded):
         assert "Odile" not in entry
 
 
-def with_headline(entry):
-    """An entry that release 0.1 published has no field for one, and stays so on its topic."""
-    return {"headline": None, "headline_article_id": None} | orjson.loads(entry)
+def as_released(entries):
+    """An entry that release 0.1 published has no fields for a headline, and gains null ones when it is sent again."""
+    return {key: entry.replace(',"headline":null,"headline_article_id":null', "") for key, entry in entries.items()}
 
 
 def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker, tmp_path):
@@ -191,9 +191,7 @@ def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker,
     with Newsroom(broker, tmp_path) as fresh:
         fresh.run("publish", tmp_path / "export.jsonl", "--untagged")
         fresh.start_and_catch_up()
-        assert {key: with_headline(entry) for key, entry in entries.items()} == {
-            key: with_headline(entry) for key, entry in fresh.published().items()
-        }
+        assert as_released(fresh.published()) == as_released(entries)
 
 
 def test_what_the_release_had_accepted_is_carried_over_and_what_it_never_read_is_not(broker, tmp_path):

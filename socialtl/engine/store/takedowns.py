@@ -106,6 +106,9 @@ def is_hidden(newest: Version[Article | Comment] | None, notices: ItemNotices) -
     showing = [one for one in claims if one.record.status not in HIDING]
     showing = [one for one in showing if one.record.status or (own_hash and one.record.stands_for == own_hash)]
 
+    current = [one for one in claims if own_hash and one.record.stands_for == own_hash]
+    showing = [one for one in showing if not any(_is_stale(one, newer) for newer in current)]
+
     def holds(removal: Version[Notice]) -> bool:
         if removal.record.status in FINAL:
             return True
@@ -115,6 +118,11 @@ def is_hidden(newest: Version[Article | Comment] | None, notices: ItemNotices) -
         return all(any(implies(other, claim) for other in claims) for claim in lifting)
 
     return any(holds(claim) for claim in claims if claim.record.status in HIDING)
+
+
+def _is_stale(claim: Version[Notice], newest: Version[Notice]) -> bool:
+    """Return whether the claim is a copy that was already out of date when it came."""
+    return bool(claim.record.stands_for) and claim.arrival > newest.arrival and rank(claim)[:2] < rank(newest)[:2]
 
 
 def _lifts(showing: Version[Notice], removal: Version[Notice]) -> bool:

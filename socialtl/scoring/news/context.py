@@ -47,6 +47,7 @@ class Openings:
         self.mean: Floats = vectors.sum(axis=0) / (len(openings) + _PRIOR_OPENINGS)
         self.today = [one for one in openings if one.published == day]
         self.earlier = len(openings) - len(self.today)
+        self._earlier_mean = vectors[: self.earlier].sum(axis=0) / (self.earlier + _PRIOR_OPENINGS)
         self._vectors = self.centred(vectors)
         self.vectors_today = self._vectors[self.earlier :]
         self._ids = np.array([one.article.id for one in self.today], object)
@@ -56,6 +57,10 @@ class Openings:
 
     def centred(self, vectors: Floats) -> Floats:
         return unit_rows(vectors - _CENTRING * self.mean)
+
+    def beyond_story(self, vectors: Floats) -> Floats:
+        """Centre on the earlier days alone, so that news which fills this day is not taken for the story's theme."""
+        return unit_rows(vectors - _CENTRING * self._earlier_mean)
 
     def echo(self, sentence: Sentence) -> Echo:
         if sentence not in self._echoes:

@@ -28,12 +28,12 @@ _EARLY_TERMS, _USUAL_WORDS = 6, 25
 _FEWEST_FOR_A_STORY = 4  # openings
 
 
-def meaning_of(vector: Floats) -> Reading:
-    return Reading(np.empty(0), vector, frozenset())
+def meaning_of(layers: Floats) -> Reading:
+    return Reading(np.empty(0), layers, frozenset())
 
 
 def read_title(title: str, encoder: Encoder) -> Reading:
-    return Reading(np.empty(0), encoder.vector(title), title_traits(title))
+    return Reading(np.empty(0), encoder.layers(title), title_traits(title))
 
 
 class SentenceReader:
@@ -63,15 +63,14 @@ class SentenceReader:
     def read(self, sentences: Sequence[Sentence]) -> list[Reading]:
         """Return the readings without their traits, which need a parse."""
         own = article_features(sentences, self._articles, self._model)
-        vectors = self.encoder.encode(one.text for one in sentences)
         articles = {name: self._of_article(self._articles[name]) for name in {one.article.id for one in sentences}}
         readings = []
-        for sentence, row, vector in zip(sentences, own, vectors, strict=True):
+        for sentence, row in zip(sentences, own, strict=True):
             of_article = articles[sentence.article.id]
-            values = of_article | self._of_sentence(sentence, vector, "keyword_count" in of_article)
+            values = of_article | self._of_sentence(sentence, "keyword_count" in of_article)
             values |= self.openings.echo(sentence)._asdict() | self._usage.wording(sentence)._asdict()
             others = [values.get(name, np.nan) for name in NEWS_FEATURES[len(row) :]]
-            readings.append(Reading(np.concatenate([row, others]), vector, frozenset()))
+            readings.append(Reading(np.concatenate([row, others]), self.encoder.layers(sentence.text), frozenset()))
         return readings
 
     def with_traits(self, sentence: Sentence, reading: Reading) -> Reading:
@@ -108,9 +107,9 @@ class SentenceReader:
             }
         return values
 
-    def _of_sentence(self, sentence: Sentence, vector: Floats, has_keywords: bool) -> dict[str, float]:
+    def _of_sentence(self, sentence: Sentence, has_keywords: bool) -> dict[str, float]:
         article, openings = self._articles[sentence.article.id], self.openings
-        first = opening_of(article) or sentence
+        first, vector = opening_of(article) or sentence, self.encoder.vector(sentence.text)
         is_short = len(article.sentences) <= _SHORT
         delays = {(self._day - one.day).days for one in sentence.mentions}
         values: dict[str, float] = {

@@ -15,7 +15,7 @@ SENTENCE_HEADS = ("news", "main", "junk", "dangling", "off_story", "background")
 TITLE_HEADS = ("title_news", "title_main", "title_junk")
 FEATURES_BY_HEAD = dict.fromkeys(SENTENCE_HEADS, NEWS_FEATURES) | dict.fromkeys((*TITLE_HEADS, "milestone"), ())
 _USUAL_PRIORITY = 5
-_MAJOR = 0.55
+_MAJOR = 0.8
 _LEAST_FORM = 0.6
 _BESIDE_A_PARSE = 0.4  # the heads know much more of a sentence than of a title, so its topic counts for less
 _WORDINGS = 3  # good ones of one piece of news, after which no more are parsed
@@ -43,7 +43,7 @@ class Judgement(NamedTuple):
     @property
     def lead(self) -> float:
         """Its fitness to lead. Faults count again there, since a day seldom lacks another wording of its news."""
-        return self.merit * self.main * sqrt(self.main) * self.form * (1 - self.junk) * (1 - self.off_story) ** 2
+        return self.merit * self.main**2 * self.form * (1 - self.junk) * (1 - self.off_story) ** 2
 
     @property
     def is_major(self) -> bool:
@@ -52,9 +52,8 @@ class Judgement(NamedTuple):
 
     @property
     def in_recap(self) -> float:
-        """What is left of its score in a recap, where hindsight says more than the heads of what was the news."""
-        clean = 1 - self.junk if self.junk < 0.5 else (1 - self.junk) ** 3
-        return float(clean * ((1 - self.dangling) * (1 - self.background) * (1 - self.off_story)) ** 0.25)
+        """What is left of its score in a recap, where hindsight has a say beside the heads in what was the news."""
+        return sqrt(self.merit * self.form) * (1 - self.junk)
 
     @property
     def fault(self) -> str:
@@ -99,7 +98,7 @@ class NewsJudge:
         for sentence in sorted(sentences, key=lambda one: -rough[one]):
             if len(good) >= wanted or not patience:
                 break
-            vector = self._readings[sentence].vector
+            vector = self.reader.encoder.vector(sentence.text)
             if sum(dot_rows(vector, one) >= self._model.similarity.retold for one in good) < _WORDINGS:
                 judged[sentence] = self.judge(sentence)
                 is_good = self.may_follow(sentence, judged[sentence])
@@ -119,15 +118,12 @@ class NewsJudge:
 
     def signals(self, sentence: Sentence, score: float) -> dict[str, float]:
         weights, echo = self._model.prominence, self.reader.openings.echo(sentence)
-        vector = self.reader.encoder.vector(sentence.text)
+        milestone = self._model.heads["milestone"].log_odds((), meaning_of(self.reader.encoder.layers(sentence.text)))
+        told_before = 0 if sentence.is_title else echo.told_before  # a title retells nothing
         return {
             "outlets": weights.outlets * echo.outlets,
-            "milestone": weights.milestone
-            * (1 if sentence.is_title else _BESIDE_A_PARSE)
-            * self._model.heads["milestone"].log_odds((), meaning_of(vector)),
-            "told_before": 0
-            if sentence.is_title
-            else -weights.told_before * echo.told_before,  # a title retells nothing
+            "milestone": weights.milestone * (1 if sentence.is_title else _BESIDE_A_PARSE) * milestone,
+            "told_before": -weights.told_before * told_before,
             "comment_rise": weights.comment_rise * self._rise.of(sentence.terms),
             "priority": weights.priority * (_USUAL_PRIORITY - (sentence.article.priority or _USUAL_PRIORITY)),
             "sentence_score": weights.sentence_score * score,

@@ -11,6 +11,7 @@ from socialtl.similarity import Similarity
 from socialtl.text.vectors import Floats, dot_rows
 
 _UNRELATED = 0.2  # the cosine of meaning of any two sentences on one story
+_STORYS_SHARE = 0.06  # the most of a cosine that may come from being on one story
 _SEQUEL = 0.08  # taken off within one article, whose sentences go on from each other
 
 
@@ -18,6 +19,7 @@ _SEQUEL = 0.08  # taken off within one article, whose sentences go on from each 
 class Likeness:
     words: csr_array  # sentences x terms, of unit length
     meanings: Floats
+    centred: Floats  # the same, less what all of the story's texts have in common
     claims: Sequence[Claim]
     article_ids: Sequence[str]
     similarity: Similarity
@@ -26,7 +28,8 @@ class Likeness:
     def __call__(self, row: int) -> Floats:
         """Return a sentence's likeness to every candidate. At `same_news` they tell one thing."""
         if row not in self._known:
-            cosines = dot_rows(self.meanings, self.meanings[row])
+            apart_from_story = dot_rows(self.centred, self.centred[row]) + _STORYS_SHARE
+            cosines = np.minimum(dot_rows(self.meanings, self.meanings[row]), apart_from_story)
             cosines -= _SEQUEL * np.array([one == self.article_ids[row] for one in self.article_ids])
             by_meaning = self.similarity.same_news * (cosines - _UNRELATED) / (self.similarity.retold - _UNRELATED)
             by_meaning[[self.claims[row].is_parallel(other) for other in self.claims]] = 0

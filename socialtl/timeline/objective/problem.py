@@ -14,7 +14,7 @@ from socialtl.timeline.objective.objective import Objective
 from socialtl.timeline.optimiser import Limits
 from socialtl.timeline.variants.continuity import earlier_entries_for, threader_for
 
-_NEVER_SLIGHT = 5  # the day's best few, since on a quiet day there is little to compare with
+_NEVER_SLIGHT = 4  # the day's best few, since on a quiet day there is little to compare with
 _CROWD = 8  # articles with a candidate. Among so many, lesser news is not missed
 _STALE_LEAD = 0.6  # the share of its value that a lead loses if it is wholly stale
 _DANGLING_LEAD = 0.3
@@ -74,7 +74,7 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
         cohesion=cohesion,
         staleness=np.array(staleness),
         supporters={row: one.supporters for row, one in enumerate(sentences) if one.supporters is not None},
-        likeness=Likeness(prepared.vectors, prepared.meanings, claims, article_ids, model.similarity),
+        likeness=Likeness(prepared.vectors, prepared.meanings, prepared.centred, claims, article_ids, model.similarity),
         comment_importance=np.empty(0),
         connectivity=np.empty((len(sentences), 0)),
     )

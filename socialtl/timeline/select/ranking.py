@@ -7,7 +7,7 @@ from datetime import date, datetime, tzinfo
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle, Sentence, is_news
-from socialtl.lang import is_negated, terms_of
+from socialtl.lang import is_negated, referents, terms_of
 from socialtl.model import Model
 from socialtl.records import Article, Subject
 from socialtl.records.times import instant_of
@@ -16,10 +16,10 @@ from socialtl.settings import Settings
 from socialtl.similarity import Similarity
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import sample
-from socialtl.timeline.day import DayPool, Ranking
+from socialtl.timeline.day import DayPool, Ranking, Scores
 
-_JUDGED_IN_RECAP = 4  # sentences for each place, at most
-_UNJUDGED_IN_RECAP, _SOUND = 0.4, 0.6  # the share of its score that any other keeps, and that a sound one does
+_JUDGED_IN_RECAP = 6  # sentences for each place, at most
+_SOUND = 0.6  # the share of its score that a sound sentence keeps in a recap
 _MOST_CHARACTERS = 2_000  # text with no spaces would pass any limit on words
 _LATE_SCORE = 0.5  # stands in for the sentence scorer's, which would feel the other late articles
 _UNJUDGED = 1e-4  # times its score, which keeps a sentence that was not judged in order behind those that were
@@ -83,24 +83,27 @@ def rank_sentences(pool: DayPool, settings: Settings, model: Model, places: int)
         values[sentence] = min(judge.value(sentence, judgements[sentence], _LATE_SCORE), top)
     shares = [values[one] / top if one in values else _UNJUDGED * scores[one] for one in originals]
     late_shares = {one: values.get(one, 0) / top for one in late}
-    return judge, Ranking(originals, np.array(shares), copies, late_shares, judgements)
+    return judge, Ranking(originals, np.array(shares), judgements, copies, late_shares)
 
 
-def rejudge(
-    pool: DayPool, ranking: Ranking, settings: Settings, model: Model, places: int
-) -> tuple[NewsJudge, Ranking]:
-    """Correct the best of a recap's ranking by the heads. Only their articles are read, as a recap has many days."""
-    order = np.argsort(-ranking.values, kind="stable").tolist()
-    best = order[: _JUDGED_IN_RECAP * places]
-    unread = {one.article.id for one in pool.articles} - {ranking.sentences[row].article.id for row in best}
+def rejudge(pool: DayPool, scores: Scores, settings: Settings, model: Model, places: int) -> tuple[NewsJudge, Ranking]:
+    """Correct the best of a recap's scores by the heads. Only their articles are read, as a recap has many days."""
+    best = sorted(scores, key=lambda one: -scores[one])[: _JUDGED_IN_RECAP * places]
+    unread = {one.article.id for one in pool.articles} - {one.article.id for one in best}
     reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, unread)
-    judge, values, good = NewsJudge(reader, CommentRise((), ()), model), ranking.values * _UNJUDGED_IN_RECAP, 0
-    for row in best:
-        judgement = judge.judge(ranking.sentences[row])
-        values[row] = ranking.values[row] * judgement.in_recap
-        if (good := good + (judgement.in_recap >= _SOUND)) >= places:
+    judge, judgements = NewsJudge(reader, CommentRise((), ()), model), {}
+    for sentence in best:
+        judgements[sentence] = judge.judge(sentence)
+        places -= judgements[sentence].in_recap >= _SOUND and not leans_on(sentence)
+        if not places:
             break
-    return judge, replace(ranking, values=values / values.max(initial=1e-9))
+    values = np.array([scores[one] * (judgements[one].in_recap if one in judgements else _UNJUDGED) for one in scores])
+    return judge, Ranking(list(scores), values / values.max(initial=1e-9), judgements, has_hindsight=True)
+
+
+def leans_on(sentence: Sentence) -> set[str]:
+    """Return the nouns that another sentence must explain. An article's first is written to be read alone."""
+    return referents(sentence.text, sentence.terms) if sentence.index else set()
 
 
 def _may_stand(sentence: Sentence, settings: Settings) -> bool:

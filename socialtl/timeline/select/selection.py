@@ -14,7 +14,7 @@ from socialtl.scoring import NewsJudge
 from socialtl.settings import Settings
 from socialtl.text.phrases import Terms, folded, holds_phrase
 from socialtl.text.vectors import Idf, sample
-from socialtl.timeline.day import DayPool, Ranking
+from socialtl.timeline.day import DayPool, Ranking, Scores
 from socialtl.timeline.select.comments import CommentSelection, select_comments
 from socialtl.timeline.select.ranking import (
     allowed_subjects,
@@ -60,13 +60,13 @@ class DayIdf(Idf):
 
 
 def select_day(
-    pool: DayPool, settings: Settings, model: Model, ranking: Ranking | None = None, sentence_limit: int | None = None
+    pool: DayPool, settings: Settings, model: Model, hindsight: Scores | None = None, sentence_limit: int | None = None
 ) -> Selection:
-    is_recap, closed = ranking is not None, pool.at_close
-    if ranking:
-        judge, ranking = rejudge(pool, ranking, settings, model, (sentence_limit or settings.words // 25) + 1)
-    else:
+    """Select from what the day had at its close, or for a recap from the sentences that `hindsight` has scored."""
+    if hindsight is None:
         judge, ranking = rank_sentences(pool, settings, model, places_in(settings))
+    else:
+        judge, ranking = rejudge(pool, hindsight, settings, model, (sentence_limit or settings.words // 25) + 1)
     idf = DayIdf([sentence.terms for sentence in ranking.sentences], model.idf)
     sentences = select_sentences(pool, ranking, judge, settings, model, sentence_limit)
     candidates = [verdict for verdict in sentences if not verdict.obstacle]
@@ -78,8 +78,10 @@ def select_day(
         return CommentSelection(select_comments(among, sought_for, link_idf, settings, model), sought_for, link_idf)
 
     latest = comments(pool, [*leading, *late])
-    is_unchanged = is_recap or not (late or len(closed.comments) < len(pool.comments))
-    return Selection(judge, ranking, idf, sentences, latest if is_unchanged else comments(closed, leading), latest)
+    is_unchanged = ranking.has_hindsight or not (late or len(pool.at_close.comments) < len(pool.comments))
+    return Selection(
+        judge, ranking, idf, sentences, latest if is_unchanged else comments(pool.at_close, leading), latest
+    )
 
 
 class Vetoes:

@@ -19,7 +19,7 @@ from socialtl.timeline.select.wordings import Wordings
 
 _RESERVE = 2  # candidates for each place, since earlier entries may have said the best ones
 _LOOKED_AT = 6  # sentences for each place
-_FLATTENING = 0.15  # importance grows as value ** this, so that lesser news can stand beside the main
+_FLATTENING = 0.3  # importance grows as value ** this, so that lesser news can stand beside the main
 _LEAST_FORM = 0.5  # of a sentence that stands in for a better one
 _LAST_RESORT = Judgement(news=1, main=1, junk=0)  # on a day that has only a statement to quote
 UNQUOTED = "from a source that is not to be quoted"
@@ -51,7 +51,7 @@ def select_sentences(
     for verdict in selector.verdicts():
         wanted -= not (verdict.obstacle or verdict.pinned)
         patience -= not (verdict.rival or verdict.pinned)
-        if wanted < 0 or (patience < 0 and ranking.judgements is not None):
+        if wanted < 0 or patience < 0:
             break
         verdicts.append(verdict)
     return [*verdicts, *selector.late_verdicts()]
@@ -91,7 +91,7 @@ class _SentenceSelector:
         self.only_quotations = all(
             one.quoted for one in on_time if one.standalone and may_appear(one, self.word_limit, self.settings)
         )
-        self.judged = [row for row, one in enumerate(on_time) if one in (ranking.judgements or ())]
+        self.judged = [row for row, one in enumerate(on_time) if one in ranking.judgements]
 
     def verdicts(self) -> Iterator[SentenceVerdict]:
         ranked = {row: self.sentences[row] for row in self.order}
@@ -127,7 +127,7 @@ class _SentenceSelector:
     def _verdict(self, row: int, leader: int, *, pinned: bool = False, obstacle: str | None = None) -> SentenceVerdict:
         """Return the verdict on a sentence that has the standing of its group's leader."""
         value, judgement = self.values[leader], self._judgement(leader)
-        importance = judgement.merit * value**_FLATTENING if judgement else value
+        importance = judgement.merit * value**_FLATTENING if judgement and not self.ranking.has_hindsight else value
         doubt = judgement.fault if judgement and not self.judge.may_follow(self.sentences[leader], judgement) else None
         return SentenceVerdict(
             self.sentences[row], value, importance, pinned, obstacle, doubt=doubt, judgement=judgement
@@ -135,15 +135,13 @@ class _SentenceSelector:
 
     def _judgement(self, row: int) -> Judgement | None:
         sentence = self.sentences[row]
-        if self.ranking.judgements is None:
-            return None
         return _LAST_RESORT if sentence.quoted and self.only_quotations else self.ranking.judgements.get(sentence)
 
     def _fault(self, row: int) -> str | None:
         judgement = self._judgement(row)
-        if not judgement and self.ranking.judgements is not None:
+        if not judgement:
             return "not among the day's best"
-        if judgement and judgement.merit < self.model.objective.least_lead:
+        if judgement.merit < self.model.objective.least_lead:
             return judgement.fault
         return None if self._is_on_its_day(row) else "it names this day, but may not tell what happened on it"
 
