@@ -181,7 +181,7 @@ def test_the_author_of_an_old_comment_can_be_erased(upgraded):
 
 def as_released(entries):
     """An entry that release 0.1 published has no fields for a headline, and gains null ones when it is sent again."""
-    return {key: entry.replace(',"headline":null,"headline_article_id":null', "") for key, entry in entries.items()}
+    return {key: entry.replace(b',"headline":null,"headline_article_id":null', b"") for key, entry in entries.items()}
 
 
 def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker, tmp_path):
