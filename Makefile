@@ -13,7 +13,7 @@ demo: .venv/installed ## Stream the bundled story
 	@$(BIN)/socialtl demo
 
 test: .venv/installed-dev ## Run the tests, or those named in TESTS. Needs Java 17 and Maven
-	$(BIN)/pytest $(or $(TESTS),--numprocesses 4 --dist loadfile)
+	$(BIN)/pytest $(or $(TESTS),--numprocesses 4 --dist loadfile --no-loadscope-reorder)
 
 lint: .venv/installed-dev ## Check style, types and the direction of imports
 	$(BIN)/ruff check
