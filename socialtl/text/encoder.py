@@ -47,7 +47,7 @@ class Encoder:
         return np.array(list(map(self.vector, texts))).reshape(-1, DIMENSIONS)
 
     def vector(self, text: str) -> Floats:
-        return _encode(text[:_MOST_CHARACTERS], self)[0].astype(np.float64)
+        return self.layers(text)[:DIMENSIONS]
 
     def layers(self, text: str) -> Floats:
         """Return the text's vector and, end to end, that of an inner layer, which keeps more of its style."""

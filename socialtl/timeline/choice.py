@@ -43,7 +43,7 @@ def _automatic(prepared: PreparedDay, problem: Problem) -> list[int]:
         return []
     limits = problem.limits_among(rows)
     if prepared.is_recap:  # its values come from hindsight, and already say what leads
-        chosen = optimise(problem.objective, limits).sentences
+        chosen = optimise(problem.objective, limits).sentences or tuple(lead)
         needs = {row: prepared.sentences[row].supporters for row in chosen}
         alone = [row for row, supporters in needs.items() if supporters is None]
         return [*alone, *(row for row, supporters in needs.items() if supporters and supporters & {*alone})]

@@ -26,7 +26,7 @@ _OPENING = 10  # sentences of a report that can speak for its day without naming
 _STALENESS_DIVISOR = 3  # a recap's days lie far apart, so likeness to an earlier one is less often a repeat
 _ROOM_FOR_DETAIL = 0.15  # of cosine: a key day may go on about its main news
 _DANGLING = 2.0  # more than any sentence can add, so none takes the room of one that needs no other
-_LEAST_MERIT = 0.03  # the heads are taught the news of the day, and doubt a later telling of it
+_LEAST_LEAD, _LEAST_MERIT = 0.03, 0.3  # the heads are taught the news of the day, and doubt a later telling of it
 _SHORTLIST = 3  # a recap has many days, and parsing is most of the cost of each
 
 
@@ -97,7 +97,7 @@ def recap_model(model: Model) -> Model:
         model.objective,
         staleness=model.objective.staleness / _STALENESS_DIVISOR,
         dangling=_DANGLING,
-        least_lead=_LEAST_MERIT,
+        least_lead=_LEAST_LEAD,
         least_merit=_LEAST_MERIT,
     )
     similarity = replace(model.similarity, retold=model.similarity.retold + _ROOM_FOR_DETAIL)

@@ -187,3 +187,8 @@ def test_a_later_turn_of_a_case_is_news_however_like_the_first_it_sounds():
     assert vectors[0] @ vectors[1] > 0.75
     days = [article("a", first), article("b", later, day=300), article("c", STRIKE, day=300, priority=6)]
     assert texts(entry_of(days))[0] == later
+
+
+def test_a_recap_with_room_to_spare_does_not_fill_it_with_a_caption():
+    caption = "A man walks past a row of parked cars on March 13."
+    assert recap_of(pool_of([article("a", f"{DAM}\n\n{caption}")]), [1.0, 0.9], limit=2) == [DAM]
