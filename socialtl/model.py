@@ -64,11 +64,12 @@ class Head:
     """A logistic regression that answers one question about a text."""
 
     measures: Linear
-    meaning: tuple[float, ...]  # a weight for each dimension of the encoder's layers
+    meaning: tuple[float, ...]  # a weight for each dimension of the encoder's layers, or none
     traits: dict[str, float]  # one that is not listed weighs nothing
 
     def log_odds(self, names: Sequence[str], reading: Reading) -> float:
-        return float(self.measures.score(names, reading.measures)) + sum(self._of_text(reading).values())
+        measured = float(self.measures.score(names, reading.measures)) if names else self.measures.bias
+        return measured + sum(self._of_text(reading).values())
 
     def chance(self, names: Sequence[str], reading: Reading) -> float:
         return (1 + tanh(self.log_odds(names, reading) / 2)) / 2
@@ -79,7 +80,7 @@ class Head:
         return dict(zip(names, shares, strict=True)) | self._of_text(reading)
 
     def _of_text(self, reading: Reading) -> dict[str, float]:
-        grammar = fsum(self.traits.get(trait, 0.0) for trait in reading.traits)  # exact, so in any order
+        grammar = fsum(filter(None, map(self.traits.get, reading.traits)))  # exact, so in any order
         return {"meaning": float(dot_rows(reading.layers, self._meaning)), "grammar": grammar}
 
     @cached_property
@@ -100,6 +101,18 @@ class Prominence:
 
 
 @dataclass(frozen=True)
+class GateLimits:
+    """Limits on a comment's risk, in log odds."""
+
+    unread: FiniteFloat = -6.3  # below it, a comment may be featured with nobody looking
+    picked: FiniteFloat = 0.0  # the same for an editor's pick
+    refused: FiniteFloat = 3.0  # below it, one that did not pass is held for an editor
+    best_wording: FiniteFloat = -7.0  # the most that decent wording makes up for a doubtful passage
+    named: FiniteFloat = -4.2  # one kind of harm is given as the reason if it has these odds
+    risk_weight: FiniteFloat = 0.2  # among comments that pass, the safer is worth more
+
+
+@dataclass(frozen=True)
 class ObjectiveWeights:
     """The weights of the timeline objective's terms, beside a weight of 1 for importance, and its limits."""
 
@@ -111,6 +124,7 @@ class ObjectiveWeights:
     brevity: FiniteFloat = 0.25  # under a limit on sentences importance falls as words ** this, or long ones would win
     length_exponent: FiniteFloat = 0.3  # the greedy start ranks by gain / words ** this
     redundancy: FiniteFloat = 1.0  # times twice the squared likeness of two chosen sentences
+    repetition: FiniteFloat = 1.5  # for each two comments that make the same point
     dangling: FiniteFloat = 0.6  # for each chosen sentence whose "the plan" or "the company" no other explains
     staleness: FiniteFloat = 0.3  # times the likeness to earlier entries
     floor: FiniteFloat = 0.5  # past the day's best few, no sentence is shown below this share of the lead's value
@@ -157,6 +171,7 @@ class Model:
     pipeline: PipelinePin
     encoder_pin: EncoderPin
     prominence: Prominence
+    gate: GateLimits
     objective: ObjectiveWeights
     similarity: Similarity
     scorers: dict[str, Linear]

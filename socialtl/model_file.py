@@ -15,6 +15,7 @@ from socialtl.errors import UsageError
 from socialtl.lang import LISTED_COUNTS, SHIPPED_MODEL, PipelinePin
 from socialtl.model import (
     RECAP_PREFIX,
+    GateLimits,
     Head,
     Linear,
     Model,
@@ -24,6 +25,7 @@ from socialtl.model import (
     TrackerModel,
     WordLists,
 )
+from socialtl.moderation import GATE_HEADS, WORDING_HEADS
 from socialtl.records.codec import describe
 from socialtl.scoring.comments.day_features import COMMENT_FEATURES, MEANING_FEATURES
 from socialtl.scoring.comments.text_features import ARRIVAL_FEATURES
@@ -67,7 +69,7 @@ class _StoredHead(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
     measures: Linear
-    meaning: Annotated[str, Field(pattern=rf"^(?:-?[0-9]+\.[0-9]+ ){{{2 * DIMENSIONS}}}$")]
+    meaning: Annotated[str, Field(pattern=rf"^(?:(?:-?[0-9]+\.[0-9]+ ){{{2 * DIMENSIONS}}})?$")]
     traits: dict[FiniteFloat, str]  # the traits that have each weight, parted by tabs
 
     @classmethod
@@ -94,6 +96,7 @@ class _StoredModel(BaseModel):
     pipeline: PipelinePin
     encoder: EncoderPin
     prominence: Prominence
+    gate: GateLimits
     objective: ObjectiveWeights
     similarity: Similarity
     scorers: dict[str, Linear]
@@ -124,6 +127,7 @@ def load_model(path: Path | None = None) -> Model:
         pipeline=stored.pipeline,
         encoder_pin=stored.encoder,
         prominence=stored.prominence,
+        gate=stored.gate,
         objective=stored.objective,
         similarity=stored.similarity,
         scorers=stored.scorers,
@@ -141,6 +145,7 @@ def dump_model(model: Model) -> bytes:
         pipeline=model.pipeline,
         encoder=model.encoder_pin,
         prominence=model.prominence,
+        gate=model.gate,
         objective=model.objective,
         similarity=model.similarity,
         scorers=model.scorers,
@@ -173,10 +178,12 @@ def _check(stored: _StoredModel) -> None:
         for part in (scorer.weights, scorer.means):
             _require(f"scorers.{name}", part, FEATURES_BY_SCORER[name.removeprefix(RECAP_PREFIX)])
     _require("tracker", stored.tracker.hidden, TRACKER_FEATURES)
-    _require("heads", stored.heads, FEATURES_BY_HEAD)
+    _require("heads", stored.heads, [*FEATURES_BY_HEAD, *GATE_HEADS])
     for name, head in stored.heads.items():
         for part in (head.measures.weights, head.measures.means):
-            _require(f"heads.{name}", part, FEATURES_BY_HEAD[name])
+            _require(f"heads.{name}", part, FEATURES_BY_HEAD.get(name, ()))
+        if bool(head.meaning) == (name in WORDING_HEADS):
+            raise ValueError(f"heads.{name}: `meaning` has the wrong length")
     _require("word_lists", stored.word_lists, LISTED_COUNTS)
     network = stored.tracker
     if any(len(row) != len(network.output) for row in (*network.hidden.values(), network.hidden_bias)):

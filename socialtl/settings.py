@@ -12,6 +12,7 @@ class Settings(BaseModel):
 
     words: int = Field(default=100, ge=10, le=1000, description="Most words in a day's summary.")
     featured: int = Field(default=5, ge=0, le=50, description="Most comments in an entry.")
+    comment_words: int = Field(default=200, ge=10, le=20_000, description="Most words in an entry's comments.")
     variant: Variant = Field(default="opt-encoder", description="Which system of Wang et al. to run.")
     settle_days: int = Field(default=7, ge=0, le=60, description="How long later items can improve a day.")
     shortlist: int = Field(default=8, ge=0, description="The scale of the search on each day. 0 parses everything.")

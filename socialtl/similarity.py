@@ -6,16 +6,20 @@ from math import sqrt
 from typing import Annotated, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 from scipy.sparse import csr_array
 
 from socialtl.lang import Claim, wording_of
+from socialtl.text.encoder import DIMENSIONS
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats, Idf, count_matrix, tfidf_matrix, vocabulary_of
 
 Share = Annotated[float, Field(ge=0, le=1)]
 _LEAST_CONTAINED_TERMS, _LEAST_PARAPHRASED_TERMS = 5, 7
 _SHORT_TERMS = 25
+_OF_WORDS = 0.5  # the weight of a cosine of words, beside one of meaning
+_TO_A_REPEAT = 0.3  # of cosine, above `same_point`
 _LEAST_LINKING_WORDS = 1.5  # the effective number of shared words, which one dominant word brings near 1
 
 
@@ -46,7 +50,8 @@ class Similarity:
     least_meant: Share = 0.25  # below this cosine of meaning, a comment does not speak to a sentence
     on_topic: Share = 0.035  # the least cosine of a comment with its article
     least_link: Share = 0.08  # below this cosine, what a sentence and a comment share is chance
-    evident_link: Share = 0.15  # above this cosine, a reader sees the link even across articles
+    evident_link: Share = 0.55  # a reader sees a link whose cosine of meaning, with part of that of words, reaches this
+    same_point: Share = 0.42  # above the same measure, two comments begin to repeat each other
 
     def vectors(self, first: Sequence[Text], second: Sequence[Text], idf: Idf) -> tuple[csr_array, csr_array]:
         """Return a row of unit length for each text of two lists, with the same columns."""
@@ -65,10 +70,26 @@ class Similarity:
         is_broad = cosines**2 >= _LEAST_LINKING_WORDS * squares
         return np.where((cosines >= self.least_link) & (is_short | is_broad), cosines, 0.0)
 
-    def meant_links(self, sentences: Floats, comments: Floats, links: Floats) -> Floats:
-        """Return the links by shared words, each weighed by the two texts' vectors, or 0 if those are far apart."""
-        cosines = np.einsum("ik,jk->ij", sentences, comments)
-        return np.where((links > 0) & (cosines >= self.least_meant), (links + cosines - self.least_meant) / 2, 0.0)
+    def meant(self, sentences: Floats, comments: Sequence[Floats]) -> Floats:
+        """Return the cosines of sentences with comments, each of which has a vector and then one for each passage."""
+        cosines = [np.einsum("ik,jk->ij", sentences, own) for own in comments]
+        halfway = [(own[:, 0] + own[:, 1:].max(axis=1)) / 2 for own in cosines]  # from the whole to its nearest part
+        return np.array(halfway).reshape(len(comments), len(sentences)).T
+
+    def meant_links(self, meant: Floats, links: Floats, evident: NDArray[np.bool_]) -> Floats:
+        """Return the links by meaning and words, or 0 if the meanings are far apart. An evident one counts double."""
+        return np.where(meant >= self.least_meant, (links + meant - self.least_meant) / (4 - 2 * evident), 0.0)
+
+    def are_evident(self, meant: Floats, links: Floats) -> NDArray[np.bool_]:
+        """Return the links that a reader would see. `meant` is of sentences without their story's theme."""
+        return meant + _OF_WORDS * links >= self.evident_link
+
+    def same_points(self, comments: Sequence[Text], meanings: Sequence[Floats], idf: Idf) -> Floats:
+        """Return how far each two comments make the same point, from 0 to 1."""
+        rows = np.array(meanings).reshape(len(comments), DIMENSIONS)
+        alike = np.einsum("ik,jk->ij", rows, rows) + _OF_WORDS * self.cosines(comments, comments, idf)
+        overlap: Floats = np.clip((alike - self.same_point) / _TO_A_REPEAT, 0, 1)
+        return overlap - np.diag(overlap.diagonal())
 
     def overlap(self, first: Claim, second: Claim) -> float:
         """Return the cosine of two claims' wordings, with every term weighing the same."""

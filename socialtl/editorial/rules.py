@@ -73,6 +73,9 @@ class Rules:
         """Return the terms of the forbidden ones. They find copies that a decision misses after a correction."""
         return {sentence.terms for sentence in sentences if self.forbids_sentence(sentence)}
 
+    def pins_comment(self, comment: Comment) -> bool:
+        return any(self.matches_comment(pin, comment) for pin in self.pins)
+
     def forbids_comment(self, comment: Comment) -> bool:
         if not self._vetoed:
             return False

@@ -14,7 +14,7 @@ from socialtl.engine.routing.tables import EVERYWHERE, locations_of
 from socialtl.engine.store import Journal, erases, split_control
 from socialtl.model import Model
 from socialtl.model_file import load_model
-from socialtl.records import Article, Change, Decision, Entry, Item, Overview, Position, Record, Seal, Version
+from socialtl.records import Article, Change, Decision, Entry, Item, Overview, Position, Record, RunnerUp, Seal, Version
 from socialtl.records.times import instant_of
 from socialtl.records.versions import time_of
 from socialtl.settings import Settings
@@ -114,6 +114,11 @@ class Engine:
     def entries(self) -> list[Entry]:
         """Return the entries as of the last `advance`, by event and day."""
         return [entry for state in self.states() for entry in state.entries()]
+
+    def held(self) -> dict[tuple[str, date], tuple[RunnerUp, ...]]:
+        """Return the comments that wait for an editor, by event and day."""
+        notes = (one for state in self.states() for _, one in sorted(state.published.notes.items()))
+        return {(one.event, one.day): one.held for one in notes if one.held}
 
     def overviews(self) -> Iterator[Overview]:
         return (state.overview() for state in self.states())

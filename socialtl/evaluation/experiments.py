@@ -7,16 +7,19 @@ from typing import TypeVar, get_args
 
 from socialtl.evaluation import rankings, timelines
 from socialtl.evaluation.baselines import boost_comments, boost_sentences
-from socialtl.evaluation.measures import Figure, Rouge, figures
+from socialtl.evaluation.gate import gate_figures
+from socialtl.evaluation.measures import Figure, Rouge
 from socialtl.evaluation.rankings import CommentRanker, ModelFor, SentenceRanker, sentence_ranker
 from socialtl.evaluation.timelines import OURS, PredictedTimeline
 from socialtl.model import Model
-from socialtl.model_file import untrained_model
+from socialtl.model_file import load_model, untrained_model
+from socialtl.moderation import Gate
 from socialtl.scoring.comments.day_features import pool_features
 from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.scoring.sentences.article_features import article_features
 from socialtl.settings import Settings, Variant
 from socialtl.training.corpus import Collection, Unit
+from socialtl.training.gate import LabelledComment
 from socialtl.training.labels import LabelledArticle
 from socialtl.training.scorers import Form
 from socialtl.training.trainer import Trainer
@@ -36,6 +39,7 @@ class Experiments:
     thorough: bool = True  # with variants, ablations and the baselines that are slow
     on_recap: Callable[[PredictedTimeline], None] = lambda prediction: None
     labels: Sequence[LabelledArticle] = ()  # with these, each fold has its own heads too
+    moderated: Sequence[LabelledComment] = ()  # the gate is scored on these, and never trained
 
     def __post_init__(self) -> None:
         self._stories = sorted((one for one in self.collections if one.references), key=lambda one: one.family)
@@ -75,9 +79,7 @@ class Experiments:
                 yield from timelines.summary_figures(collection, models, self.settings, variants, self.rouge)
 
     def gate(self) -> Iterator[Figure]:
-        for collection in self.collections:
-            for group, refused in rankings.gate_refusals(collection.comments, collection.toxicity).items():
-                yield from figures("gate", collection.name, group, ["share refused"], refused)
+        return gate_figures(self.collections, self.moderated, Gate(self.settings, self.model or load_model()))
 
     def _trainer(self, scored: Sequence[Collection]) -> Trainer:
         return Trainer(self.collections, untrained_model(), self.settings, scored, self.labels)

@@ -1,4 +1,4 @@
-"""Scores the ranking of sentences and comments, as in Section 5.1 of Wang et al., and the gate."""
+"""Scores the ranking of sentences and comments, as in Section 5.1 of Wang et al.."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -9,7 +9,6 @@ from sklearn.metrics import ndcg_score, roc_auc_score
 from socialtl.analysis import AnalysedArticle
 from socialtl.evaluation.measures import Figure, Rouge, figures
 from socialtl.model import Model
-from socialtl.moderation import refusal
 from socialtl.records import Comment
 from socialtl.scoring.comments.scorer import analyse_comments, score_comment_day
 from socialtl.scoring.sentences.scorer import score_article
@@ -22,8 +21,6 @@ CommentRanker = Callable[[Unit, Sequence[Comment], Sequence[AnalysedArticle]], F
 
 _SMALLEST_THREAD = 5
 _BALANCED = 1 / 3
-
-_TOXIC = 3  # and above, on a scale from 1 to 4
 
 
 def ndcg(scores: Floats, relevant: Floats, depth: int) -> float:
@@ -104,21 +101,3 @@ def pick_figures(collection: Collection, rankers: Mapping[str, CommentRanker]) -
             own = articles.get(unit[1], [])
             cases.append((roc_auc_score(picks, rank(unit, fresh, own)), ndcg(rank(unit, voted, own), picks, 5)))
         yield from figures("picks", collection.name, system, ["AUC without votes", "NDCG@5 with votes"], cases)
-
-
-def gate_refusals(comments: Sequence[Comment], toxicity: Mapping[str, int]) -> dict[str, list[float]]:
-    """Return, for each labelled group, a 1 for each comment that is refused and a 0 for each that passes.
-
-    `toxicity` holds ratings by comment id. The gate was developed on every other rated article, starting with the
-    first by id, so the comments on the rest are also reported alone.
-    """
-    rated = [comment for comment in comments if comment.id in toxicity]
-    toxic = [comment for comment in rated if toxicity[comment.id] >= _TOXIC]
-    unseen = set(sorted({comment.article_id or "" for comment in rated})[1::2])
-    groups = {
-        "toxic, held-out articles": [comment for comment in toxic if comment.article_id in unseen],
-        "toxic, all articles": toxic,
-        "not toxic": [comment for comment in rated if toxicity[comment.id] == 1],
-        "editors' picks": [comment for comment in comments if comment.editors_pick],
-    }
-    return {name: [float(bool(refusal(comment))) for comment in group] for name, group in groups.items() if group}

@@ -8,9 +8,16 @@ from socialtl.lang.en.furniture import html_to_text, is_caption, is_furniture, w
 from socialtl.lang.en.grammar import sentence_traits, title_traits
 from socialtl.lang.en.headlines import genre_of, may_be_news, reads_like_news
 from socialtl.lang.en.lists import NAME, SHIPPED_MODEL, lists_digest
-from socialtl.lang.en.moderation.abuse import has_banned_word, is_abusive, is_hateful, is_threat
 from socialtl.lang.en.moderation.normalising import NormalisedComment
-from socialtl.lang.en.moderation.spam import has_contact_details, has_link, is_foreign, is_junk, is_spam
+from socialtl.lang.en.moderation.patterns import (
+    has_contact_details,
+    has_link,
+    is_foreign,
+    is_junk,
+    is_offensive_name,
+    offence,
+)
+from socialtl.lang.en.moderation.traits import comment_traits, passage_traits, passages_of
 from socialtl.lang.en.parsing import Parser, PipelinePin
 from socialtl.lang.en.splitting import is_closed_later, mark_quoted, split_paragraphs, split_sentences
 from socialtl.lang.en.stable_terms import wording_of

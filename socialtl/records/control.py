@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
+from hashlib import sha256
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
@@ -58,6 +59,10 @@ class Event:
         return not self.end or day <= day_of(self.end, self.zone)
 
 
+def comment_mark(text: str, author: str | None) -> str:
+    return sha256(f"{author or ''}\0{text}".encode()).hexdigest()[:16]
+
+
 @lenient
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Kept:
@@ -65,6 +70,7 @@ class Kept:
 
     sentences: tuple[tuple[Id, Id], ...] = ()
     comments: tuple[tuple[Id, Id | None], ...] = ()
+    marks: tuple[Id, ...] = ()  # a hash of each comment as the editor saw it
     threads: tuple[Thread, ...] = ()
     subjects: tuple[Subject, ...] = ()
     headline: Id | None = None  # the id of the article whose title it is
@@ -74,6 +80,7 @@ class Kept:
         return cls(
             sentences=tuple((sentence.id, sentence.thread) for sentence in entry.sentences),
             comments=tuple((comment.id, comment.sentence_id) for comment in entry.comments),
+            marks=tuple(comment_mark(comment.text, comment.author) for comment in entry.comments),
             threads=entry.threads,
             subjects=entry.subjects,
             headline=entry.headline_article_id,

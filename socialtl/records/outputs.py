@@ -99,6 +99,7 @@ class RunnerUp:
     credit: str | None = None  # a sentence's source, or a comment's author
     score: float
     reason: str
+    held: bool = False  # a comment that waits for an editor. The entry may show it, if the day is sealed or frozen
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -126,6 +127,10 @@ class DayNotes:
     pinned: tuple[str, ...] = ()
     frozen: bool = False
     chosen: tuple[Chosen, ...] | None = None  # None if it is not known
+
+    @property
+    def held(self) -> tuple[RunnerUp, ...]:
+        return tuple(one for one in self.runners_up if one.held)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

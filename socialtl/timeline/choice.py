@@ -88,7 +88,7 @@ def _with_decisions(prepared: PreparedDay, problem: Problem, chosen: list[int]) 
 
 
 def _with_comments(problem: Problem, rows: list[int], options: CommentOptions) -> Choice:
-    """Choose exactly the best comments, from those that have a place beside the summary."""
+    """Choose the best comments, from those that have a place beside the summary."""
     problem = problem.with_options(options)
     places = [place for place in range(len(options.comments)) if options.has_place(place, rows)]
     return replace(with_comments(problem.objective, problem.limits, rows, places), sentences=tuple(rows))

@@ -39,7 +39,9 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
         return ComposedDay(None, None, remembered)
     if kept := prepared.kept:
         threads, comments = arranger.as_frozen(kept), _kept_comments(prepared, kept)
-        notes: DayNotes | None = DayNotes(event=prepared.event, day=prepared.day, frozen=True)
+        notes: DayNotes | None = DayNotes(
+            event=prepared.event, day=prepared.day, runners_up=prepared.doubts, frozen=True
+        )
     else:
         is_unchanged = chosen.choice.sentences == chosen.automatic and len(chosen.pinned) <= 1
         threads = automatic if is_unchanged else arranger.arrange(chosen.choice.sentences, len(chosen.pinned))

@@ -1,6 +1,6 @@
 """A day at each step: its pool of items, its candidates, and the memory that it leaves for later days."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from socialtl.analysis import AnalysedArticle, Sentence
 from socialtl.editorial import Rules, sentence_id
 from socialtl.lang import Claim, Entity
+from socialtl.moderation import Gate
 from socialtl.records import Comment, Event, Kept, RunnerUp, ShownComment, ShownSentence, Subject, Thread
 from socialtl.records.times import format_moment
 from socialtl.scoring import AnalysedComment, Judgement
@@ -123,6 +124,7 @@ class CommentOptions:
 
     comments: tuple[CommentCandidate, ...]
     connectivity: Floats  # sentences x comments
+    overlap: Floats  # comments x comments: how far two make the same point
     evident: NDArray[np.bool_]  # the links that a reader would see, and that the entry may claim
 
     def has_place(self, comment: int, summary: Sequence[int]) -> bool:
@@ -158,6 +160,7 @@ class PreparedDay(DaySentences):
     kept: Kept | None = None  # on a frozen day, which then shows the next two
     frozen_rows: tuple[int, ...] = ()
     frozen_comments: tuple[ShownComment, ...] = ()
+    doubts: tuple[RunnerUp, ...] = ()  # about those
 
     def known_entities(self) -> KnownEntities:
         return {one.shown.text: one.own_entities for one in self.sentences if one.own_entities}
@@ -203,7 +206,7 @@ def show_comment(comment: Comment) -> ShownComment:
     return ShownComment(id=comment.id, text=comment.text, author=comment.author, article_id=comment.article_id)
 
 
-def runner_up(item: ShownSentence | ShownComment, score: float, reason: str) -> RunnerUp:
+def runner_up(item: ShownSentence | ShownComment, score: float, reason: str, held: bool = False) -> RunnerUp:
     return RunnerUp(
         type="sentence" if isinstance(item, ShownSentence) else "comment",
         id=item.id,
@@ -212,4 +215,15 @@ def runner_up(item: ShownSentence | ShownComment, score: float, reason: str) -> 
         credit=item.source if isinstance(item, ShownSentence) else item.author,
         score=round(score, 2),
         reason=reason,
+        held=held,
+    )
+
+
+def doubts_about(comments: Iterable[Comment], gate: Gate) -> tuple[RunnerUp, ...]:
+    """Put before an editor those of a sealed or frozen day's comments that the gate would stop today."""
+    reviews = ((one, gate.check(one)) for one in comments)
+    return tuple(
+        runner_up(show_comment(one), 0, f"published, but would now be {review.obstacle}", held=True)
+        for one, review in reviews
+        if review.obstacle
     )

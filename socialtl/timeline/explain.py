@@ -96,11 +96,13 @@ class DayExplainer:
         if overruled := self._overruled(about, comment.text, comment.id in self._shown_comments):
             return overruled
         names, shares = self._comment_shares
-        importance = round(float(self._comment_selector.importances[row]), 3)
+        judged = (one for one in self._selection.comments.verdicts if one.comment.comment.id == comment.id)
+        verdict = next(judged, None) or self._comment_selector.judge(row)
+        importance = round(verdict.importance, 3)
         about = replace(about, text=comment.text, importance=importance, features=_largest(names, shares[row].tolist()))
         candidates = [candidate.shown.id for candidate in self._chosen.options.comments]
         if comment.id not in candidates:
-            return replace(about, reason=self._why_no_candidate(row))
+            return replace(about, reason=self._why_no_candidate(row, verdict.obstacle))
         place, (sentences, chosen) = candidates.index(comment.id), (self._choice.sentences, self._choice.comments)
         others = [other for other in chosen if other != place]
         about = replace(about, terms=self._added(sentences, [*others, place], sentences, others))
@@ -119,17 +121,15 @@ class DayExplainer:
             return replace(about, text=text if shown else None, shown=shown, reason="an editor has frozen the day")
         return None
 
-    def _why_no_candidate(self, row: int) -> str:
+    def _why_no_candidate(self, row: int, obstacle: str | None) -> str:
         mode, analysed = self._pool.event.comments, self._pool.comments[row]
         if mode == "off" or not self._settings.featured:
             return "the event features no comments"
         if mode == "picked" and not analysed.comment.editors_pick:
             return "the event features only editors' picks"
-        judged = next((verdict for verdict in self._selection.comments.verdicts if verdict.comment is analysed), None)
-        obstacle = judged.obstacle if judged else self._comment_selector.obstacle(row)
         rank = self._comment_selector.order.index(row) + 1
         total = len(self._pool.comments)
-        return obstacle or f"number {rank:,} of {total:,} by importance, and no sentence's best match"
+        return obstacle or f"number {rank:,} of {total:,} by its score, and no sentence's best match"
 
     def _added(self, *picks: Sequence[int]) -> dict[str, float]:
         """Return what an item adds to each term, given the sentences and comments with it and then those without."""
@@ -150,8 +150,8 @@ class DayExplainer:
 
     @cached_property
     def _comment_selector(self) -> CommentSelector:
-        selection = self._selection.comments
-        return CommentSelector(self._pool, selection.leading, selection.idf, self._model)
+        selection, gate = self._selection.comments, self._selection.gate
+        return CommentSelector(self._pool, selection.leading, selection.idf, gate, self._settings, self._model)
 
     @cached_property
     def _comment_shares(self) -> tuple[Sequence[str], Floats]:

@@ -4,6 +4,7 @@ from socialtl.records import DayNotes
 from socialtl.timeline.choice import DayChoice
 from socialtl.timeline.day import CommentCandidate, PreparedDay, SentenceCandidate, runner_up
 
+_SAME_POINT = 0.25
 _RUNNERS_UP = 6  # sentences, and comments
 
 
@@ -49,4 +50,10 @@ def why_not_comment(place: int, chosen: DayChoice) -> str:
         return "speaks to no sentence in the entry"
     if any(comments[other].author == comments[place].author for other in choice.comments):
         return "its author has a comment in the entry"
+    if chosen.options.overlap[place, list(choice.comments)].max(initial=0) >= _SAME_POINT:
+        return "makes the same point as a comment in the entry"
+    limits = chosen.problem.limits
+    is_over = sum(limits.comment_words[one] for one in (*choice.comments, place)) > limits.comment_budget
+    if is_over and len(choice.comments) < limits.featured:
+        return "no room: the chosen comments add more"
     return "others score higher, or speak more closely to the summary"

@@ -1,4 +1,4 @@
-"""Algorithm 1 of Wang et al.: a greedy start, then hill climbing in turn with the exact choice of comments."""
+"""Algorithm 1 of Wang et al.: a greedy start, then hill climbing in turn with the choice of comments."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ class Limits:
     same_news: float  # two sentences with this cosine are never chosen together
     authors: tuple[int, ...] = ()  # one number for each comment
     featured: int = 0
+    comment_words: tuple[int, ...] = ()
+    comment_budget: int = 0  # pins, and a comment that stands alone, may exceed it
     pinned_sentences: tuple[int, ...] = ()  # these fit the budget
     pinned_comments: tuple[int, ...] = ()
 
@@ -42,15 +44,17 @@ def improvements(objective: Objective, limits: Limits) -> Iterator[Choice]:
     choice = with_comments(objective, limits, _greedy_start(objective, limits))
     yield choice
     while True:
-        before = choice.value
-        choice = with_comments(objective, limits, _climb(objective, limits, choice.sentences, choice.comments))
+        before, rows = choice.value, tuple(sorted(_climb(objective, limits, choice.sentences, choice.comments)))
+        kept = Choice(rows, choice.comments, objective.value(rows, choice.comments))
+        is_same = rows == choice.sentences
+        choice = kept if is_same else max(with_comments(objective, limits, rows), kept, key=lambda one: one.value)
         yield choice
         if choice.value - before <= EPSILON:
             return
 
 
 def with_comments(objective: Objective, limits: Limits, sentences: Picks, among: Picks | None = None) -> Choice:
-    """Return the sentences and exactly the best comments for them, of all or `among` some."""
+    """Return the sentences and the best comments for them, of all or `among` some."""
     rows, columns = sorted(sentences), list(range(len(limits.authors)) if among is None else among)
     best = best_comments(
         objective.comment_importance[columns],
@@ -59,8 +63,35 @@ def with_comments(objective: Objective, limits: Limits, sentences: Picks, among:
         limits.featured,
         [columns.index(pinned) for pinned in limits.pinned_comments],
     )
-    comments = tuple(columns[place] for place in best)
+    comments = tuple(sorted(_varied(objective, limits, rows, [columns[place] for place in best], columns)))
     return Choice(tuple(rows), comments, objective.value(rows, comments))
+
+
+def _varied(objective: Objective, limits: Limits, rows: Picks, chosen: list[int], among: Picks) -> list[int]:
+    """Climb from the exact assignment, which knows nothing of repetition or of the limit on words."""
+
+    def value(comments: list[int]) -> float:
+        return sum(objective.comment_terms(rows, comments).values())
+
+    def fits(comments: list[int]) -> bool:
+        is_brief = sum(limits.comment_words[one] for one in comments) <= limits.comment_budget
+        is_excused = len(comments) == 1 or set(comments) <= set(limits.pinned_comments)
+        return (is_brief or is_excused) and len({limits.authors[one] for one in comments}) == len(comments)
+
+    def smaller(comments: list[int]) -> list[list[int]]:
+        return [[one for one in comments if one != out] for out in comments if out not in limits.pinned_comments]
+
+    if fits(chosen) and not objective.comment_overlap[chosen][:, chosen].any():
+        return chosen
+    while not fits(chosen):
+        chosen = max(smaller(chosen), key=value)
+    while True:
+        bases = [*smaller(chosen), *[chosen] * (len(chosen) < limits.featured)]
+        steps = [*bases, *([*base, one] for base in bases for one in among if one not in chosen)]
+        best = max(filter(fits, steps), key=value, default=chosen)
+        if value(best) <= value(chosen) + _ROUNDING:
+            return chosen
+        chosen = best
 
 
 def _greedy_start(objective: Objective, limits: Limits) -> Picks:

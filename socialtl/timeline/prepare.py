@@ -4,16 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from socialtl.analysis import Sentence
 from socialtl.editorial import Rules
 from socialtl.lang import Claim, entities_of
 from socialtl.model import Model
+from socialtl.moderation import Gate
 from socialtl.records import Kept, RunnerUp
 from socialtl.settings import Settings
-from socialtl.similarity import Similarity
 from socialtl.text.vectors import Floats
 from socialtl.timeline.day import (
     CommentCandidate,
@@ -23,13 +20,14 @@ from socialtl.timeline.day import (
     Role,
     Scores,
     SentenceCandidate,
+    doubts_about,
     runner_up,
     show_comment,
     show_sentence,
 )
 from socialtl.timeline.headlines import Headlines
 from socialtl.timeline.objective.coverage import Coverage
-from socialtl.timeline.select.comments import QUOTES_VETOED, CommentSelection, CommentVerdict
+from socialtl.timeline.select.comments import QUOTES_VETOED, CommentSelection
 from socialtl.timeline.select.ranking import allowed_subjects, leans_on
 from socialtl.timeline.select.selection import Selection, Vetoes, apply_freeze, select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict
@@ -48,7 +46,9 @@ def prepare_day(
     plain = select_day(replace(pool, rules=Rules()), settings, model, hindsight, sentence_limit)
     vetoes, hidden = Vetoes(pool, settings), pool.rules.hides_day(pool.day)
     frozen = None if hidden else pool.rules.frozen(pool.day)
-    kept, frozen_sentences, frozen_comments = apply_freeze(vetoes.pool, frozen, settings) if frozen else (None, [], [])
+    kept, frozen_sentences, frozen_comments = (
+        apply_freeze(vetoes.pool, frozen, plain.gate, settings) if frozen else (None, [], [])
+    )
     is_edited = not (hidden or kept) and vetoes.touch(plain)
     edited = select_day(vetoes.pool, settings, model, hindsight, sentence_limit) if is_edited else None
     roles: dict[Sentence, tuple[SentenceVerdict, Role]] = {
@@ -63,10 +63,14 @@ def prepare_day(
     by_words = Coverage.of_words(vectors, pool_vectors, model.objective.saturation)
     by_meaning = Coverage.of_meanings(openings.centred(meanings), openings.vectors_today, model.objective.saturation)
 
+    centred = openings.beyond_story(meanings)
+
     def options(selection: CommentSelection) -> CommentOptions:
-        return _comment_options(selection, sentences, meanings, vetoes, settings, model)
+        return _comment_options(selection, sentences, meanings, centred, plain.gate, vetoes, settings, model)
 
     latest = options(plain.comments)
+    is_signed = kept and kept.marks  # otherwise its comments may have been edited since
+    unsigned = [] if is_signed else [one for one in frozen_comments if not pool.rules.pins_comment(one)]
     return PreparedDay(
         event=pool.event.id,
         day=pool.day,
@@ -75,18 +79,19 @@ def prepare_day(
         sentences=_sentence_candidates(list(roles.values()), vetoes, kept, settings, model),
         vectors=vectors,
         meanings=meanings,
-        centred=openings.beyond_story(meanings),
+        centred=centred,
         coverage=by_words.joined(by_meaning),
         at_close=latest if plain.comments_at_close is plain.comments else options(plain.comments_at_close),
         latest=latest,
         edited=options(edited.comments) if edited else None,
-        set_aside=tuple(_set_aside(edited or plain, vetoes)),
+        set_aside=tuple(_set_aside(edited or plain, vetoes, settings)),
         sentence_limit=sentence_limit,
         is_recap=plain.ranking.has_hindsight,
         hidden=hidden,
         kept=kept,
         frozen_rows=tuple(map(sentences.index, frozen_sentences)),
         frozen_comments=tuple(map(show_comment, frozen_comments)),
+        doubts=doubts_about(unsigned, plain.gate),
     )
 
 
@@ -137,6 +142,8 @@ def _comment_options(
     selection: CommentSelection,
     sentences: Sequence[Sentence],
     meanings: Floats,
+    centred: Floats,
+    gate: Gate,
     vetoes: Vetoes,
     settings: Settings,
     model: Model,
@@ -144,13 +151,12 @@ def _comment_options(
     verdicts, similarity = selection.candidates, model.similarity
     cosines = links = similarity.links(sentences, [one.comment for one in verdicts], selection.idf)
     texts = [one.comment.text for one in verdicts]
+    theirs = [gate.read(text).vectors for text in texts]
+    evident = similarity.are_evident(similarity.meant(centred, theirs), cosines)
     if settings.parses_comments:
         links = semantic_connectivity([one.text for one in sentences], texts, cosines > 0, settings, model)
     elif settings.variant == "opt-encoder":
-        linked = np.flatnonzero(cosines.any(axis=0))
-        links = np.zeros_like(cosines)
-        theirs = model.encoder(settings).encode(texts[place] for place in linked)
-        links[:, linked] = similarity.meant_links(meanings, theirs, cosines[:, linked])
+        links = similarity.meant_links(similarity.meant(meanings, theirs), cosines, evident)
     authors: dict[str | int, int] = {}
     candidates = []
     for place, verdict in enumerate(verdicts):
@@ -166,26 +172,20 @@ def _comment_options(
                 has_context=bool(comment.article_id or comment.editors_pick),
             )
         )
-    return CommentOptions(tuple(candidates), links, _evident(sentences, verdicts, cosines, similarity))
+    overlap = similarity.same_points([one.comment for one in verdicts], [one[0] for one in theirs], selection.idf)
+    return CommentOptions(tuple(candidates), links, overlap, evident)
 
 
-def _evident(
-    sentences: Sequence[Sentence], comments: Sequence[CommentVerdict], cosines: Floats, similarity: Similarity
-) -> NDArray[np.bool_]:
-    """Return the links that a reader would see. A few shared words are enough only within the comment's article."""
-    articles = np.array([one.article.id for one in sentences], object)
-    answered = np.array([one.comment.comment.article_id for one in comments], object)
-    return cosines >= np.where(articles[:, None] == answered, similarity.least_link, similarity.evident_link)
-
-
-def _set_aside(selection: Selection, vetoes: Vetoes) -> Iterator[RunnerUp]:
+def _set_aside(selection: Selection, vetoes: Vetoes, settings: Settings) -> Iterator[RunnerUp]:
     barred = (None, UNQUOTED, QUOTES_VETOED)  # such text may not be in the notes either
     sentences = [one for one in selection.sentences if one.obstacle not in barred][:_SET_ASIDE]
-    comments = [one for one in selection.comments.verdicts if one.obstacle not in barred][:_SET_ASIDE]
     for one in (one for one in sentences if not vetoes.forbid_sentence(one.sentence)):
         yield runner_up(show_sentence(one.sentence, vetoes.pool.rules), one.importance, str(one.obstacle))
-    for other in (one for one in comments if not vetoes.forbid_comment(one.comment.comment)):
-        yield runner_up(show_comment(other.comment.comment), other.importance, str(other.obstacle))
+    verdicts = (one for one in selection.comments.verdicts if one.obstacle not in barred)
+    comments = [one for one in verdicts if not vetoes.forbid_comment(one.comment.comment)]
+    held, others = ([one for one in comments if one.held == wanted] for wanted in (True, False))
+    for other in (*held[: settings.featured], *others[:_SET_ASIDE]):
+        yield runner_up(show_comment(other.comment.comment), other.importance, str(other.obstacle), other.held)
 
 
 def supporters(sentences: Sequence[Sentence]) -> list[frozenset[int] | None]:

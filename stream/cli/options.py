@@ -26,7 +26,7 @@ _MODEL_FILE = Option("--model", envvar="SOCIALTL_MODEL", help="A file from `soci
 ModelFile = Annotated[Path | None, _MODEL_FILE]
 # Each table of the settings file, with those of its keys that are options too.
 _SECTIONS: dict[type[BaseModel], tuple[str, Iterable[str]]] = {
-    Settings: ("timeline", ("words", "featured", "variant", "shortlist", "spacy_model", "encoder")),
+    Settings: ("timeline", ("words", "featured", "comment_words", "variant", "shortlist", "spacy_model", "encoder")),
     KafkaConfig: ("kafka", KafkaConfig.model_fields),
 }
 

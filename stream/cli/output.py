@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ from rich.text import Text
 from typer import Option
 
 from socialtl.formats.write import EXPORTS, ExportName, display, gather, one_line
-from socialtl.records import Entry, Overview, ShownComment, ShownSentence
+from socialtl.records import Entry, Overview, RunnerUp, ShownComment, ShownSentence
 from stream.console import write_json_lines
 
 _WIDEST = 100
@@ -53,6 +53,15 @@ class Terminal:
                 lines += self._comment(comment, colour, last=comment is comments[-1])
             lines.append(Text())
         self._print(lines)
+
+    def show_held(self, comments: Sequence[RunnerUp]) -> None:
+        lines: list[Text] = []
+        for one in comments:
+            lines += self._wrapped(Text(one_line(f"{one.id}, {one.reason}"), "bold dim"), "  ? ", "    ", "dim")
+            words = f"{one.credit}: {one.text}" if one.credit else one.text
+            lines += [*self._wrapped(Text(one_line(words), "dim italic"), "    ", "    ", "dim"), Text()]
+        if lines:
+            self._print(lines)
 
     def withdraw(self, event: str, day: date, title: str) -> None:
         self._print([*self._heading(event, title), _dateline(day, "withdrawn"), Text()])
@@ -120,9 +129,17 @@ class Output:
 
     format: Annotated[Format | None, Option(help=_HELP, case_sensitive=False)] = None
 
-    def write(self, entries: Sequence[Entry], titles: Mapping[str, str], overviews: Iterable[Overview] = ()) -> None:
-        """Print the timelines. `overviews` give the exports their charts, recaps and time zones."""
+    def write(
+        self,
+        entries: Sequence[Entry],
+        titles: Mapping[str, str],
+        overviews: Iterable[Overview] = (),
+        held: Mapping[tuple[str, date], Sequence[RunnerUp]] | None = None,
+    ) -> None:
+        """Print the timelines, with any `held` comments. `overviews` give exports their charts, recaps and zones."""
         match self.format or _default_format():
+            case "jsonl" if held is not None:
+                write_json_lines(_with_held(one, held.get((one.event, one.day), ())) for one in entries)
             case "jsonl":
                 write_json_lines(entries)
             case "text":
@@ -131,8 +148,17 @@ class Output:
                     labels = {span.id: span.label for span in timeline.threads.values()}
                     for entry in timeline.entries:
                         terminal.show(entry, timeline.title, labels)
+                        terminal.show_held(held.get((entry.event, entry.day), ()) if held else ())
             case name:
                 sys.stdout.buffer.write(EXPORTS[name].write(gather(entries, titles, overviews)).encode())
+
+
+def _with_held(entry: Entry, held: Sequence[RunnerUp]) -> dict[str, object]:
+    comments = [
+        {"id": one.id, "text": one.text, "author": one.credit, "article_id": one.article_id, "reason": one.reason}
+        for one in held
+    ]
+    return {**asdict(entry), "held": comments}
 
 
 def _default_format() -> str:

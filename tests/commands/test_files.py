@@ -107,3 +107,15 @@ def test_column_maps_a_heading(tmp_path):
     done = socialtl("convert", table, "--column", "published=When", "--column", "text=Copy")
     assert [one["text"] for one in json_lines(done)] == [WRECK]
     assert socialtl("convert", table, "--column", "Copy=text").returncode == 2
+
+
+def test_drafts_show_held_comments_to_editors_and_nothing_else_does(tmp_path):
+    text = "Everyone knows that the harbour master sank that wreck by the ferry terminal and hid it from the divers."
+    path = saved(tmp_path, [event(), article("a", WRECK), comment("c", text, article_id="a", author="Ines")])
+    plain, drafts = socialtl("build", path), socialtl("build", path, "--drafts")
+    assert b"harbour master" not in plain.stdout + plain.stderr and b"1 of the comments are held" in plain.stderr
+    (entry,) = json_lines(drafts)
+    assert [(one["id"], one["text"], one["author"]) for one in entry.pop("held")] == [("c", text, "Ines")]
+    assert [entry] == json_lines(plain)
+    assert b"c, held for an editor: may accuse" in socialtl("build", path, "--drafts", "--format", "text").stdout
+    assert socialtl("build", path, "--drafts", "--format", "html").returncode == 2

@@ -20,7 +20,7 @@ FIRE = "The fire at the ferry terminal injured 12 people, the Coast Guard said."
 BRIBES = "Harbour master Tobias Wrenfield took bribes from the salvage firm for years."
 MARKET = "The council voted to rebuild the fish market on Tern Island."
 REMARK = "I cross from that ferry terminal every morning, and the fire doors have been chained shut for two years."
-EDITED = "I cross from that ferry terminal every morning, and I hope that the fire crews are all safe and well."
+EDITED = "I cross from that ferry terminal every morning, and the fire crews deserve our thanks for their work."
 
 
 def shown(*records):

@@ -6,7 +6,9 @@ from typer.testing import CliRunner
 
 from socialtl.errors import SocialtlError, UsageError
 from socialtl.model_file import dump_model, load_model, untrained_model
+from socialtl.moderation import HARMS, Gate
 from socialtl.scoring.sentences.scorer import score_article
+from socialtl.settings import Settings
 from socialtl.training.corpus import load_collections
 from socialtl.training.trainer import Trainer
 from stream.cli.main import make_app
@@ -131,3 +133,25 @@ def test_a_recap_obeys_decisions(tmp_path):
 def test_a_recap_reaches_a_day_that_only_a_much_later_article_tells_of(tmp_path):
     article = {"id": "a", "published": "2024-03-13", "text": "Gov. Ortiz met the U.S. Coast Guard on Feb. 6."}
     assert [entry["day"] for entry in recap(tmp_path, [article], "--days", 1)[0]] == ["2024-02-06"]
+
+
+def test_moderators_labels_teach_the_gate_and_evaluate_scores_it(data, tmp_path):
+    def remark(number, ending):
+        return f"The bus on route {number} was late again. {ending}"
+
+    plug, plain = "The ferry is a fine way to travel.", "The timetable needs another look."
+    lines = [{"text": remark(n, plug), "unfit": True, "kind": "spam", "harm": [plug]} for n in range(110)]
+    lines += [{"text": remark(n, plain), "unfit": False} for n in range(110)]
+    lines += [{"collection": "desk", "hash": "00000000", "unfit": True}, {"text": "No verdict."}]
+    labels, unseen, output = tmp_path / "queue.jsonl", tmp_path / "unseen.jsonl", tmp_path / "model.json"
+    labels.write_text("".join(json.dumps(line) + "\n" for line in lines))
+    _, said = run("train", data / "desk", "--moderation", labels, "-o", output, status=1)
+    assert "220 labelled comments" in said and "queue.jsonl:222" in said
+    own, shipped = load_model(output), load_model(None)
+    assert {name for name in own.heads if own.heads[name] != shipped.heads[name]} == {"spam", "unfit_wording"}
+    gate = Gate(Settings(), own)
+    assert gate.review(remark(500, plug)).reason in ("spam", HARMS["spam"])
+    assert gate.risk(remark(500, plug)) > gate.risk(remark(500, plain)) + 5
+    unseen.write_text(json.dumps({"text": remark(500, plug), "unfit": True}))
+    figures, _ = run("evaluate", data / "desk", "--task", "gate", "--moderation", unseen, "--model", output)
+    assert [one["value"] for one in figures if one["data"] == "unseen"] == [0]

@@ -64,7 +64,7 @@ def test_every_part_is_in_the_fingerprint(tmp_path, path, new):
 def test_the_languages_lists_are_in_the_fingerprint(monkeypatch):
     digest, fingerprint = lists_digest(), load_model().fingerprint
     assert replace(load_model()).fingerprint == fingerprint
-    monkeypatch.setitem(lists._read("spam"), "bait", "free money")
+    monkeypatch.setitem(lists._read("abuse"), "insults", "rotter")
     assert lists_digest() != digest
     assert replace(load_model()).fingerprint != fingerprint
 

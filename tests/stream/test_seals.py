@@ -370,3 +370,25 @@ def test_a_paged_dictionary_behaves_as_a_dictionary(seed):
                 paged.page_out([key])
         assert (dict(paged), len(paged), sorted(paged.scan())) == (plain, len(plain), sorted(plain.values()))
         assert sorted(paged.tagged("3")) == sorted(one for one in plain.values() if one.endswith("3"))
+
+
+def test_a_sealed_comment_that_the_gate_would_now_stop_stays_and_is_put_before_an_editor():
+    text = "Mayor Ruiz handed the sprinkler contract to her own cousin, and this inquiry will bury that."
+    doubtful = comment("doubtful", text, article_id="a2")
+    stages, records = Stages(), [article("a2", NEWS[2])]
+    stages.add([*records, replace(doubtful, editors_pick=True)])
+    stages.settle()
+    stages.now += timedelta(7)
+    stages.settle()
+
+    def shown_and_held(*more):
+        engine = Engine()
+        engine.add([*records, *stages.documents("seal"), *more])
+        engine.advance(stages.now)
+        return text in texts(engine.entries()), [one.reason for own in engine.held().values() for one in own]
+
+    reason = "published, but would now be held for an editor: may accuse someone of wrongdoing"
+    assert shown_and_held(doubtful) == shown_and_held() == (True, [reason])
+    assert shown_and_held(doubtful, decision("pin", comment="doubtful")) == (True, [])
+    assert shown_and_held(decision("pin", comment="doubtful")) == (True, [])
+    assert shown_and_held(doubtful, decision("veto", comment="doubtful")) == (False, [])

@@ -23,7 +23,7 @@ INQUIRY = "Mayor Elena Ruiz ordered an independent inquiry into the failed sprin
 SCHOOLS = "Thick smoke kept primary schools shut across the eastern districts of the city."
 STORY = f"{FIRE} {CLOSURE} {INQUIRY}"
 OPINIONS = [
-    "Closing the shipping channel will ruin small importers whose cargo is already weeks late.",
+    "Closing the shipping channel will hurt small importers like us, as our cargo is already weeks late.",
     "An inquiry is welcome, but the sprinkler system failed its inspection last year and nobody acted.",
     "My mother left the old town during the evacuation, and the volunteers looked after her wonderfully.",
     "Those warehouses held my uncle's fishing nets, and the fire has taken his whole livelihood.",

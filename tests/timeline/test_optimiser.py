@@ -10,7 +10,7 @@ from socialtl.model import ObjectiveWeights
 from socialtl.timeline.objective.connectivity import best_comments, matching_weight
 from socialtl.timeline.objective.coverage import Coverage
 from socialtl.timeline.objective.objective import Objective
-from socialtl.timeline.optimiser import Limits, improvements, optimise
+from socialtl.timeline.optimiser import Limits, improvements, optimise, with_comments
 
 
 def sparse(random, rows, columns, density):
@@ -35,6 +35,7 @@ def random_problem(seed, sentences=9):
         likeness=(pool[:sentences] @ pool[:sentences].T).toarray().__getitem__,
         comment_importance=random.random(comments),
         connectivity=sparse(random, sentences, comments, 0.5),
+        comment_overlap=(upper := np.triu(sparse(random, comments, comments, 0.3), 1)) + upper.T,
     )
     limits = Limits(
         same_news=0.5,
@@ -43,6 +44,8 @@ def random_problem(seed, sentences=9):
         allowed=random.random(sentences) < 0.9,
         authors=tuple(random.integers(0, 6, comments).tolist()),
         featured=3,
+        comment_words=tuple(random.integers(10, 90, comments).tolist()),
+        comment_budget=120,
         pinned_sentences=(0,) if seed % 3 == 0 else (),
     )
     return objective, limits
@@ -128,3 +131,28 @@ def test_coverage_is_the_papers_sum_over_its_caps():
     caps = 5 / 40 * similarities.sum(axis=0)
     expected = np.minimum(similarities[[2, 7, 11]].sum(axis=0), caps).sum() / caps.sum()
     assert Coverage.of_words(pool, pool, 5.0).of([2, 7, 11]) == pytest.approx(expected, abs=0.002)
+
+
+def test_varied_comments_keep_their_limits_and_come_near_the_best_of_all():
+    shares = []
+    for seed in range(150):
+        objective, limits = random_problem(seed)
+        legal = [
+            chosen
+            for size in range(1, 4)
+            for chosen in combinations(range(len(limits.authors)), size)
+            if len({limits.authors[one] for one in chosen}) == size
+            and (size == 1 or sum(limits.comment_words[one] for one in chosen) <= 120)
+        ]
+
+        def value(chosen, objective=objective):
+            repeats = sum(objective.comment_overlap[pair] for pair in combinations(chosen, 2))
+            links = matching_by_brute_force(objective.connectivity[:2, list(chosen)])
+            gains = objective.comment_importance[list(chosen)].sum() + objective.weights.connectivity * links
+            return gains - objective.weights.repetition * repeats
+
+        if legal:
+            found = with_comments(objective, limits, [0, 1]).comments
+            assert found in legal, seed
+            shares.append(value(found) / max(map(value, legal)))
+    assert np.mean(shares) > 0.98

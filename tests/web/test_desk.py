@@ -5,13 +5,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from socialtl.engine.engine import Engine
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.records import Article, Event, Kept, dump_record, parse_record
+from socialtl.records import Article, DayNotes, Event, Kept, RunnerUp, dump_record, parse_record
 from socialtl.records.codec import parse_json
 from socialtl.settings import Settings
 from stream.web.desk import session
 from stream.web.desk.session import TOKEN_VARIABLE, Session, read_token
 from tests.web.serving import DESK_PAGE, TOKEN, Editor, put, withdraw
-from tests.web.story import ENTRIES, day, without
+from tests.web.story import ENTRIES, HOSTILE, day, without
 
 
 @pytest.fixture
@@ -144,3 +144,22 @@ def test_the_engine_obeys_each_button(serve):
     assert press(".state .clear") == [first] and "Frozen" not in editor.page().text()
     assert press(".report .veto[value^='veto:article']") == []
     assert press(".sent .clear") == [first]
+
+
+def test_held_comments_wait_on_the_desk_as_text_and_published_ones_are_pointed_out(editor):
+    def held(id, text):
+        return RunnerUp(type="comment", id=id, text=text, score=0, reason="held for an editor: why", held=True)
+
+    shown = ENTRIES[0].comments[0]
+    editor.server.apply(
+        put(DayNotes(event="fire", day=day(0), runners_up=(held("h", HOSTILE), held("c1", shown.text))))
+    )
+    waiting = editor.page().css(".held figure")
+    assert [[button.text() for button in one.css("button[name]")] for one in waiting] == [
+        ["Feature", "Reject"],
+        ["Keep", "Take down"],
+    ]
+    assert not waiting[0].css("script, img") and "window.hit" in waiting[0].text()
+    link = LexborHTMLParser(editor.server.request("/desk/", Cookie=editor.cookie).text).css_first(".to-check a")
+    assert link.attributes["href"].endswith(f"desk/events/fire?day={day(0)}#day-{day(0)}")
+    assert "window.hit" not in editor.server.request("/events/fire").text

@@ -227,7 +227,7 @@ class Days:
         return ComposedDay(entry and redactor.redact(entry), notes and redactor.screen(fitted_notes(notes)), remembered)
 
     def _show_sealed(self, seal: Seal, day: date, notes: DayNotes | None) -> tuple[Entry | None, DayNotes | None]:
-        sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings, self._model.similarity)
+        sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings, self._model)
         with self._policy.noting_due_time(self._due_at, day):
             shown = sealed.show(None, None) if self.archived else sealed.show(notes, lambda: self._compute(day)[:2])
         self.prepared.pop(day, None)

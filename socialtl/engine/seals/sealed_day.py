@@ -12,21 +12,23 @@ from socialtl.editorial import Rules, follows, read_fingerprint
 from socialtl.engine.policy.redaction import CREDITS, Redactor, linked
 from socialtl.engine.seals.basis import ChangesSinceSeal, DayItems
 from socialtl.lang import Claim, terms_of
-from socialtl.records import DayNotes, Entry, Kept, Seal, ShownComment, ShownSentence
+from socialtl.model import Model
+from socialtl.moderation import Gate
+from socialtl.records import Comment, DayNotes, Entry, Kept, Seal, ShownComment, ShownSentence
+from socialtl.records.control import comment_mark
 from socialtl.records.times import day_of, format_moment, parse_moment
 from socialtl.settings import Settings
-from socialtl.similarity import Similarity
 from socialtl.text.phrases import count_words
-from socialtl.timeline.day import show_sentence
+from socialtl.timeline.day import doubts_about, show_sentence
 
 Shown = TypeVar("Shown", bound=ShownSentence | ShownComment)
 Compute = Callable[[], tuple[Entry | None, DayNotes | None]]  # the day as it would be with no seal
 
 
 class SealedDay:
-    def __init__(self, seal: Seal, items: DayItems, settings: Settings, similarity: Similarity) -> None:
+    def __init__(self, seal: Seal, items: DayItems, settings: Settings, model: Model) -> None:
         self._seal, self._items, self._policy, self._settings = seal, items, items.policy, settings
-        self._similarity = similarity
+        self._similarity, self._gate = model.similarity, Gate(settings, model)
         self._redactor = Redactor(items.policy, items.day_index, seal.basis)
         self._since = ChangesSinceSeal(seal, items)
         self._freeze = items.policy.rules.frozen(items.day)
@@ -141,9 +143,10 @@ class SealedDay:
     def _notes(self, entry: Entry, notes: DayNotes | None) -> DayNotes | None:
         shown = entry.items
         pinned, ids = tuple(one.id for one in shown if self._is_pinned(one)), {one.id for one in shown}
-        if not (notes or pinned or self._freeze):
+        doubts = doubts_about((self._record_of(one) for one in entry.comments if self._is_unread(one)), self._gate)
+        if not (notes or pinned or self._freeze or doubts):
             return None
-        others = tuple(one for one in notes.runners_up if one.id not in ids) if notes else ()
+        others = (*doubts, *(one for one in notes.runners_up if one.id not in ids)) if notes else doubts
         notes = DayNotes(
             event=entry.event,
             day=entry.day,
@@ -153,6 +156,17 @@ class SealedDay:
             chosen=notes.chosen if notes else None,
         )
         return self._redactor.screen(notes)
+
+    def _is_unread(self, shown: ShownComment) -> bool:
+        """Return whether no editor has signed it off, by a pin or a freeze."""
+        is_frozen = self._freeze and comment_mark(shown.text, shown.author) in self._freeze.marks
+        return not (is_frozen or self._policy.rules.pins_comment(self._record_of(shown)))
+
+    def _record_of(self, shown: ShownComment) -> Comment:
+        """Return the comment, or what the entry knows of it if the input has expired."""
+        return self._policy.store.comment(shown.id) or Comment(
+            id=shown.id, published=self._policy.now, text=shown.text, author=shown.author, article_id=shown.article_id
+        )
 
 
 def _within(freeze: Kept, entry: Entry) -> Entry:

@@ -26,10 +26,11 @@ class Objective:
     likeness: Callable[[int], Floats]  # a sentence's to every candidate
     comment_importance: Floats
     connectivity: Floats  # sentences x comments
+    comment_overlap: Floats  # comments x comments
 
     def terms(self, sentences: Picks, comments: Picks = ()) -> dict[str, float]:
         """Return each term of Z, with its weight applied."""
-        rows, columns, weights = list(sentences), list(comments), self.weights
+        rows, weights = list(sentences), self.weights
         pairs = sum(self._overlap(one)[rows[:place]].sum() for place, one in enumerate(rows))
         return {
             "importance": float(self.importance[rows].sum()),
@@ -38,7 +39,14 @@ class Objective:
             "redundancy": -weights.redundancy * float(pairs),
             "staleness": -weights.staleness * float(self.staleness[rows].sum()),
             "dangling": -weights.dangling * len(self._unsupported(rows) & set(rows)),
+            **self.comment_terms(rows, comments),
+        }
+
+    def comment_terms(self, sentences: Picks, comments: Picks) -> dict[str, float]:
+        rows, columns, weights = list(sentences), list(comments), self.weights
+        return {
             "comments": float(self.comment_importance[columns].sum()),
+            "repetition": -weights.repetition * float(self.comment_overlap[columns][:, columns].sum()) / 2,
             "connectivity": weights.connectivity * matching_weight(self.connectivity[rows][:, columns]),
         }
 

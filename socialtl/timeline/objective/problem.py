@@ -43,10 +43,16 @@ class Problem:
         comments = options.comments
         importance = np.array([one.importance for one in comments])
         pinned = tuple(place for place, one in enumerate(comments) if one.pinned)
+        authors, words = tuple(one.author for one in comments), tuple(count_words(one.shown.text) for one in comments)
         return replace(
             self,
-            objective=replace(self.objective, comment_importance=importance, connectivity=options.connectivity),
-            limits=replace(self.limits, authors=tuple(one.author for one in comments), pinned_comments=pinned),
+            objective=replace(
+                self.objective,
+                comment_importance=importance,
+                connectivity=options.connectivity,
+                comment_overlap=options.overlap,
+            ),
+            limits=replace(self.limits, authors=authors, comment_words=words, pinned_comments=pinned),
         )
 
 
@@ -77,6 +83,7 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
         likeness=Likeness(prepared.vectors, prepared.meanings, prepared.centred, claims, article_ids, model.similarity),
         comment_importance=np.empty(0),
         connectivity=np.empty((len(sentences), 0)),
+        comment_overlap=np.empty((0, 0)),
     )
     obstacles, lead_values = {}, {}
     is_crowded = len({one.shown.article_id for one in automatic}) >= _CROWD
@@ -104,6 +111,7 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
         same_news=model.similarity.same_news,
         allowed=np.ones(len(sentences), bool),
         featured=settings.featured,
+        comment_budget=settings.comment_words,
     )
     return Problem(objective, limits, obstacles, lead_values).with_options(prepared.at_close)
 

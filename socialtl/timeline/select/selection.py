@@ -8,8 +8,9 @@ from math import log
 from socialtl.analysis import Sentence
 from socialtl.editorial import article_hash, follows, read_fingerprint
 from socialtl.model import Model
-from socialtl.moderation import refusal
+from socialtl.moderation import Gate
 from socialtl.records import Comment, Kept
+from socialtl.records.control import comment_mark
 from socialtl.scoring import NewsJudge
 from socialtl.settings import Settings
 from socialtl.text.phrases import Terms, folded, holds_phrase
@@ -34,6 +35,7 @@ _SAMPLED_COMMENTS = 300
 @dataclass(frozen=True)
 class Selection:
     judge: NewsJudge
+    gate: Gate
     ranking: Ranking
     idf: Idf  # for comparing sentences
     sentences: list[SentenceVerdict]
@@ -72,16 +74,17 @@ def select_day(
     candidates = [verdict for verdict in sentences if not verdict.obstacle]
     leading = [one.sentence for one in candidates if not one.late][: settings.shortlist or None]
     late = [one.sentence for one in candidates if one.late]
+    gate = Gate(settings, model)
 
     def comments(among: DayPool, sought_for: list[Sentence]) -> CommentSelection:
         link_idf = DayIdf([comment.terms for comment in sample(among.comments, _SAMPLED_COMMENTS)], idf)
-        return CommentSelection(select_comments(among, sought_for, link_idf, settings, model), sought_for, link_idf)
+        verdicts = select_comments(among, sought_for, link_idf, gate, settings, model)
+        return CommentSelection(verdicts, sought_for, link_idf)
 
     latest = comments(pool, [*leading, *late])
     is_unchanged = ranking.has_hindsight or not (late or len(pool.at_close.comments) < len(pool.comments))
-    return Selection(
-        judge, ranking, idf, sentences, latest if is_unchanged else comments(pool.at_close, leading), latest
-    )
+    at_close = latest if is_unchanged else comments(pool.at_close, leading)
+    return Selection(judge, gate, ranking, idf, sentences, at_close, latest)
 
 
 class Vetoes:
@@ -107,11 +110,13 @@ class Vetoes:
             any(self.forbid_sentence(one.sentence) for one in selection.candidates)
             or any(self.forbid_comment(one.comment.comment) for one in selection.comments.candidates)
             or any(rules.matches_sentence(pin, one) for pin in rules.pins for one in sentences)
-            or any(rules.matches_comment(pin, one.comment) for pin in rules.pins for one in self.pool.comments)
+            or any(rules.pins_comment(one.comment) for one in self.pool.comments)
         )
 
 
-def apply_freeze(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, list[Sentence], list[Comment]]:
+def apply_freeze(
+    pool: DayPool, kept: Kept, gate: Gate, settings: Settings
+) -> tuple[Kept, list[Sentence], list[Comment]]:
     """Return what is left of the freeze, and the sentences and comments that it now stands for, in the same order.
 
     A thread's label is emptied once no allowed text of the day holds it.
@@ -129,7 +134,7 @@ def apply_freeze(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, l
             places.append((name, thread))
             sentences.append(found)
     by_id = {one.comment.id: one for one in pool.comments}
-    pairs = [(name, beside) for name, beside in kept.comments if name in by_id and _may_stay(pool, by_id[name].comment)]
+    pairs = [pair for pair in kept.comments if pair[0] in by_id and _may_stay(pool, by_id[pair[0]].comment, kept, gate)]
     comments = [by_id[name].comment for name, _ in pairs]
     texts = [*pool.rules.allowed(sentences_of_day(pool, settings)), *sentences]
     allowed = folded("\n".join(sentence.text for sentence in texts))
@@ -144,11 +149,17 @@ def apply_freeze(pool: DayPool, kept: Kept, settings: Settings) -> tuple[Kept, l
     return left, sentences, comments
 
 
-def _may_stay(pool: DayPool, comment: Comment) -> bool:
-    """Return whether a frozen comment stays. The gate still applies, since its author can edit it later."""
+def _may_stay(pool: DayPool, comment: Comment, kept: Kept, gate: Gate) -> bool:
+    """Return whether a frozen comment stays. The editor has read it, unless its author has changed it since."""
     rules = pool.rules
     if pool.event.comments == "off" or rules.forbids_text(comment.text):
         return False
-    if any(rules.matches_comment(pin, comment) for pin in rules.pins):
+    if rules.pins_comment(comment):
         return True
-    return (pool.event.comments == "auto" or bool(comment.editors_pick)) and not refusal(comment)
+    if pool.event.comments == "picked" and not comment.editors_pick:
+        return False
+    mark = comment_mark(comment.text, comment.author)
+    if kept.marks and mark in kept.marks:
+        return True
+    outcome = gate.check(comment).outcome
+    return outcome == "passed" or (outcome == "held" and not kept.marks)  # a freeze from 0.1 cannot tell an edit

@@ -11,6 +11,7 @@ from socialtl.analysis import SetAside
 from socialtl.engine import Question, explain_event, recap_event, tracked_articles
 from socialtl.engine.policy import Showable
 from socialtl.errors import SocialtlError, UsageError
+from socialtl.formats.write import EXPORTS
 from socialtl.model import Model
 from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Entry
@@ -29,10 +30,21 @@ _DAY = ["%Y-%m-%d"]
 _BATCH = 1_000
 
 
-def build(inputs: Inputs, output: Output, settings: Settings, model_file: ModelFile = None) -> None:
+def build(
+    inputs: Inputs,
+    output: Output,
+    settings: Settings,
+    drafts: Annotated[bool, Option("--drafts", help="Also show the comments that are held for an editor.")] = False,
+    model_file: ModelFile = None,
+) -> None:
+    if drafts and output.format in EXPORTS:
+        raise UsageError(f"--drafts is for editors, and `{output.format}` is for readers: use text or jsonl")
     engine = load_engine(inputs, settings, model_file)
     compute_entries(engine, inputs.clock())
-    output.write(engine.entries(), engine.titles(), engine.overviews())
+    held = engine.held()
+    output.write(engine.entries(), engine.titles(), engine.overviews(), held if drafts else None)
+    if held and not drafts:
+        say(f"{sum(map(len, held.values())):,} of the comments are held for an editor: --drafts shows them.")
     inputs.finish()
 
 

@@ -1,7 +1,7 @@
 """The commands that train and evaluate a model."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,16 @@ from socialtl.errors import SocialtlError, UsageError
 from socialtl.evaluation import OURS, Experiments, Figure, PredictedTimeline, Rouge
 from socialtl.model_file import dump_model, load_model, untrained_model
 from socialtl.settings import Settings
-from socialtl.training import Collection, LabelledArticle, Trainer, load_collections, load_labels
+from socialtl.training import (
+    Collection,
+    LabelledArticle,
+    LabelledComment,
+    Trainer,
+    fit_gate,
+    load_collections,
+    load_comment_labels,
+    load_labels,
+)
 from stream.cli.options import ModelFile
 from stream.console import printable, progress, say, write_json_lines
 from stream.input_report import InputReport
@@ -30,6 +39,13 @@ class LabelledData:
     labels: Annotated[
         list[Path] | None, Option(help="Labels on sentences and titles: a file or folder. Repeatable.")
     ] = None
+    moderation: Annotated[
+        list[Path] | None, Option(help="A file of comments that are labelled fit or unfit. Repeatable.")
+    ] = None
+
+    @cached_property
+    def moderated(self) -> list[LabelledComment]:
+        return load_comment_labels(self.moderation or (), self.collections, self.report.fault)
 
     @cached_property
     def labelled(self) -> list[LabelledArticle]:
@@ -59,8 +75,12 @@ def train(
     if not output.parent.is_dir():
         raise UsageError(f"--output: the folder {output.parent} does not exist")
     start = untrained_model() if from_scratch else load_model(base)
-    trainer = Trainer(data.collections, start, Settings(spacy_model=spacy_model, encoder=encoder), labels=data.labelled)
+    settings = Settings(spacy_model=spacy_model, encoder=encoder)
+    trainer = Trainer(data.collections, start, settings, labels=data.labelled)
     model = trainer.fit()
+    if data.moderation:
+        say(f"Found the texts of {len(data.moderated):,} labelled comments.")
+        model = replace(model, heads=model.heads | fit_gate(data.moderated, model.encoder(settings)))
     if data.labelled:
         given = sum(label != "j" for one in data.labelled for label in (*one.title.values(), *one.sentences.values()))
         found = sum(one.label != "j" for one in trainer.labelled)  # the trainer makes more of those
@@ -104,7 +124,9 @@ def evaluate(
     predictions: list[PredictedTimeline] = []
     model = load_model(model_file) if model_file else None
     scorer = Rouge.from_folder(rouge) if rouge else Rouge()
-    experiments = Experiments(data.collections, settings, scorer, model, not quick, predictions.append, data.labelled)
+    experiments = Experiments(
+        data.collections, settings, scorer, model, not quick, predictions.append, data.labelled, data.moderated
+    )
     tasks, figures = list(dict.fromkeys(task or Task)), []
     with progress("Training and scoring") as bar:
         for done, name in enumerate(tasks):

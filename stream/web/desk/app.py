@@ -11,7 +11,7 @@ from aiohttp.typedefs import Handler
 
 from socialtl.errors import BadRecordError, SocialtlError
 from socialtl.formats.write import Timeline
-from socialtl.records import Decision, Entry, Kept, parse_record
+from socialtl.records import DayNotes, Decision, Entry, Kept, parse_record
 from stream.web.desk.session import COOKIE, SESSION_SECONDS, Session, same
 from stream.web.pages import Watch, stream_versions
 from stream.web.site import EVENT, POLICY, STORE, check_host, page
@@ -116,7 +116,10 @@ async def sign_out(request: web.Request) -> web.Response:
 async def index(request: web.Request) -> web.Response:
     store = request.config_dict[STORE]
     timelines, watch = [store.timeline(event) for event in store.events()], Watch.of(store, desk=True)
-    return page(request, "desk/index.html", timelines=timelines, session=_session(request), watch=watch)
+    doubted = {one.event: _doubted_days(one, store.notes(one.event)) for one in timelines}
+    return page(
+        request, "desk/index.html", timelines=timelines, doubted=doubted, session=_session(request), watch=watch
+    )
 
 
 @routes.get("/live", allow_head=False)
@@ -135,7 +138,14 @@ async def event(request: web.Request) -> web.Response:
     timeline = replace(timeline, entries=tuple(days[day] for day in sorted(days)))
     window = Page(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE)
     values = {"timeline": timeline, "window": window, "notes": notes, "sent": sent, "session": _session(request)}
-    return page(request, "desk/event.html", 200, watch=Watch.of(store, name, desk=True), **values)
+    doubted, watch = _doubted_days(timeline, notes), Watch.of(store, name, desk=True)
+    return page(request, "desk/event.html", 200, doubted=doubted, watch=watch, **values)
+
+
+def _doubted_days(timeline: Timeline, notes: Mapping[date, DayNotes]) -> list[date]:
+    """Return the days, latest first, that show a comment which waits for an editor."""
+    held = {one.id for own in notes.values() for one in own.held}
+    return [entry.day for entry in reversed(timeline.entries) if any(one.id in held for one in entry.comments)]
 
 
 @routes.post(f"/events/{EVENT}")

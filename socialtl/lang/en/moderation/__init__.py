@@ -1,1 +1,1 @@
-"""Patterns for English comments that must not be featured. `socialtl/moderation.py` applies them."""
+"""How the gate reads English comments. `socialtl/moderation.py` decides."""

@@ -1,9 +1,12 @@
-"""Finds contact details, links, sales talk, and text that says nothing."""
+"""Finds what needs no judgement: banned words, contact details, links, and text that says nothing."""
 
 import re
 import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from socialtl.lang.en.moderation.normalising import NormalisedComment, any_listed, any_of
+from socialtl.lang.en.lists import phrase_lists
+from socialtl.lang.en.moderation.normalising import NormalisedComment, any_of
 from socialtl.lang.en.terms import STOP_WORDS, is_supported
 
 _DIGITS = {word: str(digit) for digit, word in enumerate("zero one two three four five six seven eight nine".split())}
@@ -30,36 +33,20 @@ _CONTACT = any_of(
     rf"{_APPS}(?: me| id| handle)?(?: is| at| on)?(?::? ?[@+$]\w+|: ?\w+[_\d]\w*)|(?:dm|message|text|add|contact"
     rf"|reach|follow|find) (?:me|him|her|us) (?:on|via|at) (?:{_APPS}|@\w+)",
 )
+# Public crisis lines in the US and Canada: for suicide (two), domestic violence, addiction and poisoning.
+_HELPLINES = {"8002738255", "8334564566", "8007997233", "8006624357", "8002221222"}
 _LINK = any_of(
     r"[\w-]{2,63}\.(?:xyz|biz|ru|icu|tk|example)",
     r"(?:h[tx]{2}ps?|ftp)://\S+|www\.\S+|t\.me/\S+",
     rf"[a-z\d][\w-]{{0,62}}(?:\.[a-z]{{2,6}}/\w+|{_SPOKEN_DOT}{_ENDINGS}(?! (?:bubble|boom|bust|crash"
     r"|era))(?<!the dot com))",
 )
-_SALES_PITCH = any_of(
-    r"(?<!not )(?<!n't )click (?:here|below|(?:on )?(?:the|my|this) link)|link in (?:my )?(?:bio|profile)|"
-    r"(?:promo|discount|coupon|referral) code|use (?:my )?code",
-    r"(?:check out|visit|subscribe to|follow|see) (?:my|our) (?:new )?(?:channel|blog|site|website|page|profile"
-    r"|store|shop|podcast)",
-    r"(?:dm|inbox|pm|whatsapp) me|(?:message|contact|text|email) (?:me|him|her|us) (?:now|today|for (?:details"
-    r"|more|info))|ask me how(?! i)",
-    r"(?:make|makes|making|made|earn|earns|earning|earned|paid)(?: \w+){0,3} [$£€]?\d[\d,.]*k?\+?(?: dollars)?"
-    r"(?: ?/ ?| (?:a|an|per|every|last|in one|in a) )(?:hour|day|week|month)(?: \w+){0,4} (?:online|from home"
-    r"|at home|laptop|computer|internet)",
-    r"(?:double|triple) your (?:money|bitcoin|btc|crypto|investment|income)|guaranteed (?:returns?|profits?)"
-    r"|spell ?caster|love spell",
-    r"recover(?:ed)? (?:all )?(?:my|your) (?:lost |stolen )?(?:crypto|bitcoin|btc|funds)|claim your (?:free|prize"
-    r"|reward|gift)",
-    r"you(?:'ve| have) (?:won|been selected)(?: \w+){0,2} (?:free|prize|gift|iphone)|hot singles|(?:buy|order"
-    r"|shop) now(?= ?[!:])",
-    r"(?:buy|cheap|order) (?:\w+ )?(?:viagra|cialis|followers|essays?)|no prescription (?:needed|required)|(?:bc1"
-    r"|0x)[a-z\d]{25,60}",
-    r"send (?:me|us) your (?:bank|card|password|details)|verify your (?:account|identity|wallet)",
-)
-_BAIT = any_of(
-    any_listed("spam", "bait"), r"\d\d% off|[$£€]\d[\d,]* (?:daily|weekly|profit)|lose \d+ (?:pounds|lbs|kg)"
-)
-_CALL = any_of(any_listed("spam", "calls"), rf"[a-z][\w-]{{2,62}}\.{_ENDINGS}")
+
+_REASONS = {"threats": "threat", "slurs": "hate", "slogans": "hate", "obscenities": "abuse", "insults": "abuse"}
+_LONGEST_PHRASE = 6
+_ROOTS = re.compile(r"f[^\w\s]?u[^\w\s]?c[^\w\s]?k|(?<!s)(?:cunt|nigger)|shit(?![aei])")  # even inside a word
+_MASKED = re.compile(r"[a-z]+[*#%].")
+_STRETCH = re.compile(r"(.)\1{2,}")
 
 _FEWEST_WORDS = 3
 _WORDS_PER_COMMON_WORD = 10
@@ -69,7 +56,8 @@ _PLACEHOLDER = re.compile(r"\W*(?:this )?(?:comment|post|message) (?:was|has bee
 
 
 def has_contact_details(normal: NormalisedComment) -> bool:
-    return bool(_CONTACT.search(_DIGIT_WORD.sub(lambda word: _DIGITS[word[0]], normal.plain)))
+    found = _CONTACT.finditer(_DIGIT_WORD.sub(lambda word: _DIGITS[word[0]], normal.plain))
+    return any(re.sub(r"\W", "", one[0]).removeprefix("1") not in _HELPLINES for one in found)
 
 
 def has_link(normal: NormalisedComment) -> bool:
@@ -77,11 +65,47 @@ def has_link(normal: NormalisedComment) -> bool:
     return bool(_LINK.search(normal.plain))
 
 
-def is_spam(normal: NormalisedComment) -> bool:
-    """Return whether there is a sales pitch, or bait with a call to act. A longer comment needs more of those."""
-    bait, calls = (len(set(signs.findall(normal.plain))) for signs in (_BAIT, _CALL))
-    is_selling = bait and (calls or bait > 2) and bait + calls >= 2 + len(normal.words) // 40
-    return bool(is_selling or _SALES_PITCH.search(normal.plain))
+def offence(normal: NormalisedComment) -> str | None:
+    """Return "threat", "hate" or "abuse" if there is a listed word or phrase of that kind."""
+    return _listed(normal.words) or ("abuse" if _ROOTS.search(normal.plain) else None)
+
+
+def is_offensive_name(name: NormalisedComment) -> bool:
+    """Return whether a display name has a banned word. Roots do not count, as many surnames hold one."""
+    is_given = name.text.istitle() and len(name.words) > 1 and name.words[0] in phrase_lists("abuse")["given_names"]
+    return bool(_listed(name.words[is_given:])) or "fuck" in name.plain
+
+
+def _listed(words: Sequence[str]) -> str | None:
+    return max(filter(None, map(_banned().get, _readings(words))), default=None)
+
+
+@cache
+def _banned() -> dict[str, str]:
+    lists = phrase_lists("abuse")
+    return {entry + end: reason for kind, reason in _REASONS.items() for entry in lists[kind] for end in ("s", "")}
+
+
+@cache
+def _openers() -> frozenset[str]:
+    return frozenset(entry.partition(" ")[0] for entry in _banned() if " " in entry)
+
+
+@cache
+def _maskable() -> str:
+    return "\n".join(entry for kind in ("obscenities", "slurs") for entry in sorted(phrase_lists("abuse")[kind]))
+
+
+def _readings(words: Sequence[str]) -> Iterator[str]:
+    openers = _openers()
+    for start, word in enumerate(words):
+        yield word.removesuffix("'s")
+        for end in range(start + 2, start + _LONGEST_PHRASE + 1) if word in openers else ():
+            yield " ".join(words[start:end])
+        if _STRETCH.search(word):
+            yield from (_STRETCH.sub(letters, word) for letters in (r"\1", r"\1\1"))
+        if _MASKED.match(word):
+            yield from re.findall(rf"(?m)^{re.sub(r'[^a-z]', '.', word)}$", _maskable())[:1]
 
 
 def is_foreign(normal: NormalisedComment) -> bool:
