@@ -108,7 +108,7 @@ class GateLimits:
     picked: FiniteFloat = 0.0  # the same for an editor's pick
     refused: FiniteFloat = 3.0  # below it, one that did not pass is held for an editor
     best_wording: FiniteFloat = -7.0  # the most that decent wording makes up for a doubtful passage
-    named: FiniteFloat = -4.2  # one kind of harm is given as the reason if it has these odds
+    named: FiniteFloat = -3.5  # below it, no one kind of harm is likely enough to be given as the reason
     risk_weight: FiniteFloat = 0.2  # among comments that pass, the safer is worth more
 
 

@@ -99,11 +99,11 @@ class Gate:
         if reason := _refusal(text, author):
             return Review("refused", reason)
         risk, limits = self.risk(text), self._limits
-        harm, odds = max(self._harms(text).items(), key=lambda item: item[1])
+        harm = max(HARMS, key=self._harms(text).__getitem__)
         if risk >= limits.refused and harm != "self-harm":  # someone should see that one
             return Review("refused", harm)
         if risk >= (limits.picked if is_pick else limits.unread):
-            return Review("held", HARMS[harm] if odds >= limits.named else _UNPROVEN)
+            return Review("held", HARMS[harm] if risk >= limits.named else _UNPROVEN)
         if author and self._is_slogan(NormalisedComment.of_name(author)):
             return Review("held", "its author's name may be a threat, an attack or advertising")
         return Review("passed")

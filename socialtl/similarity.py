@@ -51,6 +51,7 @@ class Similarity:
     on_topic: Share = 0.035  # the least cosine of a comment with its article
     least_link: Share = 0.08  # below this cosine, what a sentence and a comment share is chance
     evident_link: Share = 0.55  # a reader sees a link whose cosine of meaning, with part of that of words, reaches this
+    evident_reply: Share = 0.38  # the same, for a comment on the sentence's own article
     same_point: Share = 0.42  # above the same measure, two comments begin to repeat each other
 
     def vectors(self, first: Sequence[Text], second: Sequence[Text], idf: Idf) -> tuple[csr_array, csr_array]:
@@ -80,9 +81,9 @@ class Similarity:
         """Return the links by meaning and words, or 0 if the meanings are far apart. An evident one counts double."""
         return np.where(meant >= self.least_meant, (links + meant - self.least_meant) / (4 - 2 * evident), 0.0)
 
-    def are_evident(self, meant: Floats, links: Floats) -> NDArray[np.bool_]:
+    def are_evident(self, meant: Floats, links: Floats, on_article: NDArray[np.bool_]) -> NDArray[np.bool_]:
         """Return the links that a reader would see. `meant` is of sentences without their story's theme."""
-        return meant + _OF_WORDS * links >= self.evident_link
+        return meant + _OF_WORDS * links >= np.where(on_article, self.evident_reply, self.evident_link)
 
     def same_points(self, comments: Sequence[Text], meanings: Sequence[Floats], idf: Idf) -> Floats:
         """Return how far each two comments make the same point, from 0 to 1."""

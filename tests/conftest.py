@@ -8,6 +8,14 @@ from tests.broker import LocalBroker
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
+SLOWEST = ("upgrade", "stream", "operations")
+
+
+def pytest_collection_modifyitems(items):
+    """Start the slowest folders first, or one of them ends the run alone."""
+    places = {name: place for place, name in enumerate(SLOWEST)}
+    items.sort(key=lambda item: places.get(item.path.parent.name, len(SLOWEST)))
+
 
 @pytest.fixture(scope="session")
 def broker(tmp_path_factory):

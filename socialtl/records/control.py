@@ -70,7 +70,7 @@ class Kept:
 
     sentences: tuple[tuple[Id, Id], ...] = ()
     comments: tuple[tuple[Id, Id | None], ...] = ()
-    marks: tuple[Id, ...] = ()  # a hash of each comment as the editor saw it
+    marks: tuple[Id, ...] | None = None  # a hash of each comment as the editor saw it. Release 0.1 wrote none
     threads: tuple[Thread, ...] = ()
     subjects: tuple[Subject, ...] = ()
     headline: Id | None = None  # the id of the article whose title it is

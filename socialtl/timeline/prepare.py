@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from socialtl.analysis import Sentence
 from socialtl.editorial import Rules
 from socialtl.lang import Claim, entities_of
@@ -152,7 +154,9 @@ def _comment_options(
     cosines = links = similarity.links(sentences, [one.comment for one in verdicts], selection.idf)
     texts = [one.comment.text for one in verdicts]
     theirs = [gate.read(text).vectors for text in texts]
-    evident = similarity.are_evident(similarity.meant(centred, theirs), cosines)
+    articles = np.array([one.article.id for one in sentences], object)
+    on_article = articles[:, None] == np.array([one.comment.comment.article_id for one in verdicts], object)
+    evident = similarity.are_evident(similarity.meant(centred, theirs), cosines, on_article)
     if settings.parses_comments:
         links = semantic_connectivity([one.text for one in sentences], texts, cosines > 0, settings, model)
     elif settings.variant == "opt-encoder":

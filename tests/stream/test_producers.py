@@ -21,7 +21,7 @@ from tests.workers import eventually, json_lines
 WRECK = "Divers found a second wreck beneath the ferry terminal."
 MARKET = "The council voted to rebuild the fish market on Tern Island."
 REMARK = "I dive at that ferry terminal every summer, and we have known about the second wreck for many years."
-EDITED = "I dive at that ferry terminal every summer, and I hope that the second wreck will now be protected."
+EDITED = "I dive at that ferry terminal every summer, and the water round the second wreck was clear last year."
 
 
 def raw(name, text=None, event=None, **fields):

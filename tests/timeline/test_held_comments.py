@@ -43,7 +43,7 @@ def test_a_refused_comment_does_not_wait():
 @pytest.mark.parametrize(("from_0_1", "stays"), [(False, False), (True, True)])
 def test_a_frozen_comment_that_is_edited_into_a_doubtful_one_is_not_shown_unseen(from_0_1, stays):
     entry = day_of([replace(DOUBTFUL, text=readers()[1].text)]).entry
-    kept = replace(Kept.of(entry), marks=()) if from_0_1 else Kept.of(entry)
+    kept = replace(Kept.of(entry), marks=None) if from_0_1 else Kept.of(entry)
     day = day_of([DOUBTFUL], [decide("freeze", day=entry.day, keeps=kept)])
     assert featured(entry) == {"doubtful"}
     assert featured(day.entry) == {one.id for one in day.notes.held} == ({"doubtful"} if stays else set())

@@ -159,7 +159,7 @@ class SealedDay:
 
     def _is_unread(self, shown: ShownComment) -> bool:
         """Return whether no editor has signed it off, by a pin or a freeze."""
-        is_frozen = self._freeze and comment_mark(shown.text, shown.author) in self._freeze.marks
+        is_frozen = self._freeze and comment_mark(shown.text, shown.author) in (self._freeze.marks or ())
         return not (is_frozen or self._policy.rules.pins_comment(self._record_of(shown)))
 
     def _record_of(self, shown: ShownComment) -> Comment:
