@@ -139,7 +139,8 @@ def read_values(paths: Sequence[Path], parse: Callable[[Any], T], report: Report
     for path in paths:
         try:
             with path.open("rb") as source, unpacked(source) as stream:
-                for line, value in json_values(stream) if stream.peek().strip() else ():
+                found = json_values(stream) if stream.peek().strip() else ()
+                for line, value in ((at, one) for at, some in found for one in _listed(some)):
                     try:
                         if isinstance(value, BadRecordError):
                             raise value
@@ -150,6 +151,10 @@ def read_values(paths: Sequence[Path], parse: Callable[[Any], T], report: Report
                 check_end(stream)
         except (OSError, BadRecordError) as error:
             raise SocialtlError(f"cannot read {path}: {error}") from None
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
 
 
 def fold_of(unit: Unit, folds: int, purpose: str = "") -> int:

@@ -40,6 +40,10 @@ class CommentLabel:
     harm: tuple[str, ...] = ()  # the sentences that make it unfit, if that is known
     glad: bool | None = None  # whether a desk would be glad to show it
 
+    def __post_init__(self) -> None:
+        if not (self.text or "").strip() and not (self.collection and self.hash):
+            raise ValueError("a label needs a text, or a collection and a hash")
+
 
 class LabelledComment(NamedTuple):
     source: str

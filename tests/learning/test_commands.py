@@ -152,6 +152,9 @@ def test_moderators_labels_teach_the_gate_and_evaluate_scores_it(data, tmp_path)
     gate = Gate(Settings(), own)
     assert gate.review(remark(500, plug)).reason in ("spam", HARMS["spam"])
     assert gate.risk(remark(500, plug)) > gate.risk(remark(500, plain)) + 5
-    unseen.write_text(json.dumps({"text": remark(500, plug), "unfit": True}))
-    figures, _ = run("evaluate", data / "desk", "--task", "gate", "--moderation", unseen, "--model", output)
+    unseen.write_text(json.dumps([{"text": remark(500, plug), "unfit": True}, {"text": "", "unfit": True}], indent=2))
+    figures, said = run(
+        "evaluate", data / "desk", "--task", "gate", "--moderation", unseen, "--model", output, status=1
+    )
+    assert "a label needs a text" in said
     assert [one["value"] for one in figures if one["data"] == "unseen"] == [0]

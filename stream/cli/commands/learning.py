@@ -133,7 +133,7 @@ def evaluate(
             bar(done, len(tasks))
             figures += getattr(experiments, name)()
     if not figures:
-        raise SocialtlError("nothing to score: the data has no reference timeline, abstract or whole thread with picks")
+        raise SocialtlError("nothing to score: no reference timeline, abstract, labelled comment or thread with picks")
     (_print_table if sys.stdout.isatty() else write_json_lines)(figures)
     if recaps:
         _write_recaps(predictions, recaps)
