@@ -8,7 +8,7 @@ from statistics import mean, median
 
 from socialtl.analysis import analyse_article
 from socialtl.engine.engine import Engine
-from socialtl.lang.en import parsing
+from socialtl.lang.en.syntax import parsing
 from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Event
 from socialtl.scoring.comments.scorer import analyse_comments

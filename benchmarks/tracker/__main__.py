@@ -17,15 +17,17 @@ from benchmarks.tracker import measures
 from benchmarks.tracker.subjects import key_paragraphs, measure_shifts, splices, tagged_verdicts
 from benchmarks.tracker.tasks import day_published, load_incidents, mixed, retimed, story_of, task_of
 from benchmarks.tracker.training import incident_tasks, running_tasks, train_networks
-from socialtl.analysis import AnalysedArticle
+from socialtl.analysis import AnalysedArticle, text_of
 from socialtl.evaluation.measures import Rouge, f1_of_means, score_timeline
 from socialtl.evaluation.timelines import predict_recaps
+from socialtl.lang import terms_of
 from socialtl.lang.en.lists import SHIPPED_MODEL
 from socialtl.model import TrackerModel
 from socialtl.model_file import dump_model, load_model
 from socialtl.scoring.sentences.day_features import SentencePool
 from socialtl.scoring.sentences.scorer import score_pool
 from socialtl.settings import Settings
+from socialtl.text.vectors import Idf
 from socialtl.timeline.recap import ArticleIndex
 from socialtl.tracking.discovery import discover_stories
 from socialtl.training.corpus import load_collections
@@ -48,6 +50,12 @@ def show(name, figures, *more):
 
 def report_routing(tasks):
     report("  routing alone", tasks, [{one.id for one in measures.routed(task, IDF)} for task in tasks])
+
+
+def general_idf(data):
+    """From general news alone, so that no story which is scored has shaped it."""
+    collections = load_collections([data / "abstracts", data / "comments/usatoday_cnn_tweets"], print)
+    return Idf.of((terms_of(text_of(one)) for each in collections for one in each.records if one.text), least=3)
 
 
 class Benchmark:
@@ -98,6 +106,8 @@ class Benchmark:
         report_routing(tasks)
         keyed = [measures.with_keywords(task, IDF) for task in tasks]
         report("  with keywords", keyed, self.tracked(keyed), each=True)
+        perfect = [measures.by_keywords(task) & task.wanted for task in keyed]
+        report("  a perfect choice among those with a keyword", tasks, perfect, each=True)
         for seeds in (4, 2):
             tasks = self.long_tasks(self.together, seeds)
             report(f"Timeline17 from one start, {seeds} seeds", tasks, self.tracked(tasks), each=True)
@@ -113,7 +123,7 @@ class Benchmark:
         for name, tasks in (sets | {"Timeline17": self.long_tasks(self.t17)}).items():
             keyed = [measures.with_keywords(task, IDF) for task in tasks]
             report(f"{name}: keywords", tasks, list(map(measures.by_keywords, keyed)))
-            show(f"{name}: centroid", measures.best_centroid(tasks, IDF))
+            show(f"{name}: centroid", measures.best_centroid(tasks))
             report(f"{name}: full-memory SVM", tasks, [measures.by_full_memory(task, IDF) for task in tasks])
             paper = [measures.by_tracker(task, IDF, MODEL.tracker.network, Settings(window="paper")) for task in tasks]
             report(f"{name}: the paper's rule", tasks, paper)
@@ -135,18 +145,18 @@ class Benchmark:
         for name, streams in sets.items():
             streams = list(streams)
             for a_day in (1, 3, 8):
-                recall, precision = measure_shifts(streams, a_day, MODEL.tracker)
+                recall, precision = measure_shifts(streams, a_day, MODEL)
                 print(f"Spliced {name}, {a_day} a day: recall {recall:.2f}, precision {precision:.2f}")
 
     def paragraphs(self):
         """On reference days: how well key sentences match the reference, and what that adds to the scorer."""
         rouge, rows = Rouge.from_folder(self.data / "rouge"), []
         for story in self.collections:
-            keys, article_index = key_paragraphs(story.articles, MODEL.tracker), ArticleIndex(story.articles)
+            keys, article_index = key_paragraphs(story.articles, MODEL), ArticleIndex(story.articles)
             for day, texts in story.references[0].days.items():
                 articles, wanted = article_index.around(day), rouge.unigrams(texts)
                 if len(sentences := article_index.candidates(day, articles)) > 1:
-                    scores = score_pool(SentencePool(day, sentences, articles, story.keywords, []), MODEL).importances
+                    scores = score_pool(SentencePool(day, sentences, articles, story.keywords, []), MODEL)
                     grams = [rouge.unigrams([one.text]) for one in sentences]
                     match = [2 * (one & wanted).total() / (one.total() + wanted.total()) for one in grams]
                     table = np.array([match, scores, [(one.article.id, one.paragraph) in keys for one in sentences]])
@@ -174,7 +184,7 @@ class Benchmark:
         covid = load_collections([self.data / "comments/nyt_covid_2020/articles.jsonl.gz"], print)
         for name, story in (("full texts", self.collections[0]), ("headlines", covid[0])):
             articles, start = story.articles, time.process_time()
-            shifts = [one.shift for one in tagged_verdicts(articles, MODEL.tracker)]
+            shifts = [one.shift for one in tagged_verdicts(articles, MODEL)]
             each = (time.process_time() - start) / len(articles)
             print(f"Tagged {name}: {each * 1000:.2f} ms an article, a shift in {1 / fmean(shifts):.0f} articles")
 
@@ -184,11 +194,11 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
     parser.add_argument(
-        "--write-network", action="store_true", help="fit the network to the shipped IDF table, and store it"
+        "--write-network", action="store_true", help="learn the IDF table and the network, and store them"
     )
     options = parser.parse_args()
     if options.write_network:
-        IDF = MODEL.idf
+        IDF = general_idf(options.data)
     benchmark = Benchmark(options.data)
     if options.write_network:
         SHIPPED_MODEL.write_bytes(dump_model(replace(MODEL, tracker=TrackerModel(benchmark.networks[0], IDF))))

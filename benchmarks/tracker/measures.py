@@ -2,26 +2,38 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
+from itertools import product
 from statistics import fmean
 
-from benchmarks.tracker.tasks import Task, by_day
-from socialtl.analysis import text_of
+import numpy as np
+
+from benchmarks.tracker.tasks import Task, by_day, day_published
+from socialtl.analysis import analyse_article, text_of
 from socialtl.lang.en.terms import terms_of
 from socialtl.model import Network, TrackerModel
+from socialtl.model_file import load_model
 from socialtl.records import Article
 from socialtl.settings import Settings
-from socialtl.text.phrases import KeywordIndex
 from socialtl.text.vectors import Idf, tfidf_matrix, unit_rows
-from socialtl.tracking.classifier import ClassifierInput, Prediction, learn
+from socialtl.tracking.classifier import ClassifierInput, Prediction, TrackedDay, learn
 from socialtl.tracking.labels import Spellings
 from socialtl.tracking.matcher import SeedIndex, vectorise_seeds
 from socialtl.tracking.state import sample_evenly
 from socialtl.tracking.svm import hardest_negatives, train_svm
-from socialtl.tracking.tracker import classifier_for, start_tracking
+from socialtl.tracking.tracker import (
+    TrackerCandidate,
+    case_of,
+    classifier_for,
+    keyword_use,
+    keywords_of,
+    start_tracking,
+)
 from socialtl.tracking.vectors import ArticleVector, VectorSpace, signature_of, vectorise_article
 
 System = Callable[[Task], set[str]]
 CENTROID_THRESHOLDS = (0.05, 0.075, 0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4)
+CENTROID_RISES = (0, 0.005, 0.01, 0.02, 0.03, 0.04, 0.06)  # for each step in the log of the days
 _MOST_POSITIVES, _MOST_NEGATIVES = 64, 32
 
 
@@ -50,12 +62,19 @@ def routed(task: Task, idf: Idf) -> list[Article]:
 
 def predictions(task: Task, idf: Idf, network: Network, settings: Settings) -> Iterator[tuple[Article, Prediction]]:
     """The tracker's fold without subjects, which have no bearing on what is accepted."""
-    classifier, model = classifier_for(settings), TrackerModel(network, idf)
-    state, holders = start_tracking(task.event, idf), by_keywords(task)
+    classifier, model, encoder = classifier_for(settings), TrackerModel(network, idf), load_model().encoder(settings)
+    state, holders, keywords = start_tracking(task.event, idf), by_keywords(task), keywords_of(task.event)
+
+    def case(article: Article, day: date) -> ClassifierInput:
+        if article.id not in holders:
+            return ClassifierInput(vectorise_article(article, idf))
+        analysed = analyse_article(article, day)
+        return case_of(TrackerCandidate(analysed, keyword_use(analysed, keywords), None), keywords, idf)
+
     for day, articles in by_day(routed(task, idf)):
         state = state.on(day)
-        cases = [ClassifierInput(vectorise_article(article, idf), article.id in holders) for article in articles]
-        ruled = classifier.predict_day(state, day, cases, task.event.keywords, model)
+        cases = [case(one, day) for one in articles]
+        ruled = classifier.predict_day(state, TrackedDay(day, task.event.keywords, model, encoder), cases)
         state = learn(state, day, list(zip(cases, ruled, strict=True)))
         yield from zip(articles, ruled, strict=True)
 
@@ -74,22 +93,29 @@ def with_keywords(task: Task, idf: Idf) -> Task:
 
 
 def by_keywords(task: Task) -> set[str]:
-    index = KeywordIndex({task.event.id: task.event.keywords})
+    index = keywords_of(task.event)
     return {article.id for article in task.feed if index.match(text_of(article))} if task.event.keywords else set()
 
 
-def best_centroid(tasks: Sequence[Task], idf: Idf) -> Figures:
-    """Cosine with the seeds' TF-IDF centroid, at the threshold that suits these very tasks best."""
+def best_centroid(tasks: Sequence[Task]) -> Figures:
+    """Cosine with the seeds' centroid, under the whole feed's IDF, against a threshold that rises with the days.
+
+    The threshold and its rise are those that suit these very tasks best.
+    """
     articles = {article.id: article for task in tasks for article in task.feed}
     texts = [terms_of(text_of(article)) for article in articles.values()]
-    matrix = tfidf_matrix([*texts, *(terms_of(seed) for task in tasks for seed in task.event.seeds)], idf)
-    vectors, seeds = matrix[: len(texts)], matrix[len(texts) :]
-    scores, end = [], 0
+    matrix = tfidf_matrix([*texts, *(terms_of(seed) for task in tasks for seed in task.event.seeds)], Idf.of(texts))
+    vectors, seeds, rows = matrix[: len(texts)], matrix[len(texts) :], {name: row for row, name in enumerate(articles)}
+    measured, end = [], 0
     for task in tasks:
         start, end = end, end + len(task.event.seeds)
-        cosines = dict(zip(articles, vectors @ unit_rows(seeds[start:end].sum(axis=0)), strict=True))
-        scores.append({article.id: cosines[article.id] for article in task.feed})
-    trials = ([{name for name, value in one.items() if value >= bar} for one in scores] for bar in CENTROID_THRESHOLDS)
+        cosines = (vectors @ unit_rows(seeds[start:end].sum(axis=0)))[[rows[one.id] for one in task.feed]]
+        ages = np.log1p([(day_published(one) - task.event.start).days for one in task.feed])
+        measured.append((np.array([one.id for one in task.feed]), cosines, ages))
+    trials = (
+        [set(ids[cosines >= bar + rise * ages].tolist()) for ids, cosines, ages in measured]
+        for bar, rise in product(CENTROID_THRESHOLDS, CENTROID_RISES)
+    )
     return max((measure(tasks, found) for found in trials), key=lambda figures: figures.f1)
 
 

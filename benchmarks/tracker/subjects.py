@@ -8,7 +8,7 @@ from random import Random
 
 from benchmarks.tracker.tasks import COMMON_START, Story
 from socialtl.analysis import AnalysedArticle, analyse_article
-from socialtl.model import TrackerModel
+from socialtl.model import Model
 from socialtl.records import Article, Event
 from socialtl.settings import Settings
 from socialtl.tracking.tracker import TrackerCandidate, TrackerVerdict, start_tracking, track_day
@@ -36,23 +36,23 @@ def splices(stories: Sequence[Story], streams: int, shortest: int, longest: int,
         yield Splice(tuple(articles), tuple(joins[1:]))
 
 
-def tagged_verdicts(articles: Iterable[AnalysedArticle], model: TrackerModel) -> Iterator[TrackerVerdict]:
+def tagged_verdicts(articles: Iterable[AnalysedArticle], model: Model) -> Iterator[TrackerVerdict]:
     """On articles in order of time that are all tagged with one event."""
     event = Event(id="story")
-    state = start_tracking(event, model.idf)
+    state = start_tracking(event, model.tracker.idf)
     for day, group in groupby(articles, lambda article: article.day):
         verdicts, state = track_day(
-            state, day, [TrackerCandidate(one, False, True) for one in group], event, Settings(), model, True
+            state, day, [TrackerCandidate(one, None, True) for one in group], event, Settings(), model, True
         )
         yield from verdicts
 
 
-def key_paragraphs(articles: Iterable[AnalysedArticle], model: TrackerModel) -> frozenset[tuple[str, int]]:
+def key_paragraphs(articles: Iterable[AnalysedArticle], model: Model) -> frozenset[tuple[str, int]]:
     verdicts = tagged_verdicts(articles, model)
     return frozenset((verdict.article_id, number) for verdict in verdicts for number in verdict.key_paragraphs)
 
 
-def measure_shifts(streams: Sequence[Splice], a_day: int, model: TrackerModel) -> tuple[float, float]:
+def measure_shifts(streams: Sequence[Splice], a_day: int, model: Model) -> tuple[float, float]:
     """Recall and precision. Any shift inside a part counts as wrong, though a real story has subjects of its own."""
     found = claimed = 0
     for stream in streams:

@@ -21,11 +21,13 @@ FOR, AGAINST, EITHER = 1, -1, 0
 SIGNS = (
     dict.fromkeys(FEATURES, FOR)
     | dict.fromkeys(
-        "on_topic_of_negatives like_nearest_negative like_negatives strange_names quiet_days cohesion".split(), AGAINST
+        """on_topic_of_negatives like_nearest_negative like_negatives strange_names quiet_days cohesion
+        meant_like_negatives meant_cohesion""".split(),
+        AGAINST,
     )
-    | dict.fromkeys("cohesion_of_seeds rarity_of_story length share_of_names".split(), EITHER)
+    | dict.fromkeys("anchor_spread cohesion_of_seeds rarity_of_story length share_of_names".split(), EITHER)
 )
-NETWORKS, UNITS = 3, 5
+NETWORKS, UNITS = 5, 5
 PENALTY = 0.7
 ROUNDS = 2
 _BOUNDS = {FOR: (0, None), AGAINST: (None, 0), EITHER: (None, None)}

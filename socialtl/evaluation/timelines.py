@@ -17,7 +17,7 @@ from socialtl.text.phrases import count_words
 from socialtl.text.vectors import Floats
 from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
-from socialtl.timeline.memory import remember
+from socialtl.timeline.memory import PastDay, remember
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.recap import ArticleIndex, Recapper, RecapRequest
 from socialtl.training.corpus import Collection, Reference, TextsByDay, Unit
@@ -79,7 +79,7 @@ def predict_days(story: Collection, model: Model, settings: Settings, ablate: bo
         memory, systems[name] = Memory(), {}
         for day in prepared:
             entry, _, chosen = compose_day(day, memory, own_settings, own_model)
-            memory = remember(memory, story.event, day.day, chosen, own_settings, own_model, day.known_entities())
+            memory = remember(memory, PastDay(day.day, chosen, None), own_settings, own_model, day.known_entities())
             if entry:
                 systems[name][entry.day] = [sentence.text for sentence in entry.sentences]
     for name, baseline in ((_LEAD, lead_sentences), ("Abstract", abstract_sentences)):

@@ -29,6 +29,7 @@ class Event:
     id: EventId
     title: Line | None = None
     keywords: Annotated[tuple[Id, ...], Field(max_length=limits.KEYWORDS), LISTED] = ()
+    exclude: Annotated[tuple[Id, ...], Field(max_length=limits.KEYWORDS), LISTED] = ()
     seeds: Annotated[tuple[Body, ...], Field(max_length=limits.SEEDS), LISTED] = ()
     timezone: ZoneName = "UTC"
     start: Time | None = None
@@ -46,6 +47,11 @@ class Event:
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.timezone)
+
+    @property
+    def own_names(self) -> tuple[str, ...]:
+        """What the story as a whole is called."""
+        return self.title or self.id, *self.keywords
 
     def over(self, stored: "Event") -> "Event":
         """Return the stored definition with the fields that this one gives."""
@@ -72,7 +78,7 @@ class Kept:
     comments: tuple[tuple[Id, Id | None], ...] = ()
     marks: tuple[Id, ...] | None = None  # a hash of each comment as the editor saw it. Release 0.1 wrote none
     threads: tuple[Thread, ...] = ()
-    subjects: tuple[Subject, ...] = ()
+    subjects: tuple[Subject, ...] = ()  # without their titles, which erasure could not reach here
     headline: Id | None = None  # the id of the article whose title it is
 
     @classmethod
@@ -82,7 +88,7 @@ class Kept:
             comments=tuple((comment.id, comment.sentence_id) for comment in entry.comments),
             marks=tuple(comment_mark(comment.text, comment.author) for comment in entry.comments),
             threads=entry.threads,
-            subjects=entry.subjects,
+            subjects=tuple(replace(one, label="") if one.article_id else one for one in entry.subjects),
             headline=entry.headline_article_id,
         )
 

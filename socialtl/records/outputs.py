@@ -10,6 +10,7 @@ import orjson
 ENTRY_SCHEMA = 1
 RECAP_DAYS = 10
 _NO_HEADLINE = b'"headline":null,"headline_article_id":null,'
+_NO_SOURCE = b',"article_id":null}'
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +41,7 @@ class Thread:
     id: str
     label: str
     since: date
+    article_id: str | None = None  # where the label is from
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -48,6 +50,7 @@ class Subject:
 
     id: str
     label: str
+    article_id: str | None = None  # whose title the label is
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -72,12 +75,13 @@ class Entry:
 
     def sources(self) -> set[tuple[str, str]]:
         """Return the type and id of each item whose text it shows."""
-        articles = filter(None, [self.headline_article_id, *(one.article_id for one in self.sentences)])
+        parts: tuple[ShownSentence | Thread | Subject, ...] = *self.sentences, *self.threads, *self.subjects
+        articles = filter(None, [self.headline_article_id, *(one.article_id for one in parts)])
         return {("article", one) for one in articles} | {("comment", one.id) for one in self.comments}
 
     def with_digest(self) -> "Entry":
-        """Return the entry with its hash. A headline counts only if there is one, so entries from 0.1 keep theirs."""
-        content = orjson.dumps(replace(self, digest="")).replace(_NO_HEADLINE, b"", 1)
+        """Return the entry with its hash. Fields that 0.1 lacked count only if set, so its entries keep theirs."""
+        content = orjson.dumps(replace(self, digest="")).replace(_NO_HEADLINE, b"", 1).replace(_NO_SOURCE, b"}")
         return replace(self, digest=sha256(content).hexdigest()[:32])
 
 
@@ -110,10 +114,11 @@ class Chosen:
     article_id: str
     thread: str
     since: date
+    marks: tuple[str, ...] = ()  # if the thread has a name: hashes by which that is known again
 
     @classmethod
-    def of(cls, sentence: ShownSentence, thread: Thread) -> "Chosen":
-        return cls(id=sentence.id, article_id=sentence.article_id, thread=thread.id, since=thread.since)
+    def of(cls, sentence: ShownSentence, thread: Thread, marks: tuple[str, ...] = ()) -> "Chosen":
+        return cls(id=sentence.id, article_id=sentence.article_id, thread=thread.id, since=thread.since, marks=marks)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

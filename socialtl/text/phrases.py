@@ -70,8 +70,11 @@ class KeywordIndex:
             for phrase in filter(str.strip, map(folded, phrases)):
                 self._by_first_word[_first_word(phrase)].append((event, phrase_pattern(phrase)))
 
+    def __bool__(self) -> bool:
+        return bool(self._by_first_word)
+
     def match(self, text: str) -> set[str]:
-        if not self._by_first_word:
+        if not self:
             return set()
         text = folded(text)
         words = self._by_first_word.keys() & ["", *_WORD.findall(text)]

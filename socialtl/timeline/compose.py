@@ -7,18 +7,18 @@ from typing import NamedTuple
 
 from socialtl.lang import Entity, Parser, entities_of
 from socialtl.model import Model
-from socialtl.records import DayNotes, Entry, Kept, ShownComment, Thread
+from socialtl.records import DayNotes, Entry, Kept, ShownComment
 from socialtl.records.outputs import Chosen
 from socialtl.settings import Settings
 from socialtl.timeline.choice import DayChoice, choose
-from socialtl.timeline.day import DaySentences, Memory, PreparedDay, SentenceCandidate
+from socialtl.timeline.day import Memory, PreparedDay, SentenceCandidate
 from socialtl.timeline.memory import Remembered
 from socialtl.timeline.notes import write_notes
 from socialtl.timeline.objective.connectivity import best_matching
-from socialtl.timeline.threads import Threader
-from socialtl.timeline.variants.continuity import threader_for
+from socialtl.timeline.threads import Placed
+from socialtl.timeline.variants.continuity import threader_type
 
-Threaded = dict[int, Thread]  # by a sentence's row, in the order of reading
+Threaded = dict[int, Placed]  # by a sentence's row, in the order of reading
 
 
 class ComposedDay(NamedTuple):
@@ -32,7 +32,7 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
     chosen, arranger = choose(prepared, memory, settings, model), _Arranger(prepared, memory, settings, model)
     automatic = arranger.arrange(chosen.automatic)
     remembered = [
-        (Chosen.of(prepared.sentences[row].shown, automatic[row]), prepared.sentences[row].shown.text)
+        (Chosen.of(prepared.sentences[row].shown, *automatic[row]), prepared.sentences[row].shown.text)
         for row in automatic
     ]
     if prepared.hidden:
@@ -56,9 +56,9 @@ def compose_day(prepared: PreparedDay, memory: Memory, settings: Settings, model
         status="closed",
         headline=headline.text if headline else None,
         headline_article_id=headline.article_id if headline else None,
-        sentences=tuple(replace(prepared.sentences[row].shown, thread=thread.id) for row, thread in threads.items()),
+        sentences=tuple(replace(prepared.sentences[row].shown, thread=one.thread.id) for row, one in threads.items()),
         comments=tuple(comments),
-        threads=tuple(dict.fromkeys(threads.values())),
+        threads=tuple({one.thread.id: one.thread for one in threads.values()}.values()),
         subjects=prepared.subjects,
     )
     return ComposedDay(entry, notes, remembered)
@@ -75,27 +75,30 @@ class _Arranger:
         candidates, front = self._prepared.sentences, list(rows[: max(pins, 1)])
         late = [row for row in rows[len(front) :] if candidates[row].role == "late"]
         rows = reading_order(candidates, front, [row for row in rows[len(front) :] if row not in late])
-        threader = self._threader(rows)
-        threads = {
-            row: threader.attach(candidates[row], _entities(candidates[row], self._parser)) for row in [*rows, *late]
-        }
-        order = by_thread([candidates[row] for row in rows], [threads[row].id for row in rows])
+        threads = self._threaded(rows, late)
+        order = by_thread([candidates[row] for row in rows], [threads[row].thread.id for row in rows])
         return {row: threads[row] for row in [*front, *(rows[at] for at in order), *late]}
 
     def as_frozen(self, kept: Kept) -> Threaded:
-        candidates, rows = self._prepared.sentences, self._prepared.frozen_rows
-        threader, frozen = self._threader(rows), {thread.id: thread for thread in kept.threads}
-        return {
-            row: threader.attach(candidates[row], _entities(candidates[row], self._parser), frozen.get(thread))
-            for row, (_, thread) in zip(rows, kept.sentences, strict=True)
-        }
+        """Keep the freeze's threads. One whose label is gone takes the name that its sentence now gives."""
+        rows, frozen = self._prepared.frozen_rows, {thread.id: thread for thread in kept.threads}
+        threads = self._threaded(rows)
+        for row, (_, name) in zip(rows, kept.sentences, strict=True):
+            own = threads[row].thread
+            thread = frozen.get(name, own)
+            threads[row] = Placed(thread if thread.label else replace(own, id=thread.id, since=thread.since))
+        return threads
 
-    def _threader(self, rows: Sequence[int]) -> Threader:
-        prepared = self._prepared
-        shown = tuple(prepared.sentences[row] for row in rows)
-        return threader_for(
-            DaySentences(prepared.event, prepared.day, prepared.keywords, shown), self._memory, self._settings
+    def _threaded(self, rows: Sequence[int], late: Sequence[int] = ()) -> Threaded:
+        prepared, parser = self._prepared, self._parser
+        threader = threader_type(self._settings)(
+            prepared.with_only(prepared.sentences[row] for row in rows), self._memory
         )
+        placed = {}
+        for row in [*rows, *late]:
+            sentence = prepared.sentences[row]
+            placed[row] = threader.attach(sentence, _entities(sentence, parser), prepared.meanings[row], parser)
+        return {row: one._replace(thread=threader.current(one.thread)) for row, one in placed.items()}
 
 
 def _entities(sentence: SentenceCandidate, parser: Parser) -> tuple[Entity, ...]:

@@ -25,6 +25,7 @@ Scores = Mapping[Sentence, float]
 KnownEntities = dict[str, tuple[Entity, ...]]  # by a sentence's text
 
 LOOK_BACK = 14
+_ESTABLISHED = 5  # sentences of a thread. Counting no further lets the effect of a change die out
 
 # What the optimiser chooses from; what a later article offers; what is there only because of an editor's decision.
 Role = Literal["automatic", "late", "reserve"]
@@ -104,6 +105,8 @@ class SentenceCandidate:
     index: int = 0  # in its article
     supporters: frozenset[int] | None = None  # if it leans on another sentence, the candidates that would do
     before: str = ""  # the sentence before it, for resolving pronouns
+    earlier_text: tuple[str, ...] = ()  # of its article, which may give its names in full
+    vetoed_text: frozenset[str] = frozenset()  # what of that may not be shown
     entities: tuple[Entity, ...] | None = None  # only the shortlist is parsed before it is chosen
     own_entities: tuple[Entity, ...] | None = None  # the same, read without the sentence before
 
@@ -139,8 +142,11 @@ class CommentOptions:
 class DaySentences:
     event: str
     day: date
-    keywords: tuple[str, ...]
+    own_names: tuple[str, ...]
     sentences: tuple[SentenceCandidate, ...]
+
+    def with_only(self, sentences: Iterable[SentenceCandidate]) -> "DaySentences":
+        return DaySentences(self.event, self.day, self.own_names, tuple(sentences))
 
 
 @dataclass(frozen=True)
@@ -167,17 +173,23 @@ class PreparedDay(DaySentences):
 
 
 @dataclass(frozen=True, slots=True)
-class LiveThread:
+class KnownThread:
     thread: Thread
-    centre: Entity
-    days: tuple[tuple[Entity, ...], ...]  # the entities of its latest active days
-    idle: int = 0  # entries since it last had a sentence
+    marks: tuple[str, ...]
+    last: Said | None = None
+    count: int = 0  # of its sentences, up to a few
+    days: tuple[tuple[Entity, ...], ...] = ()  # the entities of its latest days, until it has been idle for long
+
+    def continued(self, marks: Sequence[str], said: Said) -> "KnownThread":
+        """Return the thread after one more sentence. A name with a detail tells the most about who it is."""
+        known = tuple(marks) if marks[0] or not any(self.marks[:2]) else self.marks
+        return replace(self, marks=known, last=said, count=min(self.count + 1, _ESTABLISHED))
 
 
 @dataclass(frozen=True, slots=True)
 class Memory:
     summaries: tuple[Summary, ...] = ()
-    threads: tuple[LiveThread, ...] = ()
+    threads: tuple[KnownThread, ...] = ()
 
 
 def show_sentence(sentence: Sentence, rules: Rules) -> ShownSentence:

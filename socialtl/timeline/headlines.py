@@ -1,12 +1,13 @@
 """Finds the title that states a sentence's news."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from socialtl.analysis import AnalysedArticle, Sentence, is_news, title_of
 from socialtl.lang import Claim, may_be_news, terms_of
 from socialtl.model import Model
-from socialtl.records import Kept
+from socialtl.records import Kept, Subject
 from socialtl.scoring import judge_title, opening_of
 from socialtl.settings import Settings
 from socialtl.text.vectors import dot_rows
@@ -15,6 +16,7 @@ from socialtl.timeline.select.ranking import may_quote
 
 _LONGEST = 200  # characters
 _LEAST_FORM, _LEAST_NEWS = 0.5, 0.3
+_SUBJECT_MERIT = 0.75  # an article unlike the rest is often a side story
 _OWN_BONUS = 0.15  # of cosine: a title is written for its own article's opening
 _MOST_TITLES = 200
 
@@ -54,6 +56,18 @@ class Headlines:
                 if judgement.form >= _LEAST_FORM and judgement.news >= _LEAST_NEWS:
                     rated.append((cosine * (1 + judgement.merit), Headline(title.text, title.article.article.id)))
         return max(rated)[1] if rated else None
+
+    def subjects(self) -> tuple[Subject, ...]:
+        """Return the subjects that begin on the day under a title that could be printed."""
+        named = {one.article_id: one for one in self._pool.subjects if one.article_id}
+        titles = self._titles([self._articles[name] for name in named if name in self._articles])
+        judged = ((one.article.article.id, judge_title(one.text, self._encoder, self._model)) for one in titles)
+        return tuple(named[name] for name, one in judged if one.merit >= _SUBJECT_MERIT)
+
+    def kept_subjects(self, kept: Kept) -> tuple[Subject, ...]:
+        """Return a freeze's subjects, under their articles' present titles."""
+        titles = {name: title_of(one.article) for name, one in self._articles.items()}
+        return tuple(replace(one, label=one.label or titles.get(one.article_id or "", "")) for one in kept.subjects)
 
     def _titles(self, articles: Sequence[AnalysedArticle]) -> list[_Title]:
         quotable = (one for one in articles if is_news(one.article) and may_quote(one.article, self._settings))

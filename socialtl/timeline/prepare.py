@@ -30,12 +30,13 @@ from socialtl.timeline.day import (
 from socialtl.timeline.headlines import Headlines
 from socialtl.timeline.objective.coverage import Coverage
 from socialtl.timeline.select.comments import QUOTES_VETOED, CommentSelection
-from socialtl.timeline.select.ranking import allowed_subjects, leans_on
+from socialtl.timeline.select.ranking import leans_on
 from socialtl.timeline.select.selection import Selection, Vetoes, apply_freeze, select_day
 from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict
 from socialtl.timeline.variants.semantic_links import semantic_connectivity, word_similarity
 
 _SET_ASIDE = 4  # sentences, and comments, kept for the editors' notes
+_INTRODUCING = 60  # an article's first sentences, in which a name is sought in full
 
 
 def prepare_day(
@@ -70,15 +71,15 @@ def prepare_day(
     def options(selection: CommentSelection) -> CommentOptions:
         return _comment_options(selection, sentences, meanings, centred, plain.gate, vetoes, settings, model)
 
-    latest = options(plain.comments)
+    latest, headlines = options(plain.comments), Headlines(vetoes.pool, settings, model)
     is_signed = kept and kept.marks  # otherwise its comments may have been edited since
     unsigned = [] if is_signed else [one for one in frozen_comments if not pool.rules.pins_comment(one)]
     return PreparedDay(
         event=pool.event.id,
         day=pool.day,
-        keywords=pool.event.keywords,
-        subjects=kept.subjects if kept else allowed_subjects(pool.subjects, vetoes.pool, settings),
-        sentences=_sentence_candidates(list(roles.values()), vetoes, kept, settings, model),
+        own_names=pool.event.own_names,
+        subjects=headlines.kept_subjects(kept) if kept else headlines.subjects(),
+        sentences=_sentence_candidates(list(roles.values()), vetoes, headlines, kept, settings, model),
         vectors=vectors,
         meanings=meanings,
         centred=centred,
@@ -100,12 +101,14 @@ def prepare_day(
 def _sentence_candidates(
     verdicts: Sequence[tuple[SentenceVerdict, Role]],
     vetoes: Vetoes,
+    headlines: Headlines,
     kept: Kept | None,
     settings: Settings,
     model: Model,
 ) -> tuple[SentenceCandidate, ...]:
     pool, parser = vetoes.pool, model.parser(settings)
-    articles, headlines = {one.article.id: one for one in pool.articles}, Headlines(pool, settings, model)
+    whole = {one.article.id: one.sentences for one in vetoes.unedited.articles}  # a veto must not move a thread
+    articles = {one.article.id: one for one in pool.articles}
 
     def before(sentence: Sentence) -> str:
         if not sentence.index or sentence.article.id not in articles:
@@ -113,9 +116,12 @@ def _sentence_candidates(
         previous = articles[sentence.article.id].sentences[sentence.index - 1]
         return previous.text if previous.day == sentence.day and not pool.rules.forbids_sentence(previous) else ""
 
+    def earlier_in_article(sentence: Sentence) -> Sequence[Sentence]:
+        return whole[sentence.article.id][: min(sentence.index, _INTRODUCING)] if sentence.article.id in whole else ()
+
     candidates, support = [], supporters([verdict.sentence for verdict, _ in verdicts])
     for place, (verdict, role) in enumerate(verdicts):
-        sentence, previous = verdict.sentence, before(verdict.sentence)
+        sentence, previous, earlier = verdict.sentence, before(verdict.sentence), earlier_in_article(verdict.sentence)
         is_parsed = not settings.shortlist or place < settings.shortlist or role != "automatic"
         candidates.append(
             SentenceCandidate(
@@ -133,6 +139,8 @@ def _sentence_candidates(
                 index=sentence.index,
                 supporters=support[place],
                 before=previous,
+                earlier_text=tuple(one.text for one in earlier),
+                vetoed_text=frozenset(one.text for one in earlier if pool.rules.forbids_sentence(one)),
                 entities=entities_of(sentence.text, previous, parser) if is_parsed else None,
                 own_entities=entities_of(sentence.text, "", parser) if is_parsed else None,
             )

@@ -18,7 +18,7 @@ from socialtl.scoring import CONTEXT_DAYS, DayMentions, KeywordTerms, SentencePo
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory, PreparedDay
-from socialtl.timeline.memory import remember
+from socialtl.timeline.memory import PastDay, remember
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.select.ranking import without_vetoed
 
@@ -141,7 +141,7 @@ class Recapper:
         memory, model = Memory(), self._model
         for day in days:
             entry, _, chosen = compose_day(day, memory, self.settings, model)
-            memory = remember(memory, self.event, day.day, chosen, self.settings, model, day.known_entities())
+            memory = remember(memory, PastDay(day.day, chosen, entry), self.settings, model, day.known_entities())
             if entry and entry.sentences:
                 yield entry.with_digest()
 

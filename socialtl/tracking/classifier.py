@@ -11,6 +11,7 @@ import numpy as np
 from socialtl.lang import terms_of
 from socialtl.model import TrackerModel
 from socialtl.records import Subject
+from socialtl.text.encoder import Encoder
 from socialtl.tracking.features import FeatureExtractor
 from socialtl.tracking.state import TrackerExample, TrackerState
 from socialtl.tracking.vectors import ArticleVector, VectorSpace, signature_of
@@ -25,6 +26,7 @@ KEYWORD_BONUS = 2.3
 VETO_PENALTY = 3.0
 
 ExampleKind = Literal["member", "other", "veto"] | None
+KeywordUse = Literal["central", "passing", "excluded"] | None  # the last if it holds a word that the event excludes
 
 
 class OffTopicFilter:
@@ -59,8 +61,15 @@ class OffTopicFilter:
 
 class ClassifierInput(NamedTuple):
     vector: ArticleVector
-    keyword: bool = False
+    keyword: KeywordUse = None
     label: bool | None = None
+
+
+class TrackedDay(NamedTuple):
+    day: date
+    keywords: Sequence[str]
+    model: TrackerModel
+    encoder: Encoder
 
 
 class Prediction(NamedTuple):
@@ -78,55 +87,65 @@ class Classifier:
 
     window_by_margin = True
 
-    def __init__(self, state: TrackerState, day: date, keywords: Sequence[str], model: TrackerModel) -> None:
-        self._state, self._day, self._keywords, self._model = state, day, keywords, model
-        self._positives = state.positives
+    def __init__(self, state: TrackerState, today: TrackedDay) -> None:
+        self._state, self._today, self._positives = state, today, state.positives
 
     @classmethod
-    def predict_day(
-        cls, state: TrackerState, day: date, cases: list[ClassifierInput], keywords: Sequence[str], model: TrackerModel
-    ) -> list[Prediction]:
+    def predict_day(cls, state: TrackerState, today: TrackedDay, cases: list[ClassifierInput]) -> list[Prediction]:
         """Predict a day's articles after learning editors' labels, and the doubtful ones again after the sure ones."""
         labelled = [(case, _by_label(case)) for case in cases if case.label is not None]
-        predictions = list(map(cls(learn(state, day, labelled), day, keywords, model).predict, cases))
+        predictions = list(map(cls(learn(state, today.day, labelled), today).predict, cases))
         if not {None, "member"} <= {prediction.example for prediction in predictions}:
             return predictions
         predicted = list(zip(cases, predictions, strict=True))
-        second = cls(learn(state, day, predicted), day, keywords, model)
+        second = cls(learn(state, today.day, predicted), today)
         return [first if first.example else second.predict(case) for case, first in predicted]
 
     @cached_property
     def _extractor(self) -> FeatureExtractor:
-        return FeatureExtractor(self._state, self._day, self._model.idf, self.window_by_margin)
+        day, _, model, encoder = self._today
+        return FeatureExtractor(self._state, day, model.idf, encoder, self.window_by_margin)
 
     @cached_property
     def _off_topic(self) -> OffTopicFilter:
-        return OffTopicFilter(self._state, self._keywords)
+        return OffTopicFilter(self._state, self._today.keywords)
 
     def predict(self, case: ClassifierInput) -> Prediction:
         if case.label is not None:
             return _by_label(case)
+        if case.keyword == "excluded":
+            return Prediction(False, "it holds an excluded word", None)
+        prediction = self._by_text(case)
+        is_passing = case.keyword == "passing" and not prediction.accepted
+        return (
+            prediction._replace(reason=f"a keyword is only in passing, and {prediction.reason}")
+            if is_passing
+            else prediction
+        )
+
+    def _by_text(self, case: ClassifierInput) -> Prediction:
+        is_keyed = case.keyword == "central"
         if case.vector in self._state.seeds:
             return Prediction(True, "it is a seed", "member")
         if self._state.vetoes and self._positives and self._off_topic.is_like_an_off_topic_veto(case.vector):
             return Prediction(False, "it is like a vetoed article, and neither is like the story", "other")
-        if case.keyword and self._state.keywords_suffice:
+        if is_keyed and self._state.keywords_suffice:
             return Prediction(True, "it holds a keyword", "member")
         if not self._positives:
             return Prediction(False, "the story has no example to compare it with", None)
-        if case.keyword and self._off_topic.shares_only_keywords(case.vector):
+        if is_keyed and self._off_topic.shares_only_keywords(case.vector):
             return Prediction(False, "it holds a keyword, but next to none of the story's other words", "other")
-        if not case.keyword and case.vector.likeness(signature_of(self._positives)) < LEAST_LIKENESS:
+        if not is_keyed and case.vector.likeness(signature_of(self._positives)) < LEAST_LIKENESS:
             return Prediction(False, "it has next to none of the story's words", "other")
         return self._by_features(case, self._extractor.features(case.vector))
 
     def _by_features(self, case: ClassifierInput, features: dict[str, float]) -> Prediction:
-        odds, grounds = self._model.network.log_odds(features), "its words, names and date"
+        odds, grounds = self._today.model.network.log_odds(features), "its words, names and date"
         if self._state.vetoes and self._off_topic.is_nearest_to_a_veto(case.vector):
             odds, grounds = odds - VETO_PENALTY, f"its likeness to a vetoed article, {grounds}"
         # A keyword lets an article in but does not make it an example: a loose one would lead the story astray.
         example: ExampleKind = "member" if odds >= SURELY else "other" if odds < SURELY_NOT else None
-        if case.keyword:
+        if case.keyword == "central":
             odds, grounds = odds + KEYWORD_BONUS, f"a keyword, {grounds}"
         reason = f"{grounds} give it a chance of {_chance(odds):.0%}, and it needs {_chance(BELONGS):.0%}"
         return Prediction(odds >= BELONGS, reason, example, features)

@@ -15,13 +15,16 @@ LEAST_LIKENESS = 0.012
 class Matcher:
     def __init__(self, events: Sequence[Event], model: Model) -> None:
         self._keywords = KeywordIndex({event.id: event.keywords for event in events})
+        self._excluded = KeywordIndex({event.id: event.exclude for event in events})
         seeded = [event for event in events if event.seeds]
         self._seeds = SeedIndex(seeded, model.tracker.idf) if seeded else None
 
     def by_keyword(self, item: Item) -> set[str]:
-        if isinstance(item, Article):
-            return self._keywords.match(" | ".join(filter(None, (item.title, item.abstract, item.text))))
-        return self._keywords.match(item.text)
+        return self._keywords.match(_searched_text(item))
+
+    def excluding(self, item: Item) -> set[str]:
+        """Return the events that exclude one of the item's words. It is still routed, in case they change."""
+        return self._excluded.match(_searched_text(item)) if self._excluded else set()
 
     def by_likeness(self, article: Article) -> set[str]:
         return self._seeds.match(article) if self._seeds else set()
@@ -31,6 +34,10 @@ class Matcher:
         if isinstance(item, Article):
             return {*item.events, *self.by_keyword(item), *self.by_likeness(item)}
         return set(item.events) if item.article_id else {*item.events, *self.by_keyword(item)}
+
+
+def _searched_text(item: Item) -> str:
+    return " | ".join(filter(None, (item.title, item.abstract, item.text))) if isinstance(item, Article) else item.text
 
 
 def vectorise_seeds(event: Event, idf: Idf) -> tuple[ArticleVector, ...]:

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from socialtl.analysis import AnalysedArticle
-from socialtl.records import Subject
+from socialtl.analysis import AnalysedArticle, title_of
+from socialtl.records import Article, Subject
 from socialtl.text.vectors import Floats, Idf
-from socialtl.tracking.labels import Spellings
 from socialtl.tracking.state import TrackerState
 from socialtl.tracking.variants import ParagraphClassifiers
 from socialtl.tracking.vectors import COPY_LIKENESS, ArticleVector, VectorSpace
@@ -18,7 +17,6 @@ from socialtl.tracking.vectors import COPY_LIKENESS, ArticleVector, VectorSpace
 OPEN_SUBJECTS = 4
 BLOCK = 24  # a day's articles are compared so many at a time, which bounds the cost of each
 REST = timedelta(4)  # from one subject's opening to the next burst
-_LABEL_SENTENCES, _LABEL_CHARACTERS = 30, 600
 _OTHERS = 8
 
 Opened = tuple[tuple[date, Subject], ...]
@@ -70,7 +68,7 @@ class SubjectAssigner:
         subjects, chosen = [subject for _, subject in self._known], []
         for row, (article, *_) in enumerate(block, first):
             if row in shifts:
-                subject = _subject_of(article, space, new_terms(rows, row, first))
+                subject = _subject_of(article.article)
                 self.opened = (*self.opened, (self._day, subject))[-OPEN_SUBJECTS:]
             else:
                 subject = _continued(gram[row, :row].tolist(), subjects, self.opened)
@@ -108,14 +106,9 @@ def _continued(cosines: list[float], subjects: Sequence[Subject | None], opened:
     return max(newest_first, key=lambda subject: nearest.get(subject, 0.0) * 0.8 ** newest_first.index(subject))
 
 
-def _subject_of(opener: AnalysedArticle, space: VectorSpace, new: Floats) -> Subject:
-    """Make a subject. Its label takes its words from the opener alone, so that a takedown of it reaches them."""
-    sentences = opener.sentences[:_LABEL_SENTENCES]
-    sentences = tuple(one for one in sentences if one.standalone) or sentences
-    spellings = Spellings(one.text[:_LABEL_CHARACTERS] for one in sentences)
-    weights = {term: weight for term, weight in zip(space.vocabulary, new.tolist(), strict=False) if weight}
-    label = spellings.label(weights) or spellings.label(dict.fromkeys(opener.terms, 1.0))
-    return Subject(id=subject_id(opener.article.id), label=label)
+def _subject_of(opener: Article) -> Subject:
+    """Make a subject under its opener's title. `Headlines` decides whether readers see it."""
+    return Subject(id=subject_id(opener.id), label=title_of(opener), article_id=opener.id)
 
 
 def subject_id(opener_id: str) -> str:
@@ -177,11 +170,3 @@ def find_burst(rows: Floats, gram: Floats, first: int) -> int | None:
     companions = (alike & (fresh[PENDING:] @ fresh.T >= BURST_LIKENESS)).sum(axis=1)
     enough = companions >= max(PENDING, BURST_SHARE * len(fresh), 0.75 * companions.max())
     return first + int(enough.argmax()) if enough.any() else None
-
-
-def new_terms(rows: Floats, row: int, first: int) -> Floats:
-    """Return weights for a label: the row's terms that the rows around it share and the earlier ones lack."""
-    history = max(first - PENDING, min(first, LEAST_HISTORY))
-    shared = rows[row] * rows[history:].sum(axis=0) * np.count_nonzero(rows[history:], axis=0)
-    weights: Floats = shared / (1 + np.count_nonzero(rows[:history], axis=0)) ** 2
-    return weights

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from itertools import chain, compress, islice, repeat
@@ -14,6 +14,7 @@ from socialtl.analysis import text_of
 from socialtl.lang import terms_of_tokens
 from socialtl.records import Article
 from socialtl.text.caches import cache_dict, cached
+from socialtl.text.encoder import Encoder
 from socialtl.text.phrases import Terms
 from socialtl.text.vectors import Floats, Idf, unit_rows, vocabulary_of
 
@@ -24,6 +25,7 @@ MOST_FULL_NAMES = 20
 IDF_POWER = 1.5
 NAME_WEIGHT = 1.5
 _LEAST_WEIGHT = 0.003  # lighter terms are most of a signature's, and hardly move a cosine
+_OPENING_WORDS, _OPENING_CHARACTERS = 60, 600
 _REMEMBERED = 16_384
 _EARLINESS = (1 + np.arange(MOST_WORDS) / 30) ** -0.25  # news comes first, and a page's furniture last
 
@@ -40,6 +42,14 @@ class ArticleVector:
     packed: bytes  # the weights: bytes are small, immutable and compare with ==, as an array does not
     names: int
     full_names: tuple[Terms, ...]  # pairs of names that stand side by side
+    opening: str
+    _meanings: dict[Encoder, NDArray[np.float32]] = field(default_factory=dict, compare=False)
+
+    def meaning(self, encoder: Encoder) -> NDArray[np.float32]:
+        """Return the encoder's vector of the opening. Few articles need it, so it is made on first use."""
+        if encoder not in self._meanings:
+            self._meanings[encoder] = encoder.vector(self.opening).astype(np.float32)
+        return self._meanings[encoder]
 
     def __hash__(self) -> int:
         return self.packed.__hash__()
@@ -64,7 +74,7 @@ _remembered: dict[bytes, tuple[Idf, ArticleVector]] = cache_dict()
 
 
 def vectorise_text(text: str, idf: Idf) -> ArticleVector:
-    """Return the text's vector, which routing and every event share. It is cached by a digest, so no text is kept."""
+    """Return the text's vector, which routing and every event share. It is cached by a digest of the text."""
     key = blake2b(text.encode(errors="replace"), digest_size=16).digest()
     found = _remembered.get(key)
     if not found or found[0] is not idf:
@@ -92,6 +102,7 @@ def _vectorise(text: str, idf: Idf) -> ArticleVector:
         unit_rows(np.array([detail[kept], topic[kept]])).T.astype(np.float32).tobytes(),
         int(named[kept].sum()),
         _full_names(words, common),
+        " ".join(words[:_OPENING_WORDS])[:_OPENING_CHARACTERS],
     )
 
 

@@ -17,7 +17,7 @@ from socialtl.errors import UsageError
 from socialtl.formats.read import DateOrder, Hint, ReadOptions, column_map, linked, read_records, read_time
 from socialtl.records import Article, Comment, Event, Kind, Record
 from socialtl.records.times import instant_of
-from stream.cli.options import read_control
+from stream.cli.options import read_control, words_in
 from stream.console import progress, say
 from stream.input_report import InputReport
 
@@ -41,6 +41,7 @@ class Inputs:
     events: Annotated[list[Path] | None, Option(help="Event definitions, as TOML or JSON Lines.")] = None
     event: Annotated[str | None, Option(help="The id of an event defined in place.")] = None
     keywords: Annotated[str | None, Option(help="That event's keywords, parted by commas.")] = None
+    exclude: Annotated[str | None, Option(help="Words that keep an article out of it, parted by commas.")] = None
     timezone: Annotated[str | None, Option(help="That event's time zone (UTC).")] = None
     now: Annotated[str | None, Option(help="The clock (the present).")] = None
     comments_on: Annotated[str | None, Option(help="The article's id or address, for comments that name none.")] = None
@@ -93,10 +94,13 @@ class Inputs:
     @cached_property
     def event_in_place(self) -> Event:
 
-        keywords = [word for word in (self.keywords or "").split(",") if word.strip()]
+        keywords = words_in(self.keywords)
         if self.keywords is not None and not keywords:
             raise UsageError("--keywords names no word")
         fields = {"id": self.event or DEFAULT_EVENT, "keywords": keywords or None, "timezone": self.timezone}
+        if self.exclude is not None and not keywords:
+            raise UsageError("--exclude needs --keywords. For an event in a file, give `exclude` there")
+        fields["exclude"] = words_in(self.exclude) or None
         return read_control(Event, fields, "--event, --keywords or --timezone")
 
     def _beside(self, definitions: list[Record], for_publish: bool) -> Iterator[Event]:

@@ -93,3 +93,8 @@ def _members(parameter: Parameter) -> Iterator[Parameter]:
         default = field.default is not None and str(field.default)
         option = Option(help=field.description, metavar=choices, show_default=default)
         yield Parameter(name, _BY_NAME, default=None, annotation=Annotated[kind | None, option])
+
+
+def words_in(listed: str | None) -> list[str]:
+    """Return the words or phrases of an option that parts them by commas."""
+    return [word for word in (listed or "").split(",") if word.strip()]

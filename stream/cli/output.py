@@ -36,15 +36,15 @@ class Terminal:
         lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
         if heading := display.heading(entry):
             lines += self._wrapped(Text(heading, "bold"), "  ", "  ", "")
-        for subject in entry.subjects:
+        for subject in display.subjects(entry):
             lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
         last_label = None
         for sentence, comments in display.pairs(entry):
-            colour = self._colour(sentence.thread) if sentence else "dim"
             label = labels.get(sentence.thread, "") if sentence else "More from readers"
-            if label == last_label:
+            colour = self._colour(sentence.thread) if sentence and label else "dim"
+            if label and label == last_label:
                 lines[-1] = Text("  │", colour)
-            else:
+            elif label:
                 lines += self._wrapped(Text(one_line(label), f"bold {colour}"), "  ● ", "  │ ", colour)
             last_label = label
             if sentence:

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, note, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
-from socialtl.lang.en import parsing
+from socialtl.lang.en.syntax import parsing
 from socialtl.text import encoder
 from tests.engine.drivers import EngineDriver, WorkerDriver
 from tests.engine.oracle import Oracle, Verdict, marker_words, markers_in, target_of

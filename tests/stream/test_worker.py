@@ -102,7 +102,13 @@ def test_follow_backfills_widens_and_narrows(live, tmp_path):
     live.settle()
     live.run("follow", "coast", "--keywords", "GULLS", "--title", "The coast")
     assert shown(live, "coast") == [gulls, remark]
-    [definition] = json_lines(live.run("follow", "coast", "--keywords", "seals"))
+    previewed = json_lines(live.run("follow", "coast", "--keywords", "seals", "--preview"))
+    assert {one["article_id"]: one["change"] for one in previewed} == {"gulls": "leaves", "seals": "joins"}
+    assert shown(live, "coast") == [gulls, remark]
+    live.run("follow", "coast", "--keywords", "seals,gulls", "--exclude", "lighthouse")
+    assert shown(live, "coast") == [seals]
+    [definition] = json_lines(live.run("follow", "coast", "--keywords", "seals", "--exclude", ""))
+    assert "exclude" not in definition
     assert definition["title"] == "The coast"
     assert shown(live, "coast") == [seals]
     live.run("follow", "by-example", "--seed-id", "gulls")

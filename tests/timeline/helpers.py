@@ -12,7 +12,7 @@ from socialtl.scoring.comments.scorer import analyse_comments
 from socialtl.settings import Settings
 from socialtl.timeline.compose import compose_day
 from socialtl.timeline.day import DayPool, Memory
-from socialtl.timeline.memory import remember
+from socialtl.timeline.memory import PastDay, remember
 from socialtl.timeline.prepare import prepare_day
 from socialtl.timeline.recap import recap_model
 
@@ -73,7 +73,7 @@ def compose_days(articles, comments=(), decisions=(), event=None, **settings):
     for day in sorted({record.published.date() for record in articles}):
         prepared = prepare_day(pool_of(articles, comments, decisions, day, event), chosen, model)
         entry, notes, remembered = compose_day(prepared, memory, chosen, model)
-        memory = remember(memory, Event(id="fire", **event or {}), day, remembered, chosen, model, {})
+        memory = remember(memory, PastDay(day, remembered, entry), chosen, model, {})
         days.append(SimpleNamespace(entry=entry, notes=notes, memory=memory))
     return days
 

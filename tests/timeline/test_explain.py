@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from socialtl.engine.engine import Engine
 from socialtl.engine.queries import tracked_articles
 from socialtl.errors import SocialtlError
+from socialtl.model_file import load_model
 from socialtl.records import Event, dump_record
 from socialtl.settings import Settings
 from stream.cli.main import make_app
@@ -92,8 +93,8 @@ def test_no_match_is_an_error(ask):
 @pytest.mark.parametrize("target", [None, {"sentence": INQUIRY}, {"article": "a"}, {"day": "2024-03-13"}])
 def test_no_subject_is_named_from_vetoed_text_or_its_wire_copy(target):
     engine = Engine(Settings())
-    copies = [newsroom.article(name, INQUIRY, hours=60) for name in ("a", "wire")]
+    copies = [newsroom.article(name, INQUIRY, 60, title=INQUIRY[:-1]) for name in ("a", "wire")]
     engine.add([*copies, *([newsroom.decision("veto", **target)] if target else [])])
     engine.advance(newsroom.LATER)
     (story,) = engine.states()
-    assert any(row["label"] for row in tracked_articles(story)) == (target is None)
+    assert any(row["label"] for row in tracked_articles(story, load_model())) == (target is None)

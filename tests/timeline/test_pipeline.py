@@ -7,8 +7,8 @@ import spacy
 
 from socialtl.api import ensure_pipeline
 from socialtl.errors import SocialtlError, UsageError
-from socialtl.lang.en import parsing
-from socialtl.lang.en.parsing import PARSED_CHARACTERS
+from socialtl.lang.en.syntax import parsing
+from socialtl.lang.en.syntax.parsing import PARSED_CHARACTERS
 from socialtl.model_file import load_model
 from socialtl.settings import Settings
 from socialtl.text import downloads

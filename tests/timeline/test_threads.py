@@ -1,11 +1,15 @@
 """Triples, coreference and threads."""
 
+import random
+
 import pytest
 
-from socialtl.lang.en.triples import entities_of, read_sentence
+from socialtl.lang.en.syntax.triples import entities_of, read_sentence
 from socialtl.model_file import load_model
 from socialtl.records import Kept
 from socialtl.settings import Settings
+from socialtl.timeline.day import LOOK_BACK
+from tests.engine.newsroom import news
 from tests.timeline.helpers import CLOSURE, DAY, INQUIRY, SCHOOLS, article, compose_days, decide
 
 
@@ -53,59 +57,106 @@ def test_the_main_actor_comes_first(text, main):
 @pytest.mark.parametrize("cohesion", ["recent", "paper"])
 def test_a_thread_follows_its_entity_across_a_gap(cohesion):
     first, other, again = threads(CLOSURE, SCHOOLS, "The Port Authority fined a tanker captain.", cohesion=cohesion)
-    assert first == again
-    assert (first.label, first.since) == ("Port Authority", DAY)
+    assert (again.id, again.label, again.since) == (first.id, "Port Authority", DAY)
     assert other.id != first.id
+
+
+def test_a_thread_outlasts_the_look_back():
+    rng = random.Random(0)
+    first, *between, again = threads(INQUIRY, *(news(rng) for _ in range(30)), "Ms Ruiz resigned over the fire.")
+    assert len(between) > LOOK_BACK
+    assert again == first
+
+
+SAME = [
+    ("Elena Ruiz", INQUIRY, "Ms Ruiz visited injured firefighters."),
+    ("World Health Organization", "The World Health Organization declared an emergency.", "The W.H.O. shipped masks."),
+    ("New York", "New York City closed its schools.", "New York banned large gatherings."),
+    ("U.K.", "Britain closed its schools.", "The U.K. banned large gatherings."),
+    ("Stephen Hahn", "Stephen M. Hahn approved the tests.", "Stephen Hahn warned laboratories."),
+    ("Muammar Gaddafi", "Muammar Gaddafi sacked his generals.", "Gadhafi fled the capital in a convoy."),
+    ("Moammar Gadhafi", "Muammar Qaddafi sacked his generals.", "Moammar Gadhafi fled the capital in a convoy."),
+    ("Thad Allen", "Thad Allen ordered the well to be capped.", "Adm Thad Allen has approved a relief well."),
+    ("Hezbollah", "Hizbullah seized two soldiers.", "Hezbollah fired rockets at a port."),
+    ("Bashar Assad", "President Bashar al-Assad sacked a governor.", "Bashar Assad lifted the emergency law."),
+    ("Department of Justice", "The Justice Department sued the owner.", "The Department of Justice jailed a pilot."),
+    ("Norvik Shipping", "Norvik Shipping Group sacked a captain.", "Norvik Shipping sold three ferries."),
+]
+
+
+@pytest.mark.parametrize(("label", "one", "other"), SAME)
+def test_one_entity_is_one_thread_under_its_full_name(label, one, other):
+    first, second = threads(one, other)
+    assert (second.id, second.label, second.since) == (first.id, label, DAY)
+
+
+@pytest.mark.parametrize(("one", "other"), [days for _, *days in SAME])
+def test_an_id_comes_from_the_entity_and_not_from_what_came_before(one, other):
+    assert threads(one)[0].id == threads(SCHOOLS, other)[1].id == threads(other, one)[1].id
+
+
+def test_a_name_that_the_parser_misses_is_taken_whole():
+    text = "The oil spill in the Gulf of Mexico caused by the Deepwater Horizon rig explosion has cost BP $6.1bn."
+    assert "Deepwater Horizon" in [one.name for one in entities_of(text, "", load_model().parser(Settings()))]
+
+
+def test_a_short_name_of_a_body_continues_its_thread():
+    first, second = threads("Lehman Brothers filed for bankruptcy.", "Lehman sacked 5,000 workers in a day.")
+    assert second == first
 
 
 @pytest.mark.parametrize(
     "days",
     [
-        (INQUIRY, "Ms Ruiz visited injured firefighters."),
-        ("The World Health Organization declared an emergency.", "The W.H.O. shipped masks and ventilators."),
-        ("New York City closed its schools.", "New York banned large gatherings."),
-        ("Britain closed its schools.", "The U.K. banned large gatherings."),
-        ("The coronavirus outbreak emptied the streets.", "Covid-19 killed a nurse."),
-        ("Stephen M. Hahn approved the tests.", "Stephen Hahn warned laboratories."),
+        ("Hosni Mubarak dismissed the cabinet.", "Gamal Mubarak fled abroad by private jet."),
+        ("Niger closed its borders.", "Nigeria banned large gatherings."),
+        ("Austria closed its borders.", "Australia banned large gatherings."),
+        ("Iceland closed its borders.", "Ireland banned large gatherings."),
+        ("Kenya closed its borders.", "Ghana banned large gatherings."),
+        ("Dartmouth College isolated a student.", "Colleges cancelled lectures."),
     ],
 )
-def test_an_alias_continues_the_thread_under_that_days_name(days):
+def test_two_with_like_names_have_two_threads(days):
     first, second = threads(*days)
-    assert first.id == second.id
-    assert second.label in days[1]
-
-
-def test_two_people_with_one_surname_have_two_threads():
-    first, second = threads("Hosni Mubarak dismissed the cabinet.", "Gamal Mubarak fled abroad by private jet.")
     assert first.id != second.id
 
 
-def test_a_plural_does_not_continue_the_thread_of_one_named_body():
-    first, second = threads("Dartmouth College isolated a student.", "Colleges cancelled lectures.")
-    assert first.id != second.id
+def test_a_shared_surname_alone_means_whoever_the_article_has_introduced():
+    visit = "Michelle Obama was born in Chicago. Mrs Obama visited oiled beaches on Saturday and met fishermen."
+    days = ["Barack Obama banned drilling.", "Michelle Obama christened a ship.", "Obama fired the regulator.", visit]
+    articles = [article(f"a{day}", text, day=day) for day, text in enumerate(days)]
+    entries = [day.entry for day in compose_days(articles, decisions=[decide("pin", phrase="oiled beaches")])]
+    labels = [entry.threads[0].label for entry in entries]
+    assert labels == ["Barack Obama", "Michelle Obama"] * 2
+    assert len({entry.threads[0].id for entry in entries}) == 2
+
+
+@pytest.mark.parametrize(("vetoed", "label"), [("tugboat", "Thad Allen"), ("sailor", "Allen")])
+def test_a_label_is_the_name_as_allowed_text_of_the_article_gives_it(vetoed, label):
+    text = "Thad Allen was once a sailor. Allen ordered the well to be capped on Wednesday."
+    decisions = [decide("pin", phrase="capped"), decide("veto", phrase=vetoed)]
+    assert threads(text, decisions=decisions)[0].label == label
 
 
 @pytest.mark.parametrize(
-    ("text", "label"),
+    "text",
     [
-        (
-            "The Tessel Bay Oystermen's Association sued the plant.",
-            "Tessel Bay Oystermen's Association",
-        ),
-        ("Details of the plan angered nurses.", "Nurses"),
+        "Details of the plan angered nurses.",
+        "Wednesday brought the worst flooding in a decade.",
+        "Octogenarian survivors returned to their flooded homes.",
+        "The dam failed overnight, the BBC reported.",
+        "Haiti buried its dead in mass graves.",
+        "The quake killed 200 people, an official told the Miami Herald.",
     ],
 )
-def test_a_label_names_something(text, label):
-    assert threads(text)[0].label == label
+def test_common_nouns_dates_outlets_and_the_storys_own_name_make_no_thread(text):
+    [thread] = threads(text, event={"keywords": ("Haiti",)})
+    assert thread.id and not thread.label
 
 
-def test_one_day_has_no_two_threads_whose_labels_begin_alike():
-    news = [
-        article("a", "Norvik Shipping sacked a drunken captain who had ignored repeated storm warnings."),
-        article("b", "Norvik Shipping Group sold three ageing ferries to raise cash for creditors."),
-    ]
-    entry = compose_days(news)[0].entry
-    assert (len(entry.sentences), len(entry.threads)) == (2, 1)
+def test_sentences_that_continue_nothing_share_no_thread():
+    first, second = threads(SCHOOLS, "Thick smoke killed two elderly residents of a care home.")
+    assert first.id != second.id
 
 
 def test_the_events_own_name_does_not_swallow_the_story():
@@ -118,18 +169,17 @@ def test_a_label_never_outlives_its_text():
     assert [thread.label for thread in threads(*days, decisions=[decide("veto", phrase="Elena")])] == ["Ruiz"]
 
 
-@pytest.mark.parametrize(("cohesion", "continues"), [("recent", True), ("paper", False)])
-def test_under_the_papers_rule_one_stray_day_ends_a_thread(cohesion, continues):
-    days = ("Obama criticised Putin.", "Putin annexed Crimea.", "Obama imposed sanctions.")
-    first, _, last = threads(*days, cohesion=cohesion)
-    assert (first.id == last.id) == continues
+@pytest.mark.parametrize(("cohesion", "continues"), [("recent", False), ("paper", True)])
+def test_under_the_papers_rule_any_shared_entity_continues_a_thread(cohesion, continues):
+    first, second = threads("Obama criticised the pipeline.", "Putin opened the pipeline.", cohesion=cohesion)
+    assert (first.id == second.id) == continues
 
 
 def test_a_name_that_the_parser_misses_in_a_headline_still_continues_its_thread():
     headline = article("b", None, day=1, title="Trump Tests Negative for the Virus, His Doctor Says")
     days = compose_days([article("a", "Donald Trump signed a relief bill."), headline])
     first, second = (day.entry.threads[0] for day in days)
-    assert (second.id, second.label) == (first.id, "Trump")
+    assert (second.id, second.label) == (first.id, "Donald Trump")
 
 
 def test_a_frozen_thread_takes_the_corrected_name():

@@ -10,7 +10,7 @@ from socialtl.settings import Settings
 from socialtl.text.phrases import KeywordIndex
 from socialtl.tracking.tracker import TrackerCandidate, start_tracking, track_day
 
-IDF = load_model(None).idf
+IDF = load_model(None).tracker.idf
 START = date(2024, 3, 1)
 
 FIRE = [
@@ -66,13 +66,13 @@ def fold(feed, labels=None, tagged=False, settings=None, **definition):
         candidates = [
             TrackerCandidate(
                 analyse_article(one, day),
-                bool(keywords.match(one.text or "")),
+                "central" if keywords.match(one.text or "") else None,
                 (labels or {}).get(one.id, tagged or None),
             )
             for one in group
         ]
         verdicts, state = track_day(
-            state, day, candidates, event, settings or Settings(), load_model().tracker, with_paragraphs=True
+            state, day, candidates, event, settings or Settings(), load_model(), with_paragraphs=True
         )
         yield verdicts, state
 

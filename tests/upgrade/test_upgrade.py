@@ -3,6 +3,7 @@
 The tests share a worker. Each changes days of its own, so they can run in any order.
 """
 
+import re
 from collections import Counter
 from uuid import uuid4
 
@@ -91,8 +92,14 @@ def test_every_decision_is_listed_as_the_release_listed_it(upgraded):
     assert len(upgraded.first_decisions) == len(released) == len(story.DECISIONS) + 1
     for listed, before in zip(upgraded.first_decisions, released, strict=True):
         names = before.keys() - {"matches"}
-        assert (listed.get("keeps") or {}).pop("headline", None) is None
-        assert {name: listed.get(name) for name in names} == {name: before[name] for name in names}
+        assert without_nulls({name: listed.get(name) for name in names}) == without_nulls({n: before[n] for n in names})
+
+
+def without_nulls(value):
+    """A null is an absent field."""
+    if isinstance(value, dict):
+        return {name: without_nulls(one) for name, one in value.items() if one is not None}
+    return list(map(without_nulls, value)) if isinstance(value, list) else value
 
 
 def test_a_new_day_appears_under_the_new_settings_with_the_comment_that_waited(upgraded):
@@ -180,8 +187,9 @@ def test_the_author_of_an_old_comment_can_be_erased(upgraded):
 
 
 def as_released(entries):
-    """An entry that release 0.1 published has no fields for a headline, and gains null ones when it is sent again."""
-    return {key: entry.replace(b',"headline":null,"headline_article_id":null', b"") for key, entry in entries.items()}
+    """An entry from release 0.1 has no headline and no labels' sources, and gains null ones when it is sent again."""
+    added = re.compile(rb',"headline":null,"headline_article_id":null|,"article_id":null(?=})')
+    return {key: added.sub(b"", entry) for key, entry in entries.items()}
 
 
 def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker, tmp_path):

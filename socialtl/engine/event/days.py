@@ -28,7 +28,7 @@ from socialtl.text.phrases import Terms
 from socialtl.text.vectors import sample
 from socialtl.timeline.compose import ComposedDay, compose_day
 from socialtl.timeline.day import DayPool, KnownEntities, Memory, PreparedDay
-from socialtl.timeline.memory import Remembered, remember
+from socialtl.timeline.memory import PastDay, remember
 from socialtl.timeline.prepare import prepare_day
 
 # Like `map`, but it may call the function in copies of this process, so only the results count.
@@ -164,7 +164,8 @@ class Days:
                 return True
             if day_index.event.id in comment.events:
                 return not comment.article_id or allows_article(comment.article_id)
-            return not comment.article_id and bool(day_index.matcher.by_keyword(comment))
+            matcher = day_index.matcher
+            return not comment.article_id and bool(matcher.by_keyword(comment) - matcher.excluding(comment))
 
         in_time = (one for one in day_index.held_comments(day) if day_index.day_of(one) <= last_day)
         with policy.noting_due_time(self._due_at, day):
@@ -196,7 +197,7 @@ class Days:
 
     def trust_published(self, entry: Entry, notes: DayNotes | None, cause: int) -> None:
         """Take a published entry on trust, to learn cheaply what later days inherit. It is computed later."""
-        self._remember(entry.day, with_texts(chosen_in(entry, notes), entry, self._day_index), cause)
+        self._remember(PastDay(entry.day, with_texts(chosen_in(entry, notes), entry, self._day_index), entry), cause)
         self.touch(entry.day, DirtyMark(Urgency.KNOCK_ON, cause))
 
     def compose(self, day: date, notes: DayNotes | None, cause: int) -> tuple[Entry | None, DayNotes | None]:
@@ -215,7 +216,7 @@ class Days:
         if entry:
             is_today = day >= day_of(self._policy.now, self._day_index.event.zone)
             entry = replace(fitted_entry(entry), status="open" if is_today else "closed").with_digest()
-        self._remember(day, remembered, cause)
+        self._remember(PastDay(day, remembered, entry), cause)
         return entry, notes
 
     def _compute(self, day: date) -> ComposedDay:
@@ -234,10 +235,9 @@ class Days:
         self._set_volume(day, seal.volume)
         return shown
 
-    def _remember(self, day: date, chosen: Remembered, cause: int) -> None:
-        before, event = self.fold.before(day), self._day_index.event
-        memory = remember(before, event, day, chosen, self._settings, self._model, self._entities[day])
-        self.fold.record(day, memory, cause)
+    def _remember(self, past: PastDay, cause: int) -> None:
+        memory = remember(self.fold.before(past.day), past, self._settings, self._model, self._entities[past.day])
+        self.fold.record(past.day, memory, cause)
 
 
 def _pop_due(due_at: dict[date, datetime], now: datetime) -> list[date]:

@@ -14,7 +14,15 @@ from socialtl.records import Article
 from socialtl.records.times import instant_of
 from socialtl.scoring import DayMentions, KeywordTerms
 from socialtl.settings import Settings
-from socialtl.tracking import TrackerCandidate, TrackerState, TrackerVerdict, start_tracking, track_day
+from socialtl.tracking import (
+    TrackerCandidate,
+    TrackerState,
+    TrackerVerdict,
+    keyword_use,
+    keywords_of,
+    start_tracking,
+    track_day,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +51,7 @@ class Membership:
     def __init__(self, day_index: DayIndex, policy: Policy, settings: Settings, model: Model) -> None:
         self._day_index, self._policy, self._settings, self._model = day_index, policy, settings, model
         self._keyword_terms = KeywordTerms.of(day_index.event.keywords)
+        self._keywords = keywords_of(day_index.event)
         self._judged: dict[date, list[TrackedArticle]] = {}
         self.fold: Fold[TrackerState] = Fold(start_tracking(day_index.event, model.tracker.idf))
         self.with_paragraphs = False  # timelines do not use key paragraphs
@@ -61,7 +70,7 @@ class Membership:
         judged: list[TrackedArticle] = []
         state = None
         if candidates:
-            event, model, earlier = self._day_index.event, self._model.tracker, self.fold.before(day)
+            event, model, earlier = self._day_index.event, self._model, self.fold.before(day)
             verdicts, state = track_day(earlier, day, candidates, event, self._settings, model, self.with_paragraphs)
             unvetoed = verdicts
             if any(one.label is False for one in candidates):
@@ -89,20 +98,25 @@ class Membership:
 
     def _candidate(self, article: Article, labels: Mapping[str, bool]) -> TrackerCandidate | None:
         label, keyword, is_alike = self.standing(article, labels)
+        by_blog, matcher = False, self._day_index.matcher
         if blog := self._day_index.blog_of(article):  # what takes in a blog takes in its posts
             of_blog = self.standing(blog, labels)
-            keyword, is_alike = keyword or of_blog.keyword, is_alike or of_blog.is_alike
+            by_blog, is_alike = of_blog.keyword, is_alike or of_blog.is_alike
             label = label if label is False or of_blog.label is None else of_blog.label
         if article.part_of and article.part_of in labels and label is not False:
             label = labels[article.part_of]
-        is_tagged = self._day_index.event.id in article.events
-        analysed = self._day_index.analysed(article) if is_tagged or label or keyword or is_alike else None
-        return TrackerCandidate(analysed, keyword, label) if analysed else None
+        is_routed = self._day_index.event.id in article.events or label or keyword or by_blog or is_alike
+        if not (is_routed and (analysed := self._day_index.analysed(article))):
+            return None
+        use = (
+            "central" if by_blog or (keyword and label) else keyword_use(analysed, self._keywords) if keyword else None
+        )
+        return TrackerCandidate(analysed, "excluded" if matcher.excluding(article) else use, label)
 
     def standing(self, article: Article, labels: Mapping[str, bool]) -> Standing:
         """Match the article against the definition again, since the event may hold what an earlier one took in."""
         matcher, is_tagged = self._day_index.matcher, self._day_index.event.id in article.events
-        keyword = bool(matcher.by_keyword(article))
+        keyword = bool(matcher.by_keyword(article)) and not (article.live and matcher.excluding(article))
         is_alike = not (keyword or is_tagged) and bool(matcher.by_likeness(article))
         return Standing(labels.get(article.id, is_tagged or None), keyword, is_alike)
 

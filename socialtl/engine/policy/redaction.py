@@ -17,7 +17,8 @@ CREDITS = ("title", "url", "source", "correction")  # what a shown sentence take
 
 # Every other string in a document is taken for text that readers see, so a new field is screened unless it is listed.
 IDENTIFIERS = frozenset(
-    "type id event status article_id headline_article_id sentence_id thread published timezone digest pinned".split()
+    """type id event status article_id headline_article_id sentence_id thread marks published timezone digest
+    pinned""".split()
 )
 
 
@@ -117,21 +118,33 @@ class Redactor:
         return replace(shown, **dict.fromkeys(changed))  # type: ignore[arg-type]
 
     def orphaned_labels(self, entry: Entry, left: Entry) -> Iterator[Thread | Subject]:
-        """Yield the threads and subjects whose labels no allowed text of the day holds. `left` is screened."""
-        store, kept = self.policy.store, {one.id for one in left.sentences}
+        """Yield the threads and subjects whose labels no allowed text holds. `left` is screened.
+
+        A label from release 0.1 names no article, so it is sought in those of its day.
+        """
+        policy, kept = self.policy, {one.id for one in left.sentences}
         shown = folded("\n".join(one.text for one in left.sentences))
         broken = {one.thread for one in entry.sentences if one.id not in kept}
-        lacks_input = self.basis is None or not all(store.article(one.article_id) for one in left.sentences)
+        lacks_input = self.basis is None or not all(policy.store.article(one.article_id) for one in left.sentences)
 
         def is_trusted(label: str) -> bool:
             return lacks_input or basis_hash("label", label) in (self.basis or ())
 
+        def has_source(thread: Thread) -> bool:
+            if not (source := thread.article_id):
+                return is_trusted(thread.label) or self._is_said(thread.label, self.day_index.sources_of(entry.day))
+            return (
+                self._is_said(thread.label, [source]) if policy.store.article(source) else policy.allows_article(source)
+            )
+
         for thread in (one for one in left.threads if one.label and not holds_phrase(shown, one.label)):
-            sources = self.day_index.sources_of(entry.day)
-            if thread.id in broken or not (is_trusted(thread.label) or self._is_said(thread.label, sources)):
+            if thread.id in broken or not has_source(thread):
                 yield thread
-        lost = {subject_id(one.article_id) for one in entry.sentences if not self.policy.allows_article(one.article_id)}
-        for subject in left.subjects:
+        yield from (
+            one for one in left.subjects if one.article_id and not policy.allows_title(one.label, one.article_id)
+        )
+        lost = {subject_id(one.article_id) for one in entry.sentences if not policy.allows_article(one.article_id)}
+        for subject in (one for one in left.subjects if not one.article_id):
             openers = [one for one in self.day_index.sources_of(entry.day) if subject_id(one) == subject.id]
             is_unknown = not openers and subject.id not in lost and is_trusted(subject.label)
             if not (is_unknown or self._is_said(subject.label, openers)):
@@ -159,6 +172,7 @@ def linked(entry: Entry) -> Entry | None:
     if not entry.sentences and not entry.comments:
         return None
     ids, threads = {one.id for one in entry.sentences}, {thread.id: thread for thread in entry.threads}
+    threads |= {name: replace(one, article_id=None) for name, one in threads.items() if not one.label}
     comments = tuple(one if one.sentence_id in ids else replace(one, sentence_id=None) for one in entry.comments)
     used = tuple(threads[name] for name in dict.fromkeys(one.thread for one in entry.sentences) if name in threads)
     subjects = tuple(subject for subject in entry.subjects if subject.label)

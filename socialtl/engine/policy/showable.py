@@ -49,6 +49,9 @@ class Showable:
     def allows_sentence(self, sentence: Sentence) -> bool:
         return not self._rules.forbids_sentence(sentence)
 
+    def title_of(self, article: Article) -> str | None:
+        return None if self._rules.forbids_text(article.title or "") else article.title
+
     def whole_articles(self) -> list[Article]:
         """Return the articles of which every word may be shown, as a seed must be."""
         return [one for one in self.articles() if self._is_whole(one)]

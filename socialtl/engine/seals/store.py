@@ -94,10 +94,11 @@ def without_erased(seal: Seal, store: ItemStore, *, all_known: bool = True) -> S
     no_text: dict[str, None] = dict.fromkeys(CREDITS)
     sentences = tuple(replace(one, text="", **no_text) if one.article_id in gone else one for one in entry.sentences)  # type: ignore[arg-type]
     comments = tuple(replace(one, text="", author=None) if is_erased(one) else one for one in entry.comments)
-    if (sentences, comments) == (entry.sentences, entry.comments):
+    if not gone and comments == entry.comments:
         return seal
     left, broken = folded("\n".join(one.text for one in sentences)), {one.thread for one in sentences if not one.text}
-    orphans: set[object] = {one for one in entry.threads if one.id in broken and not holds_phrase(left, one.label)}
+    doubted = (one for one in entry.threads if one.id in broken or one.article_id in gone)
+    orphans: set[object] = {one for one in doubted if not holds_phrase(left, one.label)}
     orphans.update(one for one in entry.subjects if one.id in map(subject_id, gone))
     return replace(seal, entry=_without_labels(replace(entry, sentences=sentences, comments=comments), orphans))
 

@@ -22,6 +22,7 @@ _DATE = re.compile(r"\d{1,4}[/.-]\d\d?[/.-]\d{1,4}(?:[ T].{0,30})?|\d{10}(?:\d{3
 _MOST_RETRIES = 100  # each may read the rest of the file again
 _PROSE = ("title", "text", "html", "abstract", "author", "phrase", "sentence")
 _NULLS = ("null", "nan", "none", "n/a", "na", "#n/a", "\\n", "nat")
+_LISTS = ("events", "keywords", "exclude")
 _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
 _DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?(?:[eE]\+?\d\d?)?")
 _ROUNDED = re.compile(r"\d[.,]\d{1,15}E\+\d\d")
@@ -137,7 +138,7 @@ def _named(row: list[str] | BadRecordError, columns: list[str | None]) -> Fields
 
 
 def _value(name: str, cell: str) -> object:
-    if name in ("events", "keywords"):
+    if name in _LISTS:
         return split_list(cell)
     if name in ("upvotes", "downvotes"):
         cell = normalised("NFKC", cell)
@@ -176,13 +177,12 @@ def read_toml(text: str, options: ReadOptions) -> Iterator[tuple[Place, Record |
                 if key not in _KEYS[kind]:
                     hint = "".join(f" (is it `{name}`?)" for name in get_close_matches(key[:40], _KEYS[kind], 1))
                     yield f" {kind} {number}", Remark(f"the unknown key `{key:.40}` is ignored{hint}")
-            yield f" {kind} {number}", written_record(_with_keywords(values) | {"type": kind}, options)
+            yield f" {kind} {number}", written_record(_with_lists(values) | {"type": kind}, options)
 
 
 def _trimmed(value: object) -> object:
     return value.strip() if isinstance(value, str) else value
 
 
-def _with_keywords(values: Fields) -> Fields:
-    keywords = values.get("keywords")
-    return values | {"keywords": split_list(keywords)} if isinstance(keywords, str) else values
+def _with_lists(values: Fields) -> Fields:
+    return {name: split_list(one) if name in _LISTS and isinstance(one, str) else one for name, one in values.items()}

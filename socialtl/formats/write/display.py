@@ -4,7 +4,7 @@ import re
 from datetime import date
 from urllib.parse import quote, unquote, urlsplit
 
-from socialtl.records import Entry, ShownComment, ShownSentence
+from socialtl.records import Entry, ShownComment, ShownSentence, Subject
 from socialtl.text.phrases import phrase_pattern
 
 _ADDRESS_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
@@ -67,6 +67,12 @@ def heading(entry: Entry) -> str:
     """Return the headline to set above the sentences. One that is itself the lead is not said twice."""
     headline = one_line(entry.headline or "")
     return "" if any(one_line(one.text) == headline for one in entry.sentences[:1]) else headline
+
+
+def subjects(entry: Entry) -> list[Subject]:
+    """Return the subjects to announce. One under the day's own headline is not said twice."""
+    said = {"", *(one_line(text) for text in (entry.headline or "", *(one.text for one in entry.sentences)))}
+    return [one for one in entry.subjects if one_line(one.label) not in said]
 
 
 def title(entry: Entry) -> str:

@@ -17,7 +17,7 @@ from socialtl.records.times import format_moment
 _FILTERS = (
     *(display.long_date, display.plain_date, display.short_date, display.date_range, display.counted),
     *(display.one_line, display.paragraphs, display.wording, display.around, display.link_of),
-    *(display.credit, display.byline, display.pairs, display.heading, format_moment),
+    *(display.credit, display.byline, display.pairs, display.heading, display.subjects, format_moment),
 )
 
 

@@ -26,7 +26,7 @@ def _blocks(timeline: Timeline) -> Iterator[str]:
         yield f"## {display.long_date(entry.day)}{' (still open)' if entry.status == 'open' else ''}"
         if heading := display.heading(entry):
             yield f"### {_escape(heading)}"
-        for subject in entry.subjects:
+        for subject in display.subjects(entry):
             yield f"**New subject:** {_escape(subject.label)}"
         for sentence, comments in display.pairs(entry):
             yield f"- {_sentence(sentence, timeline) if sentence else 'More from readers:'}"

@@ -58,18 +58,19 @@ class Timeline:
         for entry in self.entries:
             for sentence in entry.sentences:
                 days[sentence.thread][entry.day] = None
-        labels = {thread.id: one_line(thread.label) for entry in self.entries for thread in entry.threads}
+        labels = {one.id: one_line(one.label) for entry in self.entries for one in entry.threads if one.label}
         numbers = {thread: number for number, thread in enumerate(days)}
         longest = sorted(days, key=lambda thread: -len(days[thread]))
-        main = sorted(longest[:COLOURS], key=numbers.__getitem__)
-        colours = _colour_threads(self.entries, main, {thread for thread in days if len(days[thread]) > 1})
+        named = [thread for thread in longest if labels.get(thread)]
+        main = sorted(named[:COLOURS], key=numbers.__getitem__)
+        colours = _colour_threads(self.entries, main, {thread for thread in named if len(days[thread]) > 1})
         spans = (ThreadSpan(id, labels.get(id, ""), tuple(days[id]), numbers[id], colours.get(id)) for id in longest)
         return {span.id: span for span in spans}
 
     @property
     def main_threads(self) -> list[ThreadSpan]:
-        """The longest threads, each of its own colour, in the order in which they began."""
-        return sorted(list(self.threads.values())[:COLOURS], key=lambda span: span.number)
+        """The longest labelled threads, each of its own colour, in the order in which they began."""
+        return sorted([span for span in self.threads.values() if span.label][:COLOURS], key=lambda span: span.number)
 
     @cached_property
     def shifts(self) -> list[tuple[date, Subject]]:

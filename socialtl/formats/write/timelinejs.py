@@ -29,7 +29,7 @@ def to_timelinejs(timelines: Sequence[Timeline]) -> str:
 
 
 def _slides(timeline: Timeline, alone: bool) -> Iterator[dict[str, Any]]:
-    rows = {span.id: span.label for span in timeline.main_threads if span.label}
+    rows = {span.id: span.label for span in timeline.main_threads}
     for entry in timeline.entries:
         yield {
             "unique_id": f"{quote(entry.event, safe='').replace('%', '_')}-{entry.day}",

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from socialtl.lang.en.dating import MONTH_NUMBERS, WEEKDAYS
-from socialtl.lang.en.parsing import Parse
+from socialtl.lang.en.syntax.parsing import Parse
 from socialtl.lang.en.terms import STOP_WORDS, terms_of
 
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")

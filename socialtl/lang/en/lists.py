@@ -19,6 +19,12 @@ def word_list(name: str) -> tuple[str, ...]:
     return tuple(_read("words")[section][key].split())
 
 
+def whole_list(file: str, name: str) -> list[str]:
+    """Return a list of words from another file than `words.toml`."""
+    words: list[str] = _read(file)[name].split()
+    return words
+
+
 @cache
 def phrase_lists(name: str) -> dict[str, frozenset[str]]:
     """Return the lists of a file whose entries are parted by commas."""

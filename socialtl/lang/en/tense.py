@@ -1,6 +1,6 @@
 """Checks in the parse that a date tells when a sentence's main event happened."""
 
-from socialtl.lang.en.parsing import Parse, Token
+from socialtl.lang.en.syntax.parsing import Parse, Token
 
 # "At a hearing on Monday" dates the verb too. "Before the hearing on Monday" does not.
 _WITHIN = frozenset({"in", "at", "on", "during"})

@@ -8,11 +8,11 @@ import numpy as np
 from socialtl.model import Model
 from socialtl.settings import Settings
 from socialtl.text.phrases import count_words
-from socialtl.timeline.day import CommentOptions, DaySentences, Memory, PreparedDay, SentenceCandidate
+from socialtl.timeline.day import CommentOptions, Memory, PreparedDay, SentenceCandidate
 from socialtl.timeline.objective.likeness import Likeness
 from socialtl.timeline.objective.objective import Objective
 from socialtl.timeline.optimiser import Limits
-from socialtl.timeline.variants.continuity import earlier_entries_for, threader_for
+from socialtl.timeline.variants.continuity import earlier_entries_for, threader_type
 
 _NEVER_SLIGHT = 4  # the day's best few, since on a quiet day there is little to compare with
 _CROWD = 8  # articles with a candidate. Among so many, lesser news is not missed
@@ -64,8 +64,8 @@ def pose_problem(prepared: PreparedDay, memory: Memory, settings: Settings, mode
     if not settings.variant.startswith("opt"):
         weights = replace(weights, connectivity=0.0)
     automatic = tuple(one for one in sentences if one.role == "automatic")
-    threader = threader_for(DaySentences(prepared.event, prepared.day, prepared.keywords, automatic), memory, settings)
-    cohesion = np.zeros((len(sentences), len(memory.threads)))
+    threader = threader_type(settings)(prepared.with_only(automatic), memory)
+    cohesion = np.zeros((len(sentences), len(threader.live)))
     for row, sentence in enumerate(sentences):
         if sentence.own_entities:
             cohesion[row] = threader.cohesions(sentence.own_entities)

@@ -7,9 +7,9 @@ from datetime import date, datetime, tzinfo
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle, Sentence, is_news
-from socialtl.lang import is_negated, referents, terms_of
+from socialtl.lang import is_negated, referents
 from socialtl.model import Model
-from socialtl.records import Article, Subject
+from socialtl.records import Article
 from socialtl.records.times import instant_of
 from socialtl.scoring import SAMPLED_COMMENTS, CommentRise, NewsJudge, SentencePool, SentenceReader, score_pool
 from socialtl.settings import Settings
@@ -34,19 +34,6 @@ def without_vetoed(pool: DayPool) -> DayPool:
     comments = (one for one in pool.comments if one.comment.article_id not in vetoed)
     allowed = tuple(one for one in comments if not rules.forbids_comment(one.comment))
     return replace(pool, articles=tuple(one for one in pool.articles if one.article.id not in vetoed), comments=allowed)
-
-
-def allowed_subjects(subjects: Sequence[Subject], pool: DayPool, settings: Settings) -> tuple[Subject, ...]:
-    """Return the subjects whose labels have all their words in some allowed sentence or title of the day."""
-    if not subjects:
-        return ()
-    rules = pool.rules
-    articles = [one for one in pool.own_articles if is_news(one.article) and may_quote(one.article, settings)]
-    said = {term for one in articles for sentence in rules.allowed(one.sentences) for term in sentence.terms}
-    titles = [one.article.title for one in articles if one.article.title and not rules.forbids_text(one.article.title)]
-    said.update(*map(terms_of, titles))
-    named = (one for one in subjects if one.label and said.issuperset(terms_of(one.label)))
-    return tuple(one for one in named if not rules.forbids_text(one.label))
 
 
 def sentences_of_day(pool: DayPool, settings: Settings) -> list[Sentence]:

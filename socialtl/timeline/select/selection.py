@@ -17,14 +17,7 @@ from socialtl.text.phrases import Terms, folded, holds_phrase
 from socialtl.text.vectors import Idf, sample
 from socialtl.timeline.day import DayPool, Ranking, Scores
 from socialtl.timeline.select.comments import CommentSelection, select_comments
-from socialtl.timeline.select.ranking import (
-    allowed_subjects,
-    may_quote,
-    rank_sentences,
-    rejudge,
-    sentences_of_day,
-    without_vetoed,
-)
+from socialtl.timeline.select.ranking import may_quote, rank_sentences, rejudge, sentences_of_day, without_vetoed
 from socialtl.timeline.select.sentences import SentenceVerdict, places_in, select_sentences
 
 _SMOOTHING = 20  # texts; a small pool says little about which words are everywhere
@@ -92,6 +85,7 @@ class Vetoes:
 
     def __init__(self, pool: DayPool, settings: Settings) -> None:
         self._rules, self.pool = pool.rules, without_vetoed(pool) if pool.rules.decisions else pool
+        self.unedited = pool
         self._sentences = sentences_of_day(pool, settings) if pool.rules.decisions else []
         self._banned = pool.rules.banned_wordings(self._sentences)
         self._lost = {one.article.id for one in pool.articles} - {one.article.id for one in self.pool.articles}
@@ -144,7 +138,6 @@ def apply_freeze(
         headline=kept.headline if places[:1] == list(kept.sentences[:1]) else None,  # it goes with its lead
         comments=tuple(pairs),
         threads=tuple(one if holds_phrase(allowed, one.label) else replace(one, label="") for one in kept.threads),
-        subjects=allowed_subjects(kept.subjects, pool, settings),
     )
     return left, sentences, comments
 

@@ -15,6 +15,7 @@ from socialtl.text.vectors import dot_rows
 from socialtl.timeline.day import DayPool, Ranking
 from socialtl.timeline.select.pins import pinned_rows
 from socialtl.timeline.select.ranking import may_appear, may_quote
+from socialtl.timeline.select.relevance import Relevance
 from socialtl.timeline.select.wordings import Wordings
 
 _RESERVE = 2  # candidates for each place, since earlier entries may have said the best ones
@@ -73,7 +74,7 @@ class _SentenceSelector:
     _settled: set[int] = field(default_factory=set)
 
     def __post_init__(self) -> None:
-        ranking = self.ranking
+        ranking, self._relevance = self.ranking, Relevance(self.pool, self.judge.reader.encoder, self.model)
         best: dict[Terms, float] = {}
         for sentence, value in zip(ranking.sentences, ranking.values.tolist(), strict=True):
             best[sentence.terms] = max(value, best.get(sentence.terms, 0.0))
@@ -143,6 +144,8 @@ class _SentenceSelector:
             return "not among the day's best"
         if judgement.merit < self.model.objective.least_lead:
             return judgement.fault
+        if self._relevance.is_elsewhere(self.sentences[row]):
+            return "has nothing in common with the story"
         return None if self._is_on_its_day(row) else "it names this day, but may not tell what happened on it"
 
     def _is_on_its_day(self, row: int) -> bool:
@@ -177,6 +180,8 @@ class _SentenceSelector:
             return "longer than the word limit" if may_quote(sentence.article, self.settings) else UNQUOTED
         if not is_news(sentence.article):
             return f"from a piece marked {sentence.article.genre or 'as opinion or advertising'}"
+        if self._relevance.is_excluded(sentence):
+            return "holds an excluded word"
         if not sentence.standalone and not (sentence.quoted and self.only_quotations and sentence.terms):
             return "part of a longer quotation" if sentence.quoted else "does not stand alone"
         return "a wire copy of an earlier day's article" if sentence.terms in self.copied_earlier else None

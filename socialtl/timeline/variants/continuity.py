@@ -2,13 +2,14 @@
 
 from datetime import date
 
-from socialtl.lang import Claim, Entity
+from socialtl.lang import Claim, Entity, Parser
 from socialtl.model import Model
 from socialtl.settings import Settings
 from socialtl.text.vectors import Floats
-from socialtl.timeline.day import LOOK_BACK, DaySentences, LiveThread, Memory, SentenceCandidate
+from socialtl.timeline.day import LOOK_BACK, Memory, SentenceCandidate
+from socialtl.timeline.objective.cohesion import Cohesion, Entities
 from socialtl.timeline.objective.novelty import EarlierEntries
-from socialtl.timeline.threads import Entities, Threader
+from socialtl.timeline.threads import Placed, Threader
 
 
 class PaperEntries(EarlierEntries):
@@ -19,24 +20,30 @@ class PaperEntries(EarlierEntries):
         return self._similarity.is_covered(claim.wording, said)
 
 
-class PaperThreader(Threader):
-    """Compares a sentence with every day of each thread, whatever the thread's centre."""
-
-    remembered_days = LOOK_BACK
-
-    def _chosen(self, sentence: SentenceCandidate, entities: Entities, known: dict[str, LiveThread]) -> LiveThread:
-        best = max(self._earlier, key=lambda live: self._cohesion(entities, live), default=None)
-        return best if best and self._cohesion(entities, best) > 0 else self._started(entities, known)
-
-    def _cohesion(self, entities: Entities, live: LiveThread) -> float:
-        return self._least_cosine(entities, live)
-
-    def _gram_weight(self, entity: Entity) -> float:
+class PaperCohesion(Cohesion):
+    def _weight(self, entity: Entity) -> float:
         return 1
 
 
-def threader_for(day: DaySentences, memory: Memory, settings: Settings) -> Threader:
-    return (PaperThreader if settings.cohesion == "paper" else Threader)(day, memory)
+class PaperThreader(Threader):
+    """Compares a sentence with every day of each thread, whether or not it names the thread's entity."""
+
+    remembered_days = LOOK_BACK
+    cohesion_type = PaperCohesion
+
+    def cohesions(self, entities: Entities) -> list[float]:
+        return [self._cohesion.of(entities, live) for live in self.live]
+
+    def attach(self, sentence: SentenceCandidate, entities: Entities, meaning: Floats, parser: Parser) -> Placed:
+        cohesions = self.cohesions(entities)
+        if not any(cohesions):
+            return super().attach(sentence, entities, meaning, parser)
+        best = self.live[cohesions.index(max(cohesions))]
+        return Placed(best.thread, best.marks)
+
+
+def threader_type(settings: Settings) -> type[Threader]:
+    return PaperThreader if settings.cohesion == "paper" else Threader
 
 
 def earlier_entries_for(day: date, memory: Memory, settings: Settings, model: Model) -> EarlierEntries:

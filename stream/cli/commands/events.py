@@ -1,5 +1,7 @@
 """The commands that find and define events."""
 
+import sys
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -10,7 +12,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from socialtl.analysis import text_of
-from socialtl.engine import Engine, discover_events
+from socialtl.engine import Engine, PreviewedArticle, discover_events, preview_event
 from socialtl.engine.policy import Showable
 from socialtl.errors import UsageError
 from socialtl.model_file import load_model
@@ -19,8 +21,8 @@ from socialtl.settings import Settings
 from socialtl.text import read_text
 from socialtl.tracking import Discovery
 from stream.cli.inputs import Inputs
-from stream.cli.options import ModelFile, read_control
-from stream.console import say, write_json_lines
+from stream.cli.options import ModelFile, read_control, words_in
+from stream.console import printable, say, write_json_lines
 from stream.kafka.config import KafkaConfig
 from stream.kafka.history import RecordHistory
 from stream.kafka.inputs import changed, definitions
@@ -30,8 +32,10 @@ from stream.kafka.publisher import send_records
 def follow(
     event_id: Annotated[str, Argument(metavar="ID")],
     config: KafkaConfig,
+    settings: Settings,
     title: str | None = None,
     keywords: Annotated[str | None, Option(help="Parted by commas. An empty string removes them.")] = None,
+    exclude: Annotated[str | None, Option(help="Words that keep an article out, given in the same way.")] = None,
     seeds: Annotated[list[Path] | None, Option("--seeds", "--seed", help="A file of examples. Repeatable.")] = None,
     seed_id: Annotated[list[str] | None, Option(help="A published article to use as an example. Repeatable.")] = None,
     timezone: Annotated[str | None, Option(help="The zone of its days, such as Europe/London.")] = None,
@@ -40,17 +44,22 @@ def follow(
     comments: Annotated[str | None, Option(help="auto, picked (editors' picks only) or off.")] = None,
     archive: Annotated[bool | None, Option("--archive/--reopen", help="Keep its timeline and free its memory.")] = None,
     events: Annotated[Path | None, Option(help="Start from its definition in this file, as from `discover`.")] = None,
+    preview: Annotated[
+        bool, Option("--preview", help="List what it would take in and leave out. Send nothing.")
+    ] = False,
 ) -> None:
 
     stored = definitions(config).get(event_id)
-    showable = cache(lambda: _showable(config))
+    records, now = cache(lambda: RecordHistory(config).records(("control", "article"))), datetime.now(UTC)
+    showable = cache(lambda: Showable(records(), now, load_model(None)))
     new_seeds = [*_seeds_in_files(seeds or []), *_published_seeds(showable, seed_id or [])]
     if new_seeds and showable().allowed_seeds(new_seeds) != new_seeds:
         raise UsageError("a seed holds text that is vetoed, taken down or embargoed")
     changes = {
         "id": event_id,
         "title": title,
-        "keywords": keywords and [word for word in keywords.split(",") if word.strip()],
+        "keywords": keywords and words_in(keywords),
+        "exclude": exclude and words_in(exclude),
         "seeds": new_seeds or None,
         "timezone": timezone,
         "start": start,
@@ -60,6 +69,9 @@ def follow(
     }
     base = changed(stored, _defined_in(events, event_id), must_win=True) if events else stored
     event = changed(base, read_control(Event, changes, "definition"), must_win=True)
+    if preview:
+        _print_preview(preview_event(event, records(), now, settings, load_model(None)))
+        return
     send_records(config, [event])
     shown = tuple(showable().allowed_seeds(event.seeds)) if event.seeds else ()
     write_json_lines([dump_record(replace(event, seeds=shown))])
@@ -69,9 +81,18 @@ def follow(
         say(f"{event.id} has no keywords or seeds, so it holds only what is tagged with it.")
 
 
-def _showable(config: KafkaConfig) -> Showable:
-
-    return Showable(RecordHistory(config).records(("control", "article")), datetime.now(UTC), load_model(None))
+def _print_preview(articles: list[PreviewedArticle]) -> None:
+    if sys.stdout.isatty():
+        for one in articles:
+            verdict = one.change or ("in" if one.accepted else "out")
+            line = f"{verdict:<6} {one.day}  {one.title or one.article_id} ({one.reason})"
+            print(printable(" ".join(line.splitlines())))
+    else:
+        write_json_lines(articles)
+    taken, changes = sum(one.accepted for one in articles), Counter(one.change for one in articles)
+    say(f"Articles taken in: {taken:,}. Left out after a look: {len(articles) - taken:,}.")
+    joins, leaves = changes["joins"], changes["leaves"]
+    say(f"Beside the present definition, {joins:,} would join and {leaves:,} leave. Nothing was sent.")
 
 
 def _defined_in(path: Path, event_id: str) -> Event:

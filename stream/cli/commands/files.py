@@ -116,8 +116,9 @@ def track(
     model_file: ModelFile = None,
 ) -> None:
 
-    for state in load_engine(inputs, settings, model_file).states():
-        verdicts = list(tracked_articles(state))
+    engine = load_engine(inputs, settings, model_file)
+    for state in engine.states():
+        verdicts = list(tracked_articles(state, engine.model))
         write_json_lines(verdict for verdict in verdicts if verdict["accepted"] or rejected)
         if not any(verdict["accepted"] for verdict in verdicts):
             say(f"{state.event.id}: no article belongs to it.")

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from socialtl.lang.en.entities import Entity, entities_in
 from socialtl.lang.en.lists import word_list
-from socialtl.lang.en.parsing import Parse, Parser
+from socialtl.lang.en.syntax.entities import Entity, entities_in
+from socialtl.lang.en.syntax.parsing import Parse, Parser
 
 CONFIDENCE_CUT = 0.5
 _SUBJECTS = ("nsubj", "nsubjpass")
@@ -45,11 +45,14 @@ def read_sentence(text: str, before: str, parser: Parser) -> Extraction:
     tree = _Tree(parser.parse(text))
     for place in tree.pronoun_subjects():
         antecedent = tree.antecedent(place, tree.tokens[place].lemma)
-        if antecedent is None and before:
+        is_first = not any(
+            at < place and one.kind != "thing" and one.role == "actor" for at, one in tree.entities.items()
+        )
+        if antecedent is None and before and is_first:
             earlier = _Tree(parser.parse(before))
             antecedent = earlier.antecedent(len(earlier.tokens), tree.tokens[place].lemma)
         if antecedent:
-            tree.entities[place] = antecedent
+            tree.entities[place] = replace(antecedent, role="actor")
     triples = tuple(triple for triple, confidence in tree.extractions() if confidence > CONFIDENCE_CUT)
     arguments = [entity for triple in triples for entity in (triple.subject, triple.object)]
     # A name is an argument even when it only qualifies one. With no triple, as in most headlines, all nouns are.

@@ -1,16 +1,19 @@
-"""The people, places and things in a parsed sentence, and when two names mean the same one."""
+"""The people, places and things in a parsed sentence, and the part that each plays in it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from socialtl.lang.en.lists import phrase_lists, word_list
-from socialtl.lang.en.parsing import Parse
+from socialtl.lang.en.syntax.casing import is_common_word, is_known_name
+from socialtl.lang.en.syntax.parsing import Parse, Token
 
 _NAME_KINDS: dict[str, "EntityKind"] = {"PERSON": "person", "GPE": "place", "LOC": "place"}
 _NAME_KINDS |= dict.fromkeys(("ORG", "FAC", "EVENT", "PRODUCT", "LAW"), "name")
 _QUANTITIES = frozenset({"DATE", "TIME", "PERCENT", "MONEY", "QUANTITY", "CARDINAL", "ORDINAL"})
 _NOUNS = ("NOUN", "PROPN")
+_AT = ("in", "at", "across", "into", "on", "with", "against")
+_PARTS = ("compound", "poss", "nmod", "amod", "appos", "conj", "nummod")  # of a larger noun phrase
 # Nouns that say nothing of what a story is about.
 _VAGUE = frozenset(word_list("entities.vague"))
 _MESSENGERS = frozenset(word_list("entities.messengers"))  # in the story, but never part of it
@@ -23,6 +26,9 @@ _WORD = re.compile(r"[^\W_]+")
 _LONGEST_NAME = 6
 
 EntityKind = Literal["person", "place", "name", "thing"]
+# The main clause's subject; what that belongs to; who says so; an object, or the subject of what is said; where or
+# with whom the main clause takes place; any other mention; who reports it.
+Role = Literal["actor", "owner", "speaker", "object", "scene", "setting", "outlet"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +36,7 @@ class Entity:
     name: str  # as written
     words: tuple[str, ...]  # in lower case, and in the singular unless it is a name
     kind: EntityKind
+    role: Role = field(default="setting", compare=False)
 
     @property
     def initials(self) -> str | None:
@@ -43,16 +50,6 @@ class Entity:
         runs = [" ".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words) - size + 1)]
         return (*runs, self.initials) if self.initials else tuple(runs)
 
-    def is_alias(self, other: "Entity") -> bool:
-        """Return whether two names mean one thing, as do a name and its initials, or "oil spill" and "spill"."""
-        short, long = (self, other) if len(self.words) <= len(other.words) else (other, self)
-        if short.words == long.words or short.name.isupper():
-            return short.words in (long.words, (long.initials,))
-        if short.kind == "thing" and long.kind != "thing" and not short.name.lower().endswith(short.words[-1]):
-            return False  # "colleges" are not Dartmouth College
-        can_shorten = "person" in (short.kind, long.kind) or short.kind == "thing" or len(short.words) > 1
-        return can_shorten and long.words[-len(short.words) :] == short.words
-
 
 def entities_in(tokens: Parse) -> dict[int, Entity]:
     """Return names and noun phrases in the order of the text, each under the place of every token in it."""
@@ -63,6 +60,14 @@ def entities_in(tokens: Parse) -> dict[int, Entity]:
             while end < len(tokens) and tokens[end].entity and not tokens[end].opens_entity:
                 end += 1
             _add(found, tokens, start, end, _NAME_KINDS[token.entity])
+    for place, token in enumerate(tokens):  # the parser takes the name that opens "Trump signs bill" for a common word
+        if place in found or token.entity or token.pos == "ADJ" or not is_known_name(token.text):
+            continue
+        if _is_alone(tokens, place):
+            end = place + 1
+            while end < len(tokens) and tokens[end - 1].relation == "compound" and _is_untagged_name(tokens[end]):
+                end += 1
+            _add(found, tokens, place, end, "name")
     for head in reversed(range(len(tokens))):
         token = tokens[head]
         if head in found or token.pos not in _NOUNS or token.entity in _QUANTITIES:
@@ -74,6 +79,15 @@ def entities_in(tokens: Parse) -> dict[int, Entity]:
             proper = token.pos == "PROPN" and token.text[0].isupper() and token.relation != "compound"
             _add(found, tokens, start, head + 1, "name" if proper and token.entity != "NORP" else "thing")
     return dict(sorted(found.items()))
+
+
+def _is_untagged_name(token: Token) -> bool:
+    return token.pos == "PROPN" and token.text.istitle() and not token.entity
+
+
+def _is_alone(tokens: Parse, place: int) -> bool:
+    neighbours = (*tokens[max(place - 1, 0) : place], *tokens[place + 1 : place + 2])
+    return not any(one.pos == "PROPN" and not is_common_word(one.text) for one in neighbours)
 
 
 def _modifies(tokens: Parse, place: int, head: int) -> bool:
@@ -113,7 +127,56 @@ def _add(found: dict[int, Entity], tokens: Parse, start: int, end: int, kind: En
     words = _plain_form(tuple(_WORD.findall(spelling.replace(".", ""))), kind)
     is_name = len(name) > 1 and any(letter.isalpha() for letter in name)
     if is_name and 0 < len(words) <= _LONGEST_NAME and _MESSENGERS.isdisjoint(words):
-        found.update(dict.fromkeys(range(start, end), Entity(name, words, kind)))
+        role = _role(tokens, places, kind == "place")
+        is_first = all(one.pos == "DET" for one in tokens[: places[0]])  # a parse that makes it a setting is wrong
+        found.update(
+            dict.fromkeys(
+                range(start, end), Entity(name, words, kind, "owner" if is_first and role == "setting" else role)
+            )
+        )
+
+
+def _role(tokens: Parse, places: list[int], is_place: bool) -> Role:
+    place, is_owner = next((at for at in places if tokens[at].head not in places), places[-1]), False
+    while (token := tokens[place]).head != place and (token.relation in _PARTS or _is_of_phrase(tokens, place)):
+        is_owner |= token.relation not in ("appos", "conj", "nummod")
+        place = token.head
+    head = tokens[token.head]
+    clauses = [at for at, one in enumerate(tokens) if one.relation == "ccomp" and one.head == token.head]
+    if token.relation in ("nsubj", "nsubjpass", "ROOT") or head.relation == "agent":
+        if head.lemma == "quote" or (head.lemma == "report" and clauses):
+            return "outlet"
+        if clauses and clauses[0] < place:
+            return "speaker"
+        is_main = head.relation == "agent" or _is_main(tokens, token.head)
+        if is_main:
+            return "owner" if is_owner else "actor"
+        return "object" if _is_told(tokens, token.head) and not is_owner else "setting"
+    if token.relation in ("dobj", "dative", "attr"):
+        if head.lemma == "tell":
+            return "outlet"
+        return "object" if _is_told(tokens, token.head) and not (is_owner and is_place) else "setting"
+    governor = tokens[head.head].head if tokens[head.head].pos == "NOUN" else head.head
+    is_scene = token.relation == "pobj" and head.lemma in _AT and _is_main(tokens, governor)
+    return "scene" if is_scene else "setting"
+
+
+def _is_told(tokens: Parse, verb: int) -> bool:
+    """Return whether a clause is the main one, or what that says, promises or goes on with."""
+    while tokens[verb].relation in ("ccomp", "xcomp", "conj"):
+        verb = tokens[verb].head
+    return tokens[verb].relation == "ROOT"
+
+
+def _is_main(tokens: Parse, verb: int) -> bool:
+    """Return whether a clause has the news. In "the dam failed, police said" the first one has."""
+    return tokens[verb].relation == "ROOT" or (tokens[verb].relation == "ccomp" and verb < tokens[verb].head)
+
+
+def _is_of_phrase(tokens: Parse, place: int) -> bool:
+    token = tokens[place]
+    preposition = tokens[token.head] if token.relation == "pobj" else token
+    return preposition.relation == "prep" and preposition.lemma == "of"
 
 
 def _plain_form(words: tuple[str, ...], kind: EntityKind) -> tuple[str, ...]:

@@ -1,7 +1,6 @@
 """Fetches and loads spaCy's pipeline, and parses one text at a time so that no result depends on a batch."""
 
 import asyncio
-import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 from pydantic import Field
 
 from socialtl.errors import UsageError
+from socialtl.lang.en.syntax.casing import in_sentence_case
 from socialtl.text.caches import cached
 from socialtl.text.downloads import cached_folder
 
@@ -21,8 +21,6 @@ if TYPE_CHECKING:
 PARSED_CHARACTERS = 2_000
 _TIMEOUT_SECONDS = 600
 _CACHED_TEXTS = 2_048
-_CAPITALISED = re.compile(r"(?<=.)\b[A-Z][a-z]+\b")
-_LONG_WORD = re.compile(r"\b[A-Za-z]{4,}")
 _one_at_a_time = Lock()
 
 
@@ -70,24 +68,19 @@ class Parser:
         return self.local or str(cached_folder(name, partial(_install, self.pin), "conda-forge", "--spacy-model"))
 
 
-def _is_title_case(text: str) -> bool:
-    initials = [word[0].isupper() for word in _LONG_WORD.findall(text)]
-    return len(initials) >= 2 and sum(initials) >= 0.85 * len(initials)
-
-
 @cached(_CACHED_TEXTS)
 def _parse(text: str, parser: Parser) -> Parse:
-    # In Title Case every word is tagged as a name. Sentence case loses fewer names than that invents.
-    plain = _CAPITALISED.sub(lambda word: word[0].lower(), text) if _is_title_case(text) else text
     with _one_at_a_time:
         pipeline = parser.load()
         with pipeline.memory_zone():  # or the vocabulary keeps every word that it ever saw
-            return tuple(_token(text, token) for token in pipeline(plain))
+            return tuple(_token(text, token) for token in pipeline(in_sentence_case(text)))
 
 
 def _token(text: str, token: Any) -> Token:
-    word, entity = text[token.idx : token.idx + len(token)], (token.ent_type_, token.ent_iob_ == "B")
-    return Token(word, token.idx, token.lemma_.lower(), token.pos_, token.tag_, token.dep_, token.head.i, *entity)
+    word, tags = text[token.idx : token.idx + len(token)], (token.tag_, token.dep_, token.head.i)
+    if word != token.text:  # it is a common word, whatever the parser thinks
+        return Token(word, token.idx, token.lemma_.lower(), token.pos_.replace("PROPN", "NOUN"), *tags, "", False)
+    return Token(word, token.idx, token.lemma_.lower(), token.pos_, *tags, token.ent_type_, token.ent_iob_ == "B")
 
 
 @cache

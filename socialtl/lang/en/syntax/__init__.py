@@ -1,0 +1,1 @@
+"""What the parser finds in a sentence: its names, entities and triples."""
