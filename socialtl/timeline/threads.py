@@ -10,11 +10,13 @@ from socialtl.text.vectors import Floats, dot_rows
 from socialtl.timeline.day import DaySentences, KnownThread, Memory, Said, SentenceCandidate
 from socialtl.timeline.objective.cohesion import Cohesion, Entities
 
-_ROLE_WEIGHTS = {"actor": 1.0, "owner": 0.8, "object": 0.6, "speaker": 0.55, "scene": 0.5, "setting": 0.3, "outlet": 0}
+_ROLE_WEIGHTS = {"actor": 1.0, "owner": 0.8, "object": 0.6, "speaker": 0.55, "scene": 0.5, "setting": 0.3}
 _KIND_WEIGHTS = {"person": 1.0, "name": 0.9, "place": 0.7}
+_BESIDE_THE_STORY = {"person": tuple(_ROLE_WEIGHTS), "name": ("actor", "owner", "object"), "place": ("actor",)}
 _KNOWN_BONUS = 1.3
 _BACKDROP_SHARE = 0.25  # of the recent sentences
 _SAME_STRAND = 0.5  # the cosine with a thread's last sentence that a mere mention of its name needs
+_FAMOUS = 3  # sentences under a bare surname, after which a full name with it may well be a relative's
 _KEY_LENGTH = 8  # of an id's 12 characters. The rest tell apart those who share a surname or initials
 
 
@@ -55,8 +57,10 @@ class Threader:
 
     def attach(self, sentence: SentenceCandidate, entities: Entities, meaning: Floats, parser: Parser) -> Placed:
         """Return the thread of the sentence's most prominent name, or else one of its own with no label."""
-        text = sentence.shown.text
-        for name in sorted(names_among(entities), key=lambda name: -self._prominence(name)):
+        text, names = sentence.shown.text, sorted(names_among(entities), key=lambda name: -self._prominence(name))
+        if any(name.kind == "person" and self._is_the_story(name) for name in names):  # it is about that person
+            names = [name for name in names if name.role in _BESIDE_THE_STORY[name.kind]]
+        for name in names:
             found = None if name.is_full else in_full(name, text, (*sentence.earlier_text, text), parser)
             full, passage = found or (name, "")
             if self._carries(full, meaning) and not self._is_the_story(full):
@@ -85,7 +89,9 @@ class Threader:
             return same[0].thread.id  # the parser may take one name for a person's and then for a body's
         sharing = [(one, marks) for one, marks in known if one.thread.id.startswith(first[:_KEY_LENGTH])]
         if own.detail:
-            fitting = [one for one, marks in sharing if marks.detail in ("", own.detail)]
+            is_new = {one.thread.id: one.count < _FAMOUS or name.kind != "person" for one, _ in sharing}
+            fitting = [one for one, marks in sharing if own.detail in marks[:2] or own.short == marks.detail != ""]
+            fitting += [one for one, marks in sharing if not marks.detail and is_new[one.thread.id]]
             return fitting[0].thread.id if fitting else first[:_KEY_LENGTH] + own.detail if sharing else first
         if not sharing and not name.is_full and (name.kind == "place" or not name.is_doubtful):
             sharing = [(one, marks) for one, marks in known if marks.short == _hash(name.key)[_KEY_LENGTH:]]
@@ -94,12 +100,12 @@ class Threader:
 
     def _prominence(self, name: Name) -> float:
         bonus = _KNOWN_BONUS if self._id_of(name) in self._known else 1.0
-        return _ROLE_WEIGHTS[name.role] * _KIND_WEIGHTS[name.kind] * bonus
+        return _ROLE_WEIGHTS.get(name.role, 0) * _KIND_WEIGHTS[name.kind] * bonus
 
     def _carries(self, name: Name, meaning: Floats) -> bool:
         """Return whether the sentence is enough about the name to start or continue its thread."""
         known, is_place = self._known.get(self._id_of(name)), name.kind == "place"
-        if name.role == "outlet" or (name.is_doubtful and not known):
+        if name.role not in _ROLE_WEIGHTS or (name.is_doubtful and not known):
             return False
         if name.role in (("actor",) if is_place else ("actor", "owner", "object")):
             return True

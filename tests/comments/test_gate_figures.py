@@ -15,7 +15,7 @@ def test_each_group_has_its_share():
     comments = [comment(text, number) for number, (text, _) in enumerate(rows)]
     toxicity = {one.id: rating for one, (_, rating) in zip(comments, rows, strict=True)}
     site = Collection("site", (), (*comments, comment(RUDE, 9, editors_pick=True)), toxicity=toxicity)
-    assert shares([site], [LabelledComment("queue", CIVIL, CommentLabel(unfit=False))]) == {
+    assert shares([site], [LabelledComment("queue", CIVIL, CommentLabel(unfit=False, text=CIVIL))]) == {
         ("site", "toxic"): 0.5,
         ("site", "not toxic"): 1,
         ("site", "editors' picks"): 0,

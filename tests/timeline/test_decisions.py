@@ -64,17 +64,27 @@ def test_a_veto_by_text_reaches_titles_and_comments_that_quote_it():
     assert "Ruiz" not in everything(day)
 
 
-def test_a_subject_goes_with_the_sentence_that_its_label_came_from():
-    subjects = (Subject(id="1", label="Elena Ruiz, inquiry"), Subject(id="2", label="Port Authority"))
-    pool = replace(pool_of(NEWS, decisions=[decide("veto", sentence=id_of(INQUIRY))]), subjects=subjects)
-    assert prepare_day(pool, Settings(), load_model()).subjects == subjects[1:]
+TITLES = {"a": "Mayor orders inquiry into harbour fire", "b": "Port Authority closes main shipping channel"}
+SUBJECTS = tuple(Subject(id=name, label=title, article_id=name) for name, title in TITLES.items())
 
 
-@pytest.mark.parametrize("fields", [{"source": "Rival"}, {"genre": "sponsored"}, {"genre": "opinion"}])
-def test_a_subject_is_not_named_from_text_that_is_not_to_be_shown(fields):
-    subjects = (Subject(id="1", label="Elena Ruiz"), Subject(id="2", label=""), Subject(id="3", label="Port Authority"))
-    pool = replace(pool_of([article("a", INQUIRY, **fields), article("b", CLOSURE)]), subjects=subjects)
-    assert prepare_day(pool, Settings(unquoted_sources=("Rival",)), load_model()).subjects == subjects[2:]
+@pytest.mark.parametrize(
+    ("fields", "decisions"),
+    [
+        ({"source": "Rival"}, []),
+        ({"genre": "sponsored"}, []),
+        ({"genre": "opinion"}, []),
+        ({}, [decide("veto", sentence=TITLES["a"])]),
+    ],
+)
+def test_a_subject_is_not_named_from_text_that_is_not_to_be_shown(fields, decisions):
+    def subjects(decisions=(), **fields):
+        articles = [article("a", INQUIRY, title=TITLES["a"], **fields), article("b", CLOSURE, title=TITLES["b"])]
+        pool = replace(pool_of(articles, decisions=decisions), subjects=SUBJECTS)
+        return prepare_day(pool, Settings(unquoted_sources=("Rival",)), load_model()).subjects
+
+    assert subjects() == SUBJECTS
+    assert subjects(decisions, **fields) == SUBJECTS[1:]
 
 
 def test_a_correction_beats_the_wire_copy_that_still_has_the_mistake():
@@ -99,7 +109,10 @@ def test_a_vetoed_article_takes_its_copies_and_their_comments():
     [vetoed], [untouched] = (compose_days(articles, comments, own) for own in ([decide("veto", article="a")], []))
     assert vetoed.entry == entry_of(articles[2:])
     assert {one.article_id for one in vetoed.notes.runners_up} <= {"b"}
-    assert vetoed.memory == untouched.memory  # so no later day changes
+    assert vetoed.memory.summaries == untouched.memory.summaries  # so no later day's choice changes
+    assert [(one.thread.id, one.days) for one in vetoed.memory.threads] == [
+        (one.thread.id, one.days) for one in untouched.memory.threads
+    ]
 
 
 def test_a_vetoed_phrase_is_nowhere():

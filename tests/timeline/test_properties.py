@@ -54,7 +54,6 @@ def test_limits_and_vetoes_always_hold_and_a_freeze_changes_nothing(seed):
             assert {one.thread for one in entry.sentences} == {thread.id for thread in entry.threads}
             paired = [one.sentence_id for one in entry.comments if one.sentence_id]
             assert len(set(paired) & {one.id for one in entry.sentences}) == len(paired)
-            assert all(labels)
     if first := days[0].entry:
         freeze = decide("freeze", day=DAY, keeps=Kept.of(first))
         frozen = compose_days(articles, comments, [*decisions, freeze], words=words, shortlist=2)

@@ -182,7 +182,8 @@ def test_memory_is_bounded_and_forgets_a_change():
     later = [article(place, f"{place} closed its {things[day]}.", day=day + 1) for day, place in enumerate(places)]
     first, second = (compose_days([article("a", text), *later]) for text in (FIRE, INQUIRY))
     assert first[1].memory != second[1].memory
-    assert first[-1].memory == second[-1].memory
+    assert first[-1].memory.summaries == second[-1].memory.summaries
+    assert not first[-1].memory.threads[0].days  # an idle thread keeps only what is needed to know it again
     assert len(first[-1].memory.summaries) == LOOK_BACK
 
 

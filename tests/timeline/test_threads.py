@@ -100,6 +100,15 @@ def test_a_name_that_the_parser_misses_is_taken_whole():
     assert "Deepwater Horizon" in [one.name for one in entities_of(text, "", load_model().parser(Settings()))]
 
 
+@pytest.mark.parametrize(
+    "names", [("Akbar Hashemi Rafsanjani", "Hashemi Rafsanjani"), ("Ayatollah Ali Khamenei", "Ali Khamenei")]
+)
+def test_a_title_or_a_first_name_that_is_left_off_makes_no_second_thread(names):
+    for one, other in (names, names[::-1]):
+        first, second = threads(f"{one} sacked a governor.", f"{other} lifted the emergency law.")
+        assert first.id == second.id
+
+
 def test_a_short_name_of_a_body_continues_its_thread():
     first, second = threads("Lehman Brothers filed for bankruptcy.", "Lehman sacked 5,000 workers in a day.")
     assert second == first
@@ -186,3 +195,21 @@ def test_a_frozen_thread_takes_the_corrected_name():
     arrest = "Police arrested Jonas Vik on suspicion of arson."
     frozen = decide("freeze", day=DAY, keeps=Kept.of(compose_days([article("a0", arrest)])[0].entry))
     assert [one.label for one in threads(arrest.replace("Jonas", "Jonah"), decisions=[frozen])] == ["Jonah Vik"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Elena Ruiz, the former head of the Port Authority, was charged with fraud.",
+        "A judge has charged the former Port Authority chief Elena Ruiz with fraud.",
+        "Elena Ruiz arrived in Lisbon for her trial.",
+    ],
+)
+def test_news_of_the_storys_own_person_does_not_fall_to_a_job_title_or_a_place(text):
+    assert not threads(text, event={"keywords": ("Elena Ruiz",)})[0].label
+
+
+def test_a_relative_does_not_take_over_a_famous_surname():
+    days = ["Merkel closed the schools.", "Merkel banned large gatherings.", "Merkel sacked her health minister."]
+    first, *_, relative, last = threads(*days, "Jonas Merkel caught the virus.", "Merkel reopened the borders.")
+    assert relative.id != first.id and (last.id, last.label) == (first.id, "Merkel")

@@ -27,8 +27,8 @@ _LONGEST_NAME = 6
 
 EntityKind = Literal["person", "place", "name", "thing"]
 # The main clause's subject; what that belongs to; who says so; an object, or the subject of what is said; where or
-# with whom the main clause takes place; any other mention; who reports it.
-Role = Literal["actor", "owner", "speaker", "object", "scene", "setting", "outlet"]
+# with whom the main clause takes place; any other mention; who reports it; part of a person's title.
+Role = Literal["actor", "owner", "speaker", "object", "scene", "setting", "outlet", "title"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,6 +141,9 @@ def _role(tokens: Parse, places: list[int], is_place: bool) -> Role:
     while (token := tokens[place]).head != place and (token.relation in _PARTS or _is_of_phrase(tokens, place)):
         is_owner |= token.relation not in ("appos", "conj", "nummod")
         place = token.head
+        is_part = token.relation not in ("appos", "conj", "poss") and tokens[places[-1]].entity != "PERSON"
+        if is_part and place not in places and _describes_a_person(tokens, place):
+            return "title"
     head = tokens[token.head]
     clauses = [at for at, one in enumerate(tokens) if one.relation == "ccomp" and one.head == token.head]
     if token.relation in ("nsubj", "nsubjpass", "ROOT") or head.relation == "agent":
@@ -159,6 +162,13 @@ def _role(tokens: Parse, places: list[int], is_place: bool) -> Role:
     governor = tokens[head.head].head if tokens[head.head].pos == "NOUN" else head.head
     is_scene = token.relation == "pobj" and head.lemma in _AT and _is_main(tokens, governor)
     return "scene" if is_scene else "setting"
+
+
+def _describes_a_person(tokens: Parse, noun: int) -> bool:
+    """Return whether a noun stands beside a person's name, as "head" does in "Jo Kerr, the head of the IMF"."""
+    beside = [one for one in tokens if one.head == noun and one.relation == "appos"]
+    beside += [tokens[tokens[noun].head]] if tokens[noun].relation in ("appos", "compound", "nmod") else []
+    return any(one.entity == "PERSON" for one in (tokens[noun], *beside))
 
 
 def _is_told(tokens: Parse, verb: int) -> bool:

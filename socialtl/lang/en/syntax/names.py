@@ -13,6 +13,7 @@ from socialtl.text.phrases import folded, phrase_pattern
 _WORD = re.compile(r"[^\W_]+")
 _SAME_NAMES = {one: name for name, rest in phrase_lists("names").items() for one in rest}
 _PARTICLES = frozenset(word_list("entities.particles"))
+_HONORIFICS = frozenset(word_list("entities.honorifics"))
 _COMPANY_FORMS = frozenset(word_list("entities.company_forms"))
 _NO_NAMES = frozenset(word_list("entities.no_names"))
 _TRIMMED = re.compile(r"^(?:pro|anti|ex)-|^\w+day (?=[A-Z])| (?:yesterday|today|tonight|last \w+)$")
@@ -46,7 +47,7 @@ class Name:
     key: str  # a surname, a long name's initials, or else all its words
     whole: str  # all its words, in any order
     detail: str = ""  # a given name, or the words behind the initials
-    short: str = ""  # the key of an acronym or of a first word that it may go by
+    short: str = ""  # the key of an acronym, a first word or a middle name that it may go by
 
     @property
     def is_full(self) -> bool:
@@ -65,6 +66,8 @@ class Name:
         text = _TRIMMED.sub("", text)
         written = " ".join(_WORD.findall(re.sub(r"[.'`]", "", folded(text))))
         words = [word for word in _SAME_NAMES.get(written, written).split() if word not in _PARTICLES]
+        while len(words) > 2 and words[0] in _HONORIFICS:
+            words, kind = words[1:], "person"
         while len(words) > 1 and words[-1] in _COMPANY_FORMS:
             words.pop()
         acronym = "".join(word[0] for word in words)
@@ -77,7 +80,9 @@ class Name:
         is_personal = kind == "name" and len(words) == 2 and not any(map(is_common_word, text.split()))  # by its looks
         if len(words) == 1 or kind == "person" or is_personal:
             surname = len(_WORD.findall(text.split()[-1])) if "-" in text and len(words) > 2 else 1
-            return cls(text, kind, role, sounds[-1], whole, sounds[0] * (len(words) > surname), sounds[0] * is_personal)
+            middle = sounds[-2] if len(words) > surname + 1 and len(words[-2]) > 1 else ""
+            given = sounds[0] * (len(words) > surname)
+            return cls(text, kind, role, sounds[-1], whole, given, sounds[0] if is_personal else middle)
         if len(words) < _INITIALS:
             return cls(text, kind, role, whole, whole, short=sounds[0] if kind == "name" or " of " in text else "")
         return cls(text, kind, role, "".join(word[0] for word in words[:_INITIALS]), whole, whole, _sound(acronym))
