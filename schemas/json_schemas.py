@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from socialtl.records import limits
-from socialtl.records.control import TARGETS, Decision, Event, Fingerprint, Seal
+from socialtl.records.control import TARGETS, Decision, Edit, Event, Fingerprint, Seal
 from socialtl.records.fields import LISTED
 from socialtl.records.items import Article, ArticleStatus, Comment, CommentStatus, Notice
 from socialtl.records.outputs import CommentScore, DayNotes, DeadLetter, Entry, Overview, SentenceScore
@@ -110,6 +110,9 @@ def _notice(kind, statuses):
 
 def _control():
     event, decision = _read(Event) | _absent("action"), _read(Decision)
+    decision["dependentSchemas"] = {
+        "action": {"if": {"properties": {"action": {"const": "approve"}}}, "then": _given("event", "day", "draft")}
+    }
     whole_event = {"allOf": [_given("event"), *map(_absent, TARGETS)]}
     whole_event["propertyNames"] = {"enum": list(decision["properties"])}  # another field may be a mistyped target
     whole_event["additionalProperties"] = {"not": _NULL}
@@ -120,7 +123,7 @@ def _control():
     for schema in exported.values():
         schema["required"].append("type")
     parts = decision.pop("$defs") | exported["Seal"].pop("$defs")
-    return _one_or_several({"Event": event, "Decision": decision, **exported}, parts)
+    return _one_or_several({"Event": event, "Decision": decision, "Edit": _read(Edit), **exported}, parts)
 
 
 def _one_or_several(records, parts=None):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from socialtl.engine.engine import Engine
     from socialtl.errors import BadRecordError, SocialtlError, UsageError
     from socialtl.model_file import load_model
-    from socialtl.records import Article, Change, Comment, Decision, Entry, Event, Notice, Record, parse_record
+    from socialtl.records import Article, Change, Comment, Decision, Edit, Entry, Event, Notice, Record, parse_record
     from socialtl.settings import Settings
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Change",
     "Comment",
     "Decision",
+    "Edit",
     "Engine",
     "Entry",
     "Event",

@@ -51,6 +51,11 @@ class Review(NamedTuple):
         prefix = {"held": "held for an editor", "refused": "kept out by the gate"}.get(self.outcome)
         return prefix and f"{prefix}: {self.reason}"
 
+    @property
+    def warning(self) -> str | None:
+        """The obstacle, if it names something against the comment. It outranks any other reason to leave that out."""
+        return None if self.reason == _UNPROVEN else self.obstacle
+
 
 @dataclass
 class CommentText:

@@ -102,6 +102,13 @@ class Engine:
         self._states.forget_erased()
         return changes
 
+    def tidy(self, days_kept: int) -> None:
+        """Move all but the latest days' items to disk, and empty the caches of erased text. No result changes."""
+        for state in self.states():
+            for day in sorted(state.day_index.in_memory)[:-days_kept]:
+                state.day_index.page_out(day)
+        self._states.forget_erased()
+
     def states(self) -> list[EventState]:
         return [state for state in self._states if self._only in (None, state.event.id)]
 
@@ -114,6 +121,10 @@ class Engine:
     def entries(self) -> list[Entry]:
         """Return the entries as of the last `advance`, by event and day."""
         return [entry for state in self.states() for entry in state.entries()]
+
+    def drafts(self) -> list[Entry]:
+        """Return the drafts that wait for approval, by event and day. A blank one would withdraw its day."""
+        return [one.draft for state in self.states() for _, one in sorted(state.published.notes.items()) if one.draft]
 
     def held(self) -> dict[tuple[str, date], tuple[RunnerUp, ...]]:
         """Return the comments that wait for an editor, by event and day."""
@@ -142,3 +153,5 @@ def _settle(state: EventState, progress: Progress | None, spread: ParallelMap) -
             yield from changes
         if progress:
             progress(max(total - len(fold.stale), 0), total)
+    while (presented := state.present_next()) is not None:
+        yield from presented

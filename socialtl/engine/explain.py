@@ -2,18 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
 
 from socialtl.analysis import Sentence, is_news
-from socialtl.editorial import Rules, sentence_id
+from socialtl.editorial import Rules, article_hash, read_fingerprint, sentence_id
 from socialtl.engine.event.state import EventState
 from socialtl.model import Model
 from socialtl.records import Comment, Decision
 from socialtl.settings import Settings
 from socialtl.text.phrases import folded, holds_phrase
-from socialtl.timeline.explain import VETOED, DayExplainer, Explanation
+from socialtl.timeline.explain import VETOED, DayExplainer, Explanation, as_clause
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,13 @@ class Question:
     def is_open(self) -> bool:
         return not (self.sentence or self.comment or self.article or self.phrase)
 
+    def may_be_in(self, article_id: str) -> bool:
+        """Return whether the article could have a sentence that is asked about, without reading it."""
+        mark = read_fingerprint(self.sentence).article if self.sentence else None
+        if self.is_open or self.phrase or mark == b"":
+            return True
+        return article_id == self.article or mark == article_hash(article_id)
+
     def names_sentence(self, sentence: Sentence) -> bool:
         if self.sentence and Rules.matches_sentence(Decision(action="veto", sentence=self.sentence), sentence):
             return True
@@ -41,20 +48,51 @@ class Question:
 
 def explain_event(state: EventState, question: Question, settings: Settings, model: Model) -> Iterator[Explanation]:
     """Yield an explanation of each item that the question names. The event's entries must be up to date."""
+    days = {item.id: entry.day for entry in state.published.entries.values() for item in entry.items}
+    for chosen in _as_chosen(state, question, settings, model):
+        one = chosen if chosen.type == "article" else _as_published(chosen, days.get(chosen.id), state)
+        yield replace(one, in_words=_in_words(one))
+
+
+def _as_published(one: Explanation, shown_on: date | None, state: EventState) -> Explanation:
+    """Return the explanation of what readers see, which edits and review can make differ from what was chosen."""
+    notes = state.published.notes.get(one.day) if one.day else None
+    is_drafted = notes and notes.draft and any(item.id == one.id for item in notes.draft.items)
+    if shown_on and shown_on != one.day:
+        return replace(one, shown=True, day=shown_on, reason="an editor has moved it to this day")
+    if not (notes and notes.unedited) or one.shown == bool(shown_on):
+        return one
+    if shown_on:
+        return replace(one, shown=True, reason="an editor has approved it, although the next draft leaves it out")
+    waits = "it is in a draft that waits for approval"
+    return replace(
+        one, shown=False, reason=waits if is_drafted else "an editor has moved it, or another into its place"
+    )
+
+
+def _in_words(one: Explanation) -> str:
+    clause = as_clause(one.reason)
+    if one.type == "article":
+        return f"{clause[0].upper()}{clause[1:]}."
+    return f"This {one.type} is {'shown' if one.shown else 'not shown'} because {clause}."
+
+
+def _as_chosen(state: EventState, question: Question, settings: Settings, model: Model) -> Iterator[Explanation]:
     event, entries = state.event.id, state.published.entries.values()
     shown = {one.id for entry in entries for one in entry.sentences} if question.is_open else set()
     featured = {one.id for entry in entries for one in entry.comments} if question.is_open else set()
 
     @cache
     def explainer(day: date) -> DayExplainer | None:
-        pool = state.pool(day)
-        entry = state.published.entries.get(day)
+        pool, entry = state.pool(day), state.published.unedited(day)
         sealed = {one.id for one in (entry.items if entry else ())} if state.seals.get(day) else None
-        return DayExplainer(pool, state.days.fold.before(day), settings, model, sealed) if pool else None
+        return DayExplainer(pool, state.memory_before(day), settings, model, sealed) if pool else None
 
     if question.article:
         yield from _article(state, question.article)
-    sentences = (one for article in state.articles() for one in article.sentences if question.day in (None, one.day))
+    members = (one.article_id for one in state.verdicts() if one.accepted and question.may_be_in(one.article_id))
+    articles = filter(None, map(state.day_index.analysed_by_id, members))
+    sentences = (one for article in articles for one in article.sentences if question.day in (None, one.day))
     asked = (one for one in sentences if question.names_sentence(one) or (shown and sentence_id(one) in shown))
     for sentence in sorted(asked, key=lambda one: one.day):
         in_time = abs((sentence.published - sentence.day).days) <= settings.settle_days
@@ -63,8 +101,11 @@ def explain_event(state: EventState, question: Question, settings: Settings, mod
         else:
             reason = _OUTSIDE if in_time else _TOO_FAR
             yield Explanation(type="sentence", event=event, day=sentence.day, id=sentence_id(sentence), reason=reason)
-    days = sorted(state.days.volumes) if question.comment or question.phrase or featured else []
-    pools = (pool for when in days if question.day in (None, when) and (pool := state.pool(when)))
+    held = state.store.comment(question.comment) if question.comment else None
+    days = {state.day_index.home_of(held)} if held else set()
+    if question.phrase or featured:
+        days.update(state.day_index.article_days(), state.day_index.comment_days())
+    pools = (pool for when in sorted(days) if question.day in (None, when) and (pool := state.pool(when)))
     found = False
     for when, comment in ((pool.day, one.comment) for pool in pools for one in pool.comments):
         if (question.names_comment(comment) or comment.id in featured) and (day := explainer(when)):
@@ -72,8 +113,8 @@ def explain_event(state: EventState, question: Question, settings: Settings, mod
             yield day.comment(comment)
     if question.comment and state.store.is_down("comment", question.comment):
         yield Explanation(type="comment", event=event, id=question.comment, reason=_REMOVED)
-    elif question.comment and not found and not question.day and state.store.get("comment", question.comment):
-        yield Explanation(type="comment", event=event, id=question.comment, reason=_NO_HOME)
+    elif held and not found and not question.day:
+        yield Explanation(type="comment", event=event, id=held.id, reason=_NO_HOME)
 
 
 def _article(state: EventState, name: str) -> Iterator[Explanation]:
@@ -98,7 +139,7 @@ def _holds(text: str, phrase: str | None) -> bool:
     return bool(phrase and holds_phrase(folded(text), phrase))
 
 
-_TOO_FAR = "its news is of a day that is more than `settle_days` from its article's"
+_TOO_FAR = "it tells of a day that is too far from its article's"
 _OUTSIDE = "its day is outside the event's start and end"
 _REMOVED = "taken down, or waiting for moderation"
 _NO_HOME = "its article is not in the event, or it is not yet published, or came after its day had settled"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cache
 
 from socialtl.analysis import analyse_in_utc
 from socialtl.editorial import Rules, article_hash, read_fingerprint
@@ -76,7 +77,7 @@ def effect_of_clear(clear: Decision, control: Iterable[Version[Record]]) -> tupl
             for decisions in (after,) if record == clear else (before, after):
                 decisions.add(Version(stored, arrival))
     scopes = [clear.event] if clear.event else sorted({one.event or "" for one, _ in after})
-    was, now = ([one for scope in scopes for one in decisions.in_force(scope or None)] for decisions in (before, after))
+    was, now = ([one for scope in scopes for one in decisions.standing(scope or None)] for decisions in (before, after))
     return [one for one in dict.fromkeys(was) if one not in now], list(dict.fromkeys(now))
 
 
@@ -89,11 +90,11 @@ class Audit:
 
 def audit(decisions: Sequence[Decision], states: Sequence[EventState], control: Decisions) -> Iterator[Audit]:
     """Yield each decision's standing. One in an event that does not exist can be in force, and matches nothing."""
-    held = {state.event.id: set(state.policy.rules.decisions) for state in states}
+    standing = cache(lambda event: set(control.standing(event)))
     for decision in decisions:
         concerned = [state for state in states if decision.event in (None, state.event.id)]
-        scopes = [held[state.event.id] for state in concerned] or [set(control.in_force(decision.event))]
-        in_force = any(without_name(decision) in scope for scope in scopes)
+        scopes: list[str | None] = [state.event.id for state in concerned] or [decision.event]
+        in_force = any(without_name(decision) in standing(scope) for scope in scopes)
         matches = None if decision.action == "erase" else sum(_count_matches(decision, state) for state in concerned)
         yield Audit(decision, in_force, matches)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from socialtl.editorial import FingerprintIndex, pieces_of
 from socialtl.engine.seals.store import without_erased
 from socialtl.engine.store import ItemStore, notice_of, split_control, without_name
-from socialtl.records import Article, Comment, Decision, Event, Fingerprint, Item, Record, Seal, Version
+from socialtl.records import Article, Comment, Decision, Edit, Event, Fingerprint, Item, Record, Seal, Version
 from socialtl.records.items import FINAL
 
 
@@ -28,6 +28,9 @@ def purged(versions: Iterable[Version[Record]]) -> Iterator[Record]:
             store.put(Version(record, arrival))
     erased = FingerprintIndex(one for one in control.fingerprints if control.is_erased(None, "article", one.article))
     yield from sorted(control.fingerprints, key=lambda one: (one.article, one.sentences))
+    for event in control.edits.events():
+        control.scrub_edits(event)
+        yield from control.edits.of(event)
     for record, _ in ordered:
         match record:
             case Article() | Comment() if record.status in FINAL:
@@ -41,5 +44,5 @@ def purged(versions: Iterable[Version[Record]]) -> Iterator[Record]:
                 yield replace(record, seeds=seeds)
             case Seal():
                 yield without_erased(record, store)
-            case _ if not isinstance(record, Fingerprint):
+            case _ if not isinstance(record, Fingerprint | Edit):
                 yield record

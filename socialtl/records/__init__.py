@@ -2,7 +2,7 @@
 
 from socialtl.records.changes import Change
 from socialtl.records.codec import Kind, Record, dump_record, parse_record
-from socialtl.records.control import Decision, Event, Fingerprint, Kept, Seal
+from socialtl.records.control import Decision, Edit, Event, Fingerprint, Kept, Seal
 from socialtl.records.items import Article, Comment, Item, Notice
 from socialtl.records.outputs import (
     DayNotes,

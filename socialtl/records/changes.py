@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
+from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
 from socialtl.records.control import Seal
@@ -46,4 +47,38 @@ def differences(before: Iterable[Entry], after: Iterable[Entry]) -> Iterator[Dif
 
 
 def _texts(entry: Entry | None) -> list[str]:
-    return [*(one.text for one in entry.sentences), *(one.text for one in entry.comments)] if entry else []
+    return [one.text for one in entry.items] if entry else []
+
+
+class Line(NamedTuple):
+    """One thing that a reader sees in an entry."""
+
+    kind: Literal["Headline", "Note", "Subject", "Thread", "Sentence", "Correction", "Comment"]
+    text: str
+    detail: tuple[str | None, ...] = ()  # what else would change the page: a credit, a link or a pairing
+
+
+def lines_of(entry: Entry | None) -> list[Line]:
+    """Return what readers see, in order. Two entries with the same lines need no second approval."""
+    if not entry:
+        return []
+    lines = [Line("Headline", entry.headline or "", (entry.headline_by,)), Line("Note", entry.note or "")]
+    lines += [Line("Subject", one.label) for one in entry.subjects]
+    labels = {one.id: one.label for one in entry.threads}
+    for one in entry.sentences:
+        lines.append(Line("Thread", labels.get(one.thread, ""), (one.thread,)))
+        lines.append(Line("Sentence", one.text, (one.source, one.title, one.url)))
+        lines.append(Line("Correction", one.correction or ""))
+    lines += [Line("Comment", one.text, (one.author, one.sentence_id)) for one in entry.comments]
+    return [line for line in lines if line.text]
+
+
+def changed_lines(before: Entry | None, after: Entry | None) -> list[tuple[Literal["-", "+"], Line]]:
+    """Return the lines that go and those that come. One that only moves does both."""
+    old, new = lines_of(before), lines_of(after)
+    changed: list[tuple[Literal["-", "+"], Line]] = []
+    for change, *spans in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if change != "equal":
+            changed += [("-", line) for line in old[spans[0] : spans[1]]]
+            changed += [("+", line) for line in new[spans[2] : spans[3]]]
+    return changed

@@ -12,15 +12,15 @@ from pydantic import TypeAdapter, ValidationError
 from socialtl.errors import BadRecordError
 from socialtl.lang import html_to_text
 from socialtl.records import limits
-from socialtl.records.control import TARGETS, Decision, Event, Fingerprint, Seal
+from socialtl.records.control import TARGETS, Decision, Edit, Event, Fingerprint, Seal
 from socialtl.records.fields import EVENT_ID_PATTERN, lower_case
 from socialtl.records.items import HIDING, Article, ArticleStatus, Comment, CommentStatus, Notice, author_key
 
-Record = Article | Comment | Notice | Event | Decision | Seal | Fingerprint
+Record = Article | Comment | Notice | Event | Decision | Edit | Seal | Fingerprint
 Kind = Literal["article", "comment", "control"]
 
 _VALIDATORS = {shape: TypeAdapter(shape).validator for shape in get_args(Record)}
-_SHAPES = {shape.__name__.lower(): shape for shape in (Article, Comment, Event, Decision, Seal, Fingerprint)}
+_SHAPES = {shape.__name__.lower(): shape for shape in (Article, Comment, Event, Decision, Edit, Seal, Fingerprint)}
 _STATUSES = {"article": get_args(ArticleStatus), "comment": get_args(CommentStatus)}
 _CONTACT = re.compile(r"\S@[\w-]+\.\w|^\d{1,3}(?:\.\d{1,3}){3}$|^(?:[\da-fA-F]{0,4}:){3,7}[\da-fA-F]{0,4}$")
 _IDS = ("id", "article_id", "parent_id", "author_id")
@@ -29,7 +29,7 @@ _WHOLLY_HTML = re.compile(r"\s*<(?:p|div|article|section|h[1-6]|figure)[ >]|\s*<
 _LARGEST_INTEGER = 2**63
 _STRING_OR_LONG_INTEGER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?<![\d.eE+-])(-?\d{19,}+)(?![.eE])')
 _SEAL_BYTES = limits.MESSAGE_BYTES + 100_000  # the largest entry, and its basis
-_DEFINING = frozenset(Event.__slots__) - {"type", "id", "title", "updated", "given"}
+_DEFINING = frozenset(Event.__slots__) - {"type", "id", "title", "by", "updated", "given"}
 _OF_OTHER_RECORDS = frozenset({"status", "embargoed", "text", "html", "article_id", *TARGETS})
 
 
@@ -70,6 +70,9 @@ def parse_record(value: Any, kind: Kind = "article", dropped: Counter[str] | Non
     named = fields["type"] = fields.get("type") or (_control_type(fields) if kind == "control" else kind)
     if named == "decision":
         _check_scope(value, fields)
+    elif named == "edit" and (unknown := sorted(fields.keys() - Edit.__slots__)):  # it would pass for a withdrawal
+        if fields.keys().isdisjoint(("text", "sentences", "into", "hidden", "article")):
+            raise BadRecordError(f"the edit changes nothing, and its field `{unknown[0]:.40}` is unknown")
     elif named == "event":
         fields["given"] = [name for name in Event.__slots__ if value.get(name) is not None]
     try:
@@ -88,6 +91,8 @@ def _control_type(fields: dict[str, Any]) -> str:
     """Return the type of a record on the control topic that names none. A takedown must not pass for an event."""
     if "action" in fields:
         return "decision"
+    if "part" in fields and "event" in fields:
+        return "edit"
     if not (foreign := sorted(fields.keys() & _OF_OTHER_RECORDS)):
         return "event"
     if fields.keys() & _DEFINING:
@@ -163,9 +168,9 @@ def _shape_of(fields: dict[str, Any]) -> type:
             if not has_content:
                 raise BadRecordError("an article needs `text`, `html` or `title`")
             return Article
-        case "event" | "decision" | "seal" | "fingerprint" as name:
+        case "event" | "decision" | "edit" | "seal" | "fingerprint" as name:
             return _SHAPES[name]
-    raise BadRecordError("type: must be article, comment, event or decision")
+    raise BadRecordError("type: must be article, comment, event, decision or edit")
 
 
 def _is_notice(fields: dict[str, Any], has_content: bool) -> bool:

@@ -1,23 +1,35 @@
-"""Event definitions, editors' decisions, and the two records that workers write: seals and fingerprints."""
+"""Event definitions, editors' decisions and edits, and the two records that workers write: seals and fingerprints."""
 
 from dataclasses import dataclass, field, fields, replace
-from datetime import date
+from datetime import UTC, date
 from hashlib import sha256
 from typing import Annotated, Literal
 from zoneinfo import ZoneInfo
 
+import orjson
 from pydantic import Field, StringConstraints
 from pydantic.json_schema import SkipJsonSchema
 
 from socialtl.records import limits
-from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, ZoneName
-from socialtl.records.items import lenient
+from socialtl.records.fields import ANY_CASE, LISTED, Body, EventId, Id, Line, Time, VersionLabel, ZoneName
+from socialtl.records.items import author_key, lenient
 from socialtl.records.outputs import ENTRY_SCHEMA, Chosen, Entry, Subject, Thread, Volume
-from socialtl.records.times import FIRST_YEAR, LAST_YEAR, day_of, parse_moment
+from socialtl.records.times import FIRST_YEAR, LAST_YEAR, day_of, instant_of, parse_moment
 
-Action = Literal["pin", "veto", "clear", "freeze", "erase"]
+Action = Literal["pin", "veto", "clear", "freeze", "erase", "approve"]
+Endable = Literal["pin", "veto", "freeze", "approve"]
 Day = Annotated[date, Field(ge=date(FIRST_YEAR, 1, 1), le=date(LAST_YEAR, 12, 31))]
 TARGETS = ("sentence", "comment", "article", "author", "phrase", "day")
+Part = Literal["headline", "note", "order", "sentence", "thread", "subject"]
+_EDITED = {  # the field that an edit of each part needs, and then those that it may have
+    "headline": ("day", "text", "article"),
+    "note": ("day", "text"),
+    "order": ("day", "sentences"),
+    "sentence": ("id", "day", "article", "thread"),
+    "thread": ("id", "text", "into", "hidden"),
+    "subject": ("id", "text", "into", "hidden"),
+}
+_EDITABLE = sorted({name for names in _EDITED.values() for name in names})
 
 
 @lenient
@@ -35,7 +47,9 @@ class Event:
     start: Time | None = None
     end: Time | None = None
     comments: Annotated[Literal["auto", "picked", "off"], ANY_CASE] = "auto"
+    review: bool = False
     archived: bool = False
+    by: Line | None = None
     updated: Time | None = None
     # The fields that its author wrote, if it was parsed. It is never stored or sent.
     given: SkipJsonSchema[tuple[str, ...] | None] = field(default=None, compare=False, repr=False)
@@ -55,7 +69,7 @@ class Event:
 
     def over(self, stored: "Event") -> "Event":
         """Return the stored definition with the fields that this one gives."""
-        names = [one.name for one in fields(self) if self.given is None or one.name in (*self.given, "updated")]
+        names = [one.name for one in fields(self) if self.given is None or one.name in (*self.given, "by", "updated")]
         return replace(stored, **{name: getattr(self, name) for name in names})
 
     def covers(self, day: date) -> bool:
@@ -108,7 +122,9 @@ class Decision:
     phrase: Id | None = None
     day: Day | None = None
     keeps: Kept | None = None
-    ends: Annotated[Literal["pin", "veto", "freeze"], ANY_CASE] | None = None  # narrows a clear to one action
+    draft: Entry | None = None  # what an approval is of, with a hash in the place of each text
+    ends: Annotated[Endable, ANY_CASE] | None = None  # narrows a clear to one action
+    undoes: Id | None = None  # narrows a clear to the decision with this `key`
     by: Line | None = None
     reason: Line | None = None
     updated: Time | None = None
@@ -123,12 +139,71 @@ class Decision:
             raise ValueError("a freeze needs an event, and takes no other target than a day")
         if self.action == "freeze" and self.day and self.keeps is None:
             raise ValueError("a freeze of a day needs `keeps`, the ids of what it keeps")
+        if self.action == "approve" and not (self.event and self.day and self.draft):
+            raise ValueError("an approval needs `event`, `day` and the `draft` that `build --drafts` gives")
+        if self.undoes and not (self.action == "clear" and self.ends):
+            raise ValueError("`undoes` goes with a clear that has `ends`")
+        _check_entry(self.draft, self)
+
+    @property
+    def key(self) -> str:
+        """A hash that tells this decision from others on its target."""
+        time = instant_of(self.updated, UTC).timestamp() if self.updated else None
+        kind, value = self.target
+        parts = self.action, self.event, kind, author_key(value) if kind == "author" else value, self.by, time
+        return sha256(orjson.dumps(parts)).hexdigest()[:16]
+
+    @property
+    def is_of_review(self) -> bool:
+        return "approve" in (self.action, self.ends)
 
     @property
     def target(self) -> tuple[str, str]:
         """The kind of target and its value, such as ("comment", "c17")."""
         name = next((name for name in TARGETS if getattr(self, name)), "event")
         return name, str(getattr(self, name))
+
+
+@lenient
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Edit:
+    """An editor's change to one part of a timeline. The newest counts, and one that gives nothing withdraws it."""
+
+    type: Literal["edit"] = "edit"
+    event: EventId
+    part: Annotated[Part, ANY_CASE]
+    day: Day | None = None  # for a sentence, the day to which it moves
+    id: Id | None = None  # of a sentence, thread or subject
+    text: Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.NOTE_CHARACTERS)] | None = None
+    article: Id | None = None  # that a sentence is from, or that a headline comes down with
+    sentences: Annotated[tuple[Id, ...], Field(max_length=limits.ORDERED_SENTENCES), LISTED] = ()
+    thread: Id | None = None  # that a moved sentence is on
+    into: Id | None = None  # the thread or subject that this one joins
+    hidden: bool = False
+    by: Line | None = None
+    reason: Line | None = None
+    updated: Time | None = None
+    version: VersionLabel | None = None
+
+    def __post_init__(self) -> None:
+        needed, *optional = _EDITED[self.part]
+        if not getattr(self, needed):
+            raise ValueError(f"an edit of a {self.part} needs `{needed}`")
+        if stray := [name for name in _EDITABLE if getattr(self, name) and name not in (needed, *optional)]:
+            raise ValueError(f"an edit of a {self.part} takes no `{stray[0]}`")
+        if self.part == "sentence" and self.day and not self.article:
+            raise ValueError("to move a sentence, give its `article` too")
+        if self.part != "note" and len(self.text or "") > limits.HEADLINE_CHARACTERS:
+            raise ValueError(f"text: a headline or label has at most {limits.HEADLINE_CHARACTERS} characters")
+
+    @property
+    def target(self) -> tuple[str, str]:
+        """The part and its day or id. Edits with one target are versions of one record."""
+        return self.part, str(self.id or self.day)
+
+    @property
+    def is_withdrawal(self) -> bool:
+        return not (self.text or self.sentences or self.into or self.hidden or (self.id and self.day))
 
 
 @lenient
@@ -151,12 +226,16 @@ class Seal:
     chosen: tuple[Chosen, ...] | None = None  # what later days remember, if that is not the entry's sentences
 
     def __post_init__(self) -> None:
-        if self.entry and (self.entry.event, self.entry.day) != (self.event, self.day):
-            raise ValueError("the entry is of another event or day than its seal")
-        if self.entry and self.entry.schema > ENTRY_SCHEMA:
-            raise ValueError(f"the entry has schema {self.entry.schema}: upgrade socialtl to read it")
-        for sentence in self.entry.sentences if self.entry else ():
-            parse_moment(sentence.published)
+        _check_entry(self.entry, self)
+
+
+def _check_entry(entry: Entry | None, holder: Decision | Seal) -> None:
+    if entry and (entry.event, entry.day) != (holder.event, holder.day):
+        raise ValueError(f"the entry is of another event or day than its {holder.type}")
+    if entry and entry.schema > ENTRY_SCHEMA:
+        raise ValueError(f"the entry has schema {entry.schema}: upgrade socialtl to read it")
+    for sentence in entry.sentences if entry else ():
+        parse_moment(sentence.published)
 
 
 @lenient

@@ -9,6 +9,9 @@ ID_CHARACTERS = 1_000
 TAGS = 100
 KEYWORDS = 1_000
 SEEDS = 16
+HEADLINE_CHARACTERS = 200  # that an editor writes
+NOTE_CHARACTERS = 2_000
+ORDERED_SENTENCES = 200
 
 # Past one of these, the rest of a Kafka message is refused.
 UNPACKED_BYTES = 64 * 2**20

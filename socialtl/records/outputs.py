@@ -9,8 +9,16 @@ import orjson
 
 ENTRY_SCHEMA = 1
 RECAP_DAYS = 10
-_NO_HEADLINE = b'"headline":null,"headline_article_id":null,'
-_NO_SOURCE = b',"article_id":null}'
+# Fields that release 0.1 lacked count in a digest only if they are set, so its entries keep theirs.
+_UNSET = (
+    (b'"headline":null,"headline_article_id":null,', b""),
+    (b'"headline_by":null,', b""),
+    (b'"note":null,', b""),
+    (b',"by":null}', b"}"),
+    (b',"article_id":null}', b"}"),
+)
+
+Byline = Literal["desk"] | None  # marks words that an editor wrote
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -42,6 +50,7 @@ class Thread:
     label: str
     since: date
     article_id: str | None = None  # where the label is from
+    by: Byline = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -51,6 +60,7 @@ class Subject:
     id: str
     label: str
     article_id: str | None = None  # whose title the label is
+    by: Byline = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -63,11 +73,21 @@ class Entry:
     status: Literal["open", "closed"]
     headline: str | None = None
     headline_article_id: str | None = None
+    headline_by: Byline = None
+    note: str | None = None  # always the desk's own words
     sentences: tuple[ShownSentence, ...]
     comments: tuple[ShownComment, ...] = ()
     threads: tuple[Thread, ...] = ()
     subjects: tuple[Subject, ...] = ()
     digest: str = ""
+
+    @classmethod
+    def blank(cls, event: str, day: date) -> "Entry":
+        return cls(event=event, day=day, status="closed", sentences=())
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.sentences or self.comments or self.note or (self.headline and self.headline_by))
 
     @property
     def items(self) -> tuple[ShownSentence | ShownComment, ...]:
@@ -80,8 +100,9 @@ class Entry:
         return {("article", one) for one in articles} | {("comment", one.id) for one in self.comments}
 
     def with_digest(self) -> "Entry":
-        """Return the entry with its hash. Fields that 0.1 lacked count only if set, so its entries keep theirs."""
-        content = orjson.dumps(replace(self, digest="")).replace(_NO_HEADLINE, b"", 1).replace(_NO_SOURCE, b"}")
+        content = orjson.dumps(replace(self, digest=""))
+        for unset, rest in _UNSET:
+            content = content.replace(unset, rest)
         return replace(self, digest=sha256(content).hexdigest()[:32])
 
 
@@ -132,10 +153,19 @@ class DayNotes:
     pinned: tuple[str, ...] = ()
     frozen: bool = False
     chosen: tuple[Chosen, ...] | None = None  # None if it is not known
+    unedited: Entry | None = None  # the day before edits and review, if readers see something else. It may be blank
+    draft: Entry | None = None  # what waits for approval. A blank one would withdraw the day
 
     @property
     def held(self) -> tuple[RunnerUp, ...]:
         return tuple(one for one in self.runners_up if one.held)
+
+
+def unedited_entry(entry: Entry | None, notes: DayNotes | None) -> Entry | None:
+    """Return a published day as it was before edits and review. Seals, freezes and later days build on that."""
+    if not (notes and notes.unedited):
+        return entry
+    return None if notes.unedited.is_blank else notes.unedited
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

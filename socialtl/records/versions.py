@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Generic, NamedTuple, TypeVar
 
 from socialtl.records.codec import Record
-from socialtl.records.control import Event
+from socialtl.records.control import Edit, Event
 from socialtl.records.items import Article, Comment, Item, Notice
 from socialtl.records.times import Moment, instant_of
 
@@ -66,7 +66,7 @@ def version_key(version: str | None) -> VersionKey:
     return (1, tuple(map(int, version.split(".")))) if _NUMBERED.fullmatch(version) else (2, version)
 
 
-def rank(version: Version[Article | Comment | Notice | Event]) -> Rank:
+def rank(version: Version[Article | Comment | Notice | Event | Edit]) -> Rank:
     """Return the key by which the newest version is the greatest. An absent field is lowest."""
     record = version.record
     label = None if isinstance(record, Event) else record.version

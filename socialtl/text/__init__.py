@@ -2,3 +2,4 @@
 
 from socialtl.text.caches import cached, clear_caches
 from socialtl.text.decoding import decode, read_text
+from socialtl.text.phrases import folded

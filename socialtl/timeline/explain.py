@@ -25,6 +25,15 @@ from socialtl.timeline.select.sentences import UNQUOTED, SentenceVerdict, select
 
 VETOED = "vetoed or erased by an editor"
 _MAIN_FEATURES = 5
+_CHOSEN, _SEALED = "chosen by the optimiser", "the day is sealed"
+_SUBJECTS = frozenset("an it its others the".split())
+_VERBS = frozenset("adds does has holds makes only quotes reads repeats says seems speaks".split())
+_CLAUSES = {
+    _CHOSEN: "it is among the day's best, and adds something that the rest do not",
+    _SEALED: "the day is sealed: it stays as it was published, unless an editor or a takedown changes it",
+    "no room: the chosen sentences add more": "there is no room, and the chosen sentences add more",
+    "no room: the chosen comments add more": "there is no room, and the chosen comments add more",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,10 +47,19 @@ class Explanation:
     text: str | None = None  # never of what is removed, vetoed or not to be quoted
     shown: bool = False
     reason: str
+    in_words: str = ""  # the verdict and its reason, as a sentence for an editor
     importance: float | None = None
     features: Mapping[str, float] = field(default_factory=dict)
     terms: Mapping[str, float] = field(default_factory=dict)
     beaten_by: tuple[str, ...] = ()
+
+
+def as_clause(reason: str) -> str:
+    """Return a reason in a form that can follow "because". Most are written to stand as short labels."""
+    first = reason.partition(" ")[0].rstrip(",:")
+    return _CLAUSES.get(reason) or (
+        reason if first in _SUBJECTS else f"it {reason}" if first in _VERBS else f"it is {reason}"
+    )
 
 
 class DayExplainer:
@@ -102,7 +120,8 @@ class DayExplainer:
         about = replace(about, text=comment.text, importance=importance, features=_largest(names, shares[row].tolist()))
         candidates = [candidate.shown.id for candidate in self._chosen.options.comments]
         if comment.id not in candidates:
-            return replace(about, reason=self._why_no_candidate(row, verdict.obstacle))
+            warning = self._selection.gate.check(comment).warning
+            return replace(about, reason=warning or self._why_no_candidate(row, verdict.obstacle))
         place, (sentences, chosen) = candidates.index(comment.id), (self._choice.sentences, self._choice.comments)
         others = [other for other in chosen if other != place]
         about = replace(about, terms=self._added(sentences, [*others, place], sentences, others))
@@ -116,7 +135,7 @@ class DayExplainer:
             return replace(about, reason="an editor has vetoed the day or the event, or frozen the event without it")
         if self._sealed is not None:
             shown = about.id in self._sealed
-            return replace(about, text=text if shown else None, shown=shown, reason="the day is sealed")
+            return replace(about, text=text if shown else None, shown=shown, reason=_SEALED)
         if self._prepared.kept:
             return replace(about, text=text if shown else None, shown=shown, reason="an editor has frozen the day")
         return None
@@ -159,7 +178,7 @@ class DayExplainer:
 
 
 def _chosen(pinned: bool) -> str:
-    return "pinned by an editor" if pinned else "chosen by the optimiser"
+    return "pinned by an editor" if pinned else _CHOSEN
 
 
 def _largest(names: Sequence[str], shares: Sequence[float]) -> dict[str, float]:

@@ -197,7 +197,8 @@ def _set_aside(selection: Selection, vetoes: Vetoes, settings: Settings) -> Iter
     comments = [one for one in verdicts if not vetoes.forbid_comment(one.comment.comment)]
     held, others = ([one for one in comments if one.held == wanted] for wanted in (True, False))
     for other in (*held[: settings.featured], *others[:_SET_ASIDE]):
-        yield runner_up(show_comment(other.comment.comment), other.importance, str(other.obstacle), other.held)
+        reason = selection.gate.check(other.comment.comment).warning or str(other.obstacle)
+        yield runner_up(show_comment(other.comment.comment), other.importance, reason, other.held)
 
 
 def supporters(sentences: Sequence[Sentence]) -> list[frozenset[int] | None]:

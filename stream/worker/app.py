@@ -18,16 +18,16 @@ from stream.kafka.offsets import StageOffsets, next_offsets
 from stream.kafka.status import erasure_hours, erasure_in_words
 from stream.kafka.topics.setup import ensure_all
 from stream.kafka.upgrade import is_prepared, prepare_group
+from stream.logs import fields, log, set_up_logging
+from stream.processes import ChildProcess
 from stream.worker.checks import check_input, require_tables
 from stream.worker.context import Context
 from stream.worker.faust.agents import Agent
 from stream.worker.faust.consumer import install_consumer
 from stream.worker.faust.failure import failures_so_far, start_over
-from stream.worker.logs import fields, log, set_up_logging
 from stream.worker.maintenance import CompactionTrigger, Maintenance
 from stream.worker.metrics import serve_metrics
 from stream.worker.options import WorkerOptions
-from stream.worker.processes import ChildProcess
 from stream.worker.shard import ShardProcess
 from stream.worker.stages.intake import Intake
 from stream.worker.stages.publishing import Publishing

@@ -7,7 +7,7 @@ from stream.kafka.config import KafkaConfig
 from stream.kafka.offsets import committed_offsets, end_offsets, first_offsets, offset_notes
 from stream.kafka.topics.admin import partition_counts
 from stream.kafka.upgrade import is_prepared
-from stream.worker.logs import fields, log
+from stream.logs import fields, log
 
 
 class LostTableError(SocialtlError):

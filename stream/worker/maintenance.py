@@ -11,9 +11,9 @@ from stream.kafka.clients import last_message
 from stream.kafka.offsets import commit_settled, committed_offsets, end_offsets, lag
 from stream.kafka.topics.admin import settings_of
 from stream.kafka.transactions import Outgoing
+from stream.processes import ChildProcess
 from stream.worker import metrics
 from stream.worker.context import Context
-from stream.worker.processes import ChildProcess
 from stream.worker.stages.scorer import Scorer
 from stream.worker.stages.stateful import StatefulStage
 

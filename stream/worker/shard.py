@@ -13,11 +13,11 @@ from socialtl.engine.event import ARCHIVED, EventState, EventStates, Sealer, ado
 from socialtl.engine.routing import EVERYWHERE
 from socialtl.engine.store import Journal, Notices, read_versions
 from socialtl.model import Model
-from socialtl.records import Change, Decision, Fingerprint, Item, Record, Version
+from socialtl.records import Change, DayNotes, Decision, Edit, Fingerprint, Item, Record, Version
 from socialtl.records.changes import DocumentKind
 from socialtl.timeline import load_pipelines
 from stream.kafka.tables import Edits
-from stream.worker.logs import fields, log
+from stream.logs import fields, log
 from stream.worker.options import WorkerOptions
 
 _LEAST_REST_SECONDS = 1
@@ -42,7 +42,7 @@ class ShardResult:
 
 
 class Shard:
-    """One partition's events. After a take-over or a new definition an event is held, and only takes text down."""
+    """One partition's events. An event that is new, taken over or redefined is held, and only takes text down."""
 
     def __init__(self, options: WorkerOptions, model: Model, notices: Notices) -> None:
         self._options, self._journal = options, Journal()
@@ -102,18 +102,23 @@ class Shard:
                 self._deliver(address.decode(), versions, offset)
                 continue
             control = (Version(one, arrival) for one, arrival in versions if not isinstance(one, Item))
-            for state in self._states if any(isinstance(one, Decision) for one, _ in versions) else ():
+            for state in self._states if any(isinstance(one, Decision | Edit) for one, _ in versions) else ():
                 self._overviews.setdefault(state.event.id, offset)  # a decision can change a title or the recap alone
             for event_id in self._states.learn(control):
                 if not (state := self._states[event_id]).event.archived:
                     self._sealer(state).set_archived(False)
-                self._last_hold += 1
-                self._holds[event_id] = self._last_hold
+                self._hold(event_id)
                 self._overviews.setdefault(event_id, offset)
                 self._resting.pop(event_id, None)
         return self._report(self._redact(ShardResult()))
 
+    def _hold(self, event_id: str) -> None:
+        self._last_hold += 1
+        self._holds[event_id] = self._last_hold
+
     def _deliver(self, address: str, versions: Sequence[Version[Record]], offset: int) -> None:
+        if address != EVERYWHERE and address not in self._states:  # a definition that asks for review may be on its way
+            self._hold(address)
         for comment_id in self._states[address].keep_down(versions) if address != EVERYWHERE else ():
             self._last_hold += 1
             _, cause = self._held_comments.get((address, comment_id), (0, offset))
@@ -153,6 +158,7 @@ class Shard:
 
     def _step(self, state: EventState, result: ShardResult) -> bool:
         event_id, started, cause = state.event.id, time.monotonic(), state.oldest_cause()
+        result.changes += [] if cause is None else state.publish_title()
         done = None if cause is None else state.step(self._resting[event_id])
         if cause is None or done is None:
             return self._conclude(state, result)
@@ -160,7 +166,7 @@ class Shard:
         day, changes = done
         if day:
             seconds = time.monotonic() - started
-            is_news = day == state.today and any(change.kind == "entry" for change in changes)
+            is_news = day == state.today and any(map(_is_revision, changes))
             self._resting[event_id].rest(day, self._options.refresh_seconds if is_news else rest_after(seconds))
             result.day_seconds.append(seconds)
         self._sealer(state).note(changes)
@@ -233,6 +239,10 @@ class ShardProcess:
     def close(self, partition: int) -> None:
         self._shards.pop(partition, None)
         gc.collect()
+
+
+def _is_revision(change: Change) -> bool:
+    return change.kind == "entry" or (isinstance(change.document, DayNotes) and change.document.draft is not None)
 
 
 def rest_after(work_seconds: float) -> float:

@@ -45,6 +45,10 @@ def decision(action, **fields):
     return parse_record({"action": action} | fields, "control")
 
 
+def edit(part, **fields):
+    return parse_record({"event": "fire", "part": part} | fields, "control")
+
+
 def build(records, now=LATER, **settings):
     engine = Engine(Settings(**settings))
     engine.add(records)

@@ -2,15 +2,18 @@
 
 import os
 import random
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from socialtl.engine.desk import approval
 from socialtl.engine.engine import Engine
 from socialtl.engine.purge import purged
 from socialtl.records import Article, Comment, Entry, Event, Notice, Position, Version
 from socialtl.records.items import FINAL
-from tests.engine.newsroom import LATER, START, Feed, as_bytes, build, texts
+from tests.engine.newsroom import LATER, START, Feed, as_bytes, build, edit, event, news, texts
+from tests.stream.stages import Stages, hurry
 
 SEEDS = range(int(os.environ.get("PROPERTY_RUNS", 12)))
 
@@ -89,3 +92,44 @@ def test_purged_input_gives_the_same_timelines(seed):
     records = Feed(seed).records(120)
     assert texts(build(records))
     assert build(list(purged(numbered(records)))) == build(records)
+
+
+def edited_feed(seed):
+    """A feed in which editors act on what they see at the time."""
+    feed, engine, records = Feed(seed), Engine(), []
+    rng = feed.rng
+    for _ in range(8):
+        batch = [replace(one, review=one.id == "fire") if isinstance(one, Event) else one for one in feed.records(12)]
+        batch += [approval(one) for one in engine.drafts() if rng.random() < 0.7]
+        for entry in (one for one in (*engine.entries(), *engine.drafts()) if one.sentences and rng.random() < 0.4):
+            one, day = rng.choice(entry.sentences), START.date() + timedelta(rng.randrange(6))
+            changes = [
+                {"part": "sentence", "id": one.id, "article": one.article_id, "day": rng.choice([day, day, None])},
+                {"part": "headline", "day": day, "text": rng.choice([news(rng), None]), "article": one.article_id},
+                {"part": "note", "day": day, "text": rng.choice([one.text, "We are checking this.", None])},
+                {"part": "order", "day": entry.day, "sentences": [own.id for own in entry.sentences[::-1]]},
+                {"part": "thread", "id": one.thread, **rng.choice([{"text": "Docks"}, {"hidden": True}])},
+            ]
+            batch.append(edit(event=entry.event, **rng.choice(changes), **feed.age()))
+        records += batch if records else (batch := [event(review=True), *batch])
+        engine.add(batch)
+        engine.advance(LATER)
+    return records, engine
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_edits_and_approvals_give_one_timeline_live_shuffled_purged_and_after_crashes(seed, monkeypatch):
+    hurry(monkeypatch)
+    rng, (records, live) = random.Random(seed), edited_feed(seed)
+    assert live.entries() == build(records) == build(list(purged(numbered(records))))
+    engine, stages = Engine(), Stages(rng)
+    for batch in batches(rng, rng.sample(numbered(records) * 2, 2 * len(records))):
+        engine.add_versions(batch)
+        engine.advance(rng.choice([LATER, LATER, START + timedelta(2)]))
+    engine.advance(LATER)
+    assert (engine.entries(), engine.drafts()) == (live.entries(), live.drafts())
+    for batch in batches(rng, records):
+        stages.add(batch)
+        stages.settle()
+    assert stages.entries() == live.entries()
+    assert [one.draft for one in stages.documents("notes") if one.draft] == live.drafts()

@@ -12,8 +12,11 @@ import orjson
 import pytest
 from hypothesis import HealthCheck, Phase, note, settings, strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
+from pydantic import TypeAdapter
 
+from socialtl.engine.desk import approval
 from socialtl.lang.en.syntax import parsing
+from socialtl.records import Entry, dump_record
 from socialtl.text import encoder
 from tests.engine.drivers import EngineDriver, WorkerDriver
 from tests.engine.oracle import Oracle, Verdict, marker_words, markers_in, target_of
@@ -38,7 +41,7 @@ class Newsroom:
 
     def __init__(self, oracle):
         self.oracle, self.rng = oracle, random.Random(0)
-        self.hours, self.unsent, self.entries = 60, [], []
+        self.hours, self.unsent, self.entries, self.defaults = 60, [], [], {}
         self._words, self._sentence_names, self._edits = marker_words(), {}, 0
         self._people = [next(self._words) for _ in range(2)]  # they recur, so threads run across days
         self._authors = [next(self._words).title() for _ in range(4)]
@@ -90,7 +93,7 @@ class Newsroom:
 
     def open(self):
         for event in EVENTS:
-            self.send(type="event", id=event, title=self._event_title())
+            self.send(type="event", id=event, title=self._event_title(), **self.defaults.get(event, {}))
         self.article(events=list(EVENTS), status="usable")
         self.article()
         self.wire_copy()
@@ -346,7 +349,59 @@ class Machine(RuleBasedStateMachine):
         outputs, verdicts = self.driver.outputs(), {event: Verdict(self.oracle, event) for event in EVENTS}
         room.unsent, room.entries = [], [orjson.loads(one.text) for one in sorted(outputs) if one.kind == "entry"]
         check_nothing_banned_is_shown(outputs, verdicts)
-        check_allowed_text_is_shown(room.entries, verdicts, self.driver.sealed_days())
+        self.check_more(outputs, verdicts)
+
+    def check_more(self, outputs, verdicts):
+        check_allowed_text_is_shown(self.room.entries, verdicts, self.driver.sealed_days())
+
+
+class ReviewMachine(Machine):
+    """One event is under review, and editors move sentences in both. Readers get no text that was not approved."""
+
+    def __init__(self, driver):
+        super().__init__(driver)
+        self.drafts, self.approved = [], {}
+        self.room.defaults = {"fire": {"review": True}}
+
+    @initialize(seed=seeds)
+    def open(self, seed):
+        super().open(seed)
+        self.approvals(seed)
+
+    @rule(seed=seeds)
+    def approvals(self, seed):
+        room, drafts = self.draw(seed), self.drafts
+        if is_late := room.rng.random() < 0.3:  # the day changes while the editor reads it
+            room.revise("article", room.any_item("article"))
+            self.check()
+        for draft in drafts:
+            self.approved[draft["day"]] = markers_in(orjson.dumps(draft).decode())
+            record = approval(TypeAdapter(Entry).validate_python(draft))
+            room.unsent.append(orjson.loads(dump_record(record)))
+        self.check()
+        shown = [one for one in room.entries if one["event"] == "fire"]
+        assert is_late or all(draft in shown for draft in drafts if draft["sentences"])
+
+    @rule(seed=seeds)
+    def edits(self, seed):
+        room = self.draw(seed)
+        if entries := [one for one in (*room.entries, *self.drafts) if one["sentences"]]:
+            entry = room.one_of(*entries)
+            sentence, day = room.one_of(*entry["sentences"]), at(24 * room.rng.randrange(4))[:10]
+            changes = room.one_of(
+                *[{"part": "sentence", "id": sentence["id"], "article": sentence["article_id"], "day": day}] * 2,
+                {"part": "order", "day": entry["day"], "sentences": [one["id"] for one in entry["sentences"][::-1]]},
+                {"part": "headline", "day": day, "text": "The desk's headline", "article": sentence["article_id"]},
+                {"part": "thread", "id": sentence["thread"], "into": "another"},
+            )
+            room.unsent.append({"type": "edit", "event": entry["event"]} | changes)
+        self.check()
+
+    def check_more(self, outputs, verdicts):
+        notes = [orjson.loads(one.text) for one in sorted(outputs) if one.kind == "notes"]
+        self.drafts = [one["draft"] for one in notes if one["draft"]]
+        for entry in (one for one in outputs if (one.kind, one.event) == ("entry", "fire")):
+            assert entry.day in self.approved and markers_in(entry.text) <= self.approved[entry.day]
 
 
 def check_nothing_banned_is_shown(outputs, verdicts):
@@ -373,12 +428,13 @@ def check_allowed_text_is_shown(entries, verdicts, sealed):
 
 
 @pytest.mark.parametrize("driver", [EngineDriver, WorkerDriver])
-def test_banned_text_stays_out_and_allowed_text_is_shown(driver, monkeypatch):
+@pytest.mark.parametrize(("machine", "runs"), [(Machine, RUNS), (ReviewMachine, RUNS // 2)])
+def test_banned_text_stays_out_and_allowed_text_is_shown(driver, machine, runs, monkeypatch):
     hurry(monkeypatch)
     for module, name in ((parsing, "_parse"), (encoder, "_encode")):  # each erasure empties their own caches
         monkeypatch.setattr(module, name, cache(getattr(module, name)))
     limits = settings(
-        max_examples=RUNS,
+        max_examples=runs,
         stateful_step_count=12,
         derandomize=True,
         deadline=None,
@@ -386,4 +442,4 @@ def test_banned_text_stays_out_and_allowed_text_is_shown(driver, monkeypatch):
         phases=[Phase.generate, *([Phase.shrink] if "SHRINK" in os.environ else [])],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: Machine(driver()), settings=limits)
+    run_state_machine_as_test(lambda: machine(driver()), settings=limits)

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import orjson
 import pytest
 
-from socialtl import Article, Comment, Decision, Engine, Entry, Event, parse_record
+from socialtl import Article, Comment, Decision, Edit, Engine, Entry, Event, parse_record
 from socialtl.records import limits
 from tests.operations.manual import blocks, first_column, section
 from tests.operations.story import ROOT, validator
@@ -15,7 +15,7 @@ from tests.operations.story import ROOT, validator
 TOPICS = {"article": "articles", "comment": "comments", "event": "control", "decision": "control"}
 
 
-@pytest.mark.parametrize("shape", [Article, Comment, Event, Decision, Entry])
+@pytest.mark.parametrize("shape", [Article, Comment, Event, Decision, Edit, Entry])
 def test_every_field_is_described(shape):
     described = first_column(section("records", shape.__name__)) - {"html"}
     assert described == {field.name for field in fields(shape)} - {"type", "given"}

@@ -161,3 +161,10 @@ def test_an_approval_waits_until_the_routers_know_whether_it_repeats_a_rejected_
     assert before_the_backfill.hold is not None and before_the_backfill.unsettled_from is not None
     assert stages.settle() == build([*records, again])
     assert (again.text in texts(stages.emitted)) != is_repeat
+
+
+def test_a_new_events_title_is_published_before_its_first_day():
+    stages = Stages()
+    stages.add([event(title="Harbour fire"), article("a", "Divers found a second wreck beneath the ferry terminal.")])
+    first, *rest = stages.work(60).changes
+    assert (first.kind, first.document.title) == ("overview", "Harbour fire") and "entry" in [one.kind for one in rest]

@@ -40,7 +40,7 @@ class Days:
         self._day_index, self._policy, self._seals = day_index, policy, seals
         self._settings, self._model = settings, model
         self.membership = Membership(day_index, policy, settings, model)
-        self._due_at: dict[date, datetime] = {}  # when the clock next releases something on a day
+        self.due_at: dict[date, datetime] = {}  # when the clock next releases something on a day
         self._entities: defaultdict[date, KnownEntities] = defaultdict(dict)
         self.fold: Fold[Memory] = Fold(Memory())
         self.prepared: dict[date, PreparedDay | None] = {}
@@ -87,7 +87,7 @@ class Days:
             self.touch_articles(day, DirtyMark(Urgency.AT_ONCE, cause))
             self.touch_comments(day, mark)  # an article of another event can release tagged comments
             self.touch_sealed(self._day_index.reach_of(day), mark)
-        for day in _pop_due(self._due_at, self._policy.now):
+        for day in _pop_due(self.due_at, self._policy.now):
             self.touch_comments(day, mark)
 
     def stale(self) -> list[date]:
@@ -168,7 +168,7 @@ class Days:
             return not comment.article_id and bool(matcher.by_keyword(comment) - matcher.excluding(comment))
 
         in_time = (one for one in day_index.held_comments(day) if day_index.day_of(one) <= last_day)
-        with policy.noting_due_time(self._due_at, day):
+        with policy.noting_due_time(self.due_at, day):
             return [one for one in in_time if belongs(one) and policy.is_released("comment", one.id)]
 
     def _set_volume(self, day: date, volume: Volume | None) -> None:
@@ -186,13 +186,13 @@ class Days:
         """Prepare the stale days through `spread`, and give each in date order when it is ready."""
 
         def prepare(day: date) -> tuple[PreparedDay | None, Volume | None, datetime | None]:
-            return self.prepare(day), self.volumes.get(day), self._due_at.get(day)
+            return self.prepare(day), self.volumes.get(day), self.due_at.get(day)
 
         days = [] if self.archived else sorted(self.fold.stale.keys() - self.prepared.keys() - set(self._seals.days()))
         for day, (prepared, volume, due) in zip(days, spread(prepare, days), strict=True):
             self.prepared[day] = prepared
             self._set_volume(day, volume)
-            self._due_at |= {day: due} if due else {}
+            self.due_at |= {day: due} if due else {}
             yield day
 
     def trust_published(self, entry: Entry, notes: DayNotes | None, cause: int) -> None:
@@ -229,7 +229,7 @@ class Days:
 
     def _show_sealed(self, seal: Seal, day: date, notes: DayNotes | None) -> tuple[Entry | None, DayNotes | None]:
         sealed = SealedDay(seal, DayItems(day, self._day_index, self._policy), self._settings, self._model)
-        with self._policy.noting_due_time(self._due_at, day):
+        with self._policy.noting_due_time(self.due_at, day):
             shown = sealed.show(None, None) if self.archived else sealed.show(notes, lambda: self._compute(day)[:2])
         self.prepared.pop(day, None)
         self._set_volume(day, seal.volume)
@@ -247,9 +247,9 @@ def _pop_due(due_at: dict[date, datetime], now: datetime) -> list[date]:
     return days
 
 
-def fitted_entry(entry: Entry) -> Entry:
+def fitted_entry(entry: Entry, most_bytes: int = limits.MESSAGE_BYTES) -> Entry:
     """Drop the last items until the entry fits a message. Only pins can bring in that much, and text is never cut."""
-    while len(orjson.dumps(entry)) > limits.MESSAGE_BYTES:
+    while len(orjson.dumps(entry)) > most_bytes:
         if entry.comments:
             entry = replace(entry, comments=entry.comments[:-1])
         else:

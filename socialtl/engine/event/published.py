@@ -7,7 +7,7 @@ from datetime import date
 from socialtl.records import Change, DayNotes, Entry, Overview
 from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.items import POST_MARK
-from socialtl.records.outputs import entry_key
+from socialtl.records.outputs import entry_key, unedited_entry
 
 
 class Published:
@@ -25,6 +25,9 @@ class Published:
 
     def days(self) -> set[date]:
         return {*self.entries, *self.notes}
+
+    def unedited(self, day: date) -> Entry | None:
+        return unedited_entry(self.entries.get(day), self.notes.get(day))
 
     def adopt(self, changes: Iterable[Change]) -> None:
         """Take up what an earlier run published."""
@@ -61,10 +64,13 @@ class Published:
 
     def index(self, document: Entry | DayNotes | None) -> None:
         if document:
-            for item in cited_by(document):
-                self._days_citing[item].add(document.day)
-                if item[1] and (blog := item[1].rpartition(POST_MARK)[0]):
-                    self._posts[blog].add(item[1])
+            self.cite(document.day, cited_by(document))
+
+    def cite(self, day: date, items: Iterable[tuple[str, str | None]]) -> None:
+        for item in items:
+            self._days_citing[item].add(day)
+            if item[1] and (blog := item[1].rpartition(POST_MARK)[0]):
+                self._posts[blog].add(item[1])
 
     def days_citing(self, kind: str, item_id: str) -> set[date]:
         """Return the days whose documents or seal show the item or lean on it, or once did."""
@@ -79,3 +85,5 @@ def cited_by(document: Entry | DayNotes) -> Iterator[tuple[str, str | None]]:
     else:
         yield from (("article", one.article_id) for one in document.runners_up)
         yield from (("comment", one.id) for one in document.runners_up if one.type == "comment")
+        for entry in filter(None, (document.unedited, document.draft)):
+            yield from cited_by(entry)

@@ -21,10 +21,10 @@ class Sealer:
     def note(self, changes: Iterable[Change]) -> None:
         """Learn when documents were published. A day with no entry counts from its first notes."""
         for change in changes:
-            if isinstance(change.document, Entry):
-                self._changed_at[change.document.day] = change.at or self._state.now
-            elif isinstance(change.document, DayNotes):
-                self._changed_at.setdefault(change.document.day, change.at or self._state.now)
+            if isinstance(document := change.document, Entry) or (isinstance(document, DayNotes) and document.unedited):
+                self._changed_at[document.day] = change.at or self._state.now
+            elif isinstance(document, DayNotes):
+                self._changed_at.setdefault(document.day, change.at or self._state.now)
 
     def seal_a_settled_day(self) -> bool:
         """Seal a day that has stood unchanged for `settle_days`, if there is one and no work in hand can change it."""
@@ -41,7 +41,7 @@ class Sealer:
         """Keep the closed days as another release, model or setting published them."""
         state = self._state
         for day in sorted(state.published.days()):
-            entry = state.published.entries.get(day)
+            entry = state.published.unedited(day)
             if entry.status == "closed" if entry else day < state.today - timedelta(1):
                 self.seal(day)
                 self.page_out()
@@ -58,12 +58,12 @@ class Sealer:
 
     def _lacking_days(self) -> list[date]:
         """Return the unsealed days whose entries show an item that is neither held nor known to be removed."""
-        state, store = self._state, self._state.store
+        entries = self._state.published.entries
+        return [day for day, entry in entries.items() if not self._state.seals.get(day) and self._is_lacking(entry)]
 
-        def is_lacking(entry: Entry) -> bool:
-            return any(not store.get(*item) and not store.is_down(*item) for item in entry.sources())
-
-        return [day for day, entry in state.published.entries.items() if not state.seals.get(day) and is_lacking(entry)]
+    def _is_lacking(self, entry: Entry) -> bool:
+        store = self._state.store
+        return any(not store.get(*item) and not store.is_down(*item) for item in entry.sources())
 
     def seal_lacking_days(self) -> None:
         """Seal the days that show lost items, and give every seal a basis. Call it once all input is read."""
@@ -80,7 +80,9 @@ class Sealer:
     def seal(self, day: date) -> None:
         """Seal a day. One that a decision hides keeps the seal that it has, or none, for when the decision ends."""
         state = self._state
-        entry, seal = state.published.entries.get(day), state.seals.get(day)
+        shown, seal = state.published.entries.get(day), state.seals.get(day)
+        # Edits and an approval go on applying over a seal, unless they need items that are lost.
+        entry = shown if shown and not seal and self._is_lacking(shown) else state.published.unedited(day)
         if not entry and (seal or day not in state.published.notes):
             return
         if not (seal and (seal.entry == entry or self._alone_keeps_text(seal, entry))):
@@ -96,7 +98,7 @@ class Sealer:
     def archive_if_due(self) -> bool:
         """Archive an event whose definition asks for it, once its work is done and its last day has closed."""
         state = self._state
-        is_done = state.oldest_cause() is None and state.today not in state.published.entries
+        is_done = state.oldest_cause() is None and not state.published.unedited(state.today)
         if is_due := state.event.archived and not state.days.archived and is_done:
             self.set_archived(True)
         return is_due

@@ -8,17 +8,34 @@ from socialtl.analysis import AnalysedArticle
 from socialtl.engine.event.days import Days
 from socialtl.engine.event.fold import DirtyMark, Urgency
 from socialtl.engine.event.invalidation import DecisionApplier
+from socialtl.engine.event.presenter import Presenter
 from socialtl.engine.event.published import Published
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import Redactor
+from socialtl.engine.seals.chosen import chosen_in, with_texts
 from socialtl.engine.seals.store import Seals
 from socialtl.engine.store import ControlState, DayIndex, ItemStore, Journal
 from socialtl.model import Model
-from socialtl.records import Article, Change, Comment, Decision, Entry, Item, Notice, Overview, Record, Seal, Version
+from socialtl.records import (
+    Article,
+    Change,
+    Comment,
+    DayNotes,
+    Decision,
+    Edit,
+    Entry,
+    Item,
+    Notice,
+    Overview,
+    Record,
+    Seal,
+    Version,
+)
 from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.times import day_of
 from socialtl.settings import Settings
-from socialtl.timeline.day import DayPool
+from socialtl.timeline.day import LOOK_BACK, DayPool, Memory
+from socialtl.timeline.memory import PastDay, remember
 from socialtl.timeline.recap import rank_days, spread_over_story
 from socialtl.tracking import TrackerVerdict
 
@@ -46,6 +63,8 @@ class EventState:
         self._policy = Policy(self.event, self.store, self.day_index.analysed, self.now)
         self.days = Days(self.day_index, self._policy, self.seals, self.settings, self._model)
         self._applier = DecisionApplier(self._policy, self.day_index, self.days)
+        self._presenter = Presenter(self._policy, self.day_index, self.published, self.settings)
+        self._to_present: dict[date, int] = {}  # days whose edits or approval may now give more, each with its cause
         self._trusted: set[date] = set()
         self._blogs: dict[str, object] = {}  # all that each live blog last meant for its posts and comments
         self._rules_changed: int | None = None
@@ -119,6 +138,7 @@ class EventState:
         posts = {*self.store.posts(item_id), *self.published.posts_of(item_id)}  # only a sealed day may still have one
         erased = [self._notice(kind, name) for name in (item_id, *sorted(posts))]
         self._touch_blogs({item_id})
+        self._control.scrub_edits(self.event.id)
         return any(erased)
 
     def _notice(self, kind: str, item_id: str) -> bool:
@@ -141,6 +161,9 @@ class EventState:
 
     def decide(self, decision: Decision) -> None:
         """Apply a new decision for this event."""
+        if decision.is_of_review:
+            self._present_at_once(decision.day)
+            return
         kind, value = decision.target
         if decision.action == "erase" and kind == "author":
             for comment in self.store.written_by(value):
@@ -151,7 +174,24 @@ class EventState:
             self._erased_from.update(self.seals.days())
         self.mark_rules_changed()
 
+    def edit(self, edit: Edit) -> None:
+        """Apply a new version of an edit."""
+        self._control.scrub_edits(self.event.id)
+        self._present_at_once(edit.day)
+        if edit.id:  # a sentence, thread or subject can be on any day
+            self._present_again(self.published.days())
+
+    def _present_at_once(self, day: date | None) -> None:
+        if day in self.days.fold.stale and day in self.days.fold:
+            self.days.fold.mark(day, self._mark(Urgency.AT_ONCE))
+        self._present_again([day] if day else ())
+
+    def _present_again(self, days: Iterable[date]) -> None:
+        self._to_present = dict.fromkeys(days, self.cause) | self._to_present
+
     def mark_rules_changed(self) -> None:
+        self._control.scrub_edits(self.event.id)
+        self._present_again(self._presenter.days())
         self._to_screen |= self.published.days()
         if self._rules_changed is None:
             self._rules_changed = self.cause
@@ -159,6 +199,8 @@ class EventState:
     def _screen_again(self, days: Iterable[date]) -> None:
         self._to_screen.update(days := list(days))
         self.days.touch_sealed(days, self._mark())
+        if days:
+            self._present_again(self._presenter.days().intersection(days))
 
     def _replace(self, old: Item | None, new: Item | None) -> None:
         if old:
@@ -222,6 +264,7 @@ class EventState:
         elif (was_today := day_of(before, self.event.zone)) != self.today:
             for day in (day for day in self.days.fold if was_today <= day <= self.today):
                 self.days.fold.mark(day, self._mark(Urgency.AT_ONCE))
+            self._present_again(day for day in self._presenter.days() if was_today <= day <= self.today)
         self.days.touch_due_days(self.cause)
 
     @property
@@ -250,7 +293,7 @@ class EventState:
         doubted, self._to_screen = self._to_screen, set()
         for day in sorted(doubted):
             entry, notes, redactor = self.published.entries.get(day), self.published.notes.get(day), self.redactor(day)
-            changed = self.published.set_day(day, entry and redactor.redact(entry), notes and redactor.screen(notes))
+            changed = self.published.set_day(day, entry and redactor.redact(entry), notes and redactor.notes(notes))
             if changed:
                 self.days.touch(day, self._mark(Urgency.AT_ONCE if changed[0].kind == "entry" else Urgency.DIRECT))
             changes += changed
@@ -273,6 +316,8 @@ class EventState:
         """Do the most urgent piece of work, if any is due. Gives the day whose entry it computed, and what changed."""
         self._update_rules()
         for urgency in Urgency:
+            if urgency is Urgency.DIRECT and (changes := self.present_next()) is not None:
+                return None, changes
             # Membership that changed directly is settled first, so no day is computed from an article that is gone.
             if self.days.track_next(max(urgency, Urgency.DIRECT), resting):
                 return None, []
@@ -280,19 +325,33 @@ class EventState:
                 if not taken:
                     continue
                 day, mark = taken
-                if day in self._trusted and day in self.published.entries:
+                if day in self._trusted and (entry := self.published.unedited(day)):
                     self._trusted.remove(day)
-                    self.days.trust_published(self.published.entries[day], self.published.notes.get(day), mark.cause)
+                    self.days.trust_published(entry, self.published.notes.get(day), mark.cause)
                     return None, []
                 return day, self.compose(day, mark)
         return None
 
     def compose(self, day: date, mark: DirtyMark) -> list[Change]:
-        return self.published.set_day(day, *self.days.compose(day, self.published.notes.get(day), mark.cause))
+        return self._publish(day, *self.days.compose(day, self.published.notes.get(day), mark.cause))
+
+    def present_next(self) -> list[Change] | None:
+        """Apply the edits and the approval again to one day that needs nothing else. None if there is no such day."""
+        day = next((day for day in self._to_present if day not in self.days.fold.stale), None)
+        if day is None:
+            return None
+        redactor, entry, notes = self.redactor(day), self.published.unedited(day), self.published.notes.get(day)
+        return self._publish(day, entry and redactor.redact(entry), notes and redactor.notes(notes))
+
+    def _publish(self, day: date, entry: Entry | None, notes: DayNotes | None) -> list[Change]:
+        with self._policy.noting_due_time(self.days.due_at, day):
+            presented = self._presenter.present(day, entry, notes, self.redactor(day))
+        self._to_present.pop(day, None)
+        return self.published.set_day(day, *presented)
 
     def oldest_cause(self) -> int | None:
         """Return the first batch of input that the published entries may not reflect. None if they reflect all."""
-        causes = [mark.cause for mark in self.days.marks()]
+        causes = [*(mark.cause for mark in self.days.marks()), *self._to_present.values()]
         return min(causes if self._rules_changed is None else [*causes, self._rules_changed], default=None)
 
     def overview(self) -> Overview:
@@ -310,6 +369,12 @@ class EventState:
             recap=spread_over_story(best, pinned),
         )
         return self.redactor().overview(overview)
+
+    def publish_title(self) -> list[Change]:
+        """Publish the title and zone ahead of the rest of the overview, which waits until every day is computed."""
+        overview = self.published.overview or Overview(event=self.event.id, title=self.event.id)
+        named = replace(overview, title=self.title(), timezone=self.event.timezone)
+        return self.published.set_overview(named) if named != overview else []
 
     def publish_overview(self) -> list[Change]:
         return self.published.set_overview(self.overview())
@@ -341,6 +406,17 @@ class EventState:
         """Return the released members, in order of time."""
         members = (one.article_id for one in self.verdicts() if one.accepted)
         return [analysed for article_id in members if (analysed := self.day_index.analysed_by_id(article_id))]
+
+    def memory_before(self, day: date) -> Memory:
+        """Return what the day inherits. An event that has computed no day takes it from the published ones."""
+        if next(iter(self.days.fold), None):
+            return self.days.fold.before(day)
+        memory, published = Memory(), self.published
+        for earlier in sorted(one for one in published.days() if one < day)[-2 * LOOK_BACK :]:
+            entry = published.unedited(earlier)
+            chosen = with_texts(chosen_in(entry, published.notes.get(earlier)), entry, self.day_index)
+            memory = remember(memory, PastDay(earlier, chosen, entry), self.settings, self._model, {})
+        return memory
 
     def pool(self, day: date) -> DayPool | None:
         self.track()

@@ -7,7 +7,20 @@ from socialtl.engine.event.state import EventState
 from socialtl.engine.routing.tables import EVERYWHERE
 from socialtl.engine.store import MOVED, STATUSES, Control, ControlState, Journal, Notices, fingerprint, read_versions
 from socialtl.model import Model
-from socialtl.records import Article, Change, Comment, Decision, Event, Fingerprint, Item, Notice, Record, Seal, Version
+from socialtl.records import (
+    Article,
+    Change,
+    Comment,
+    Decision,
+    Edit,
+    Event,
+    Fingerprint,
+    Item,
+    Notice,
+    Record,
+    Seal,
+    Version,
+)
 from socialtl.records.items import FINAL
 from socialtl.records.versions import items_in, only
 from socialtl.settings import Settings
@@ -27,6 +40,9 @@ class EventStates:
 
     def __iter__(self) -> Iterator[EventState]:
         return iter([self._states[event_id] for event_id in sorted(self._states)])
+
+    def __contains__(self, event_id: str) -> bool:
+        return event_id in self._states
 
     def __getitem__(self, event_id: str) -> EventState:
         if event_id not in self._states:
@@ -66,6 +82,8 @@ class EventStates:
                 redefined.add(record.id)
             elif isinstance(record, Notice):
                 erased |= self._notice(record)
+            elif isinstance(record, Edit):
+                self[record.event].edit(record)
             elif isinstance(record, Decision):
                 self._decide(record)
                 erased |= record.action == "erase"

@@ -1,7 +1,7 @@
 """Strips what may not be shown from a document. It needs no optimiser, so it never waits for one."""
 
 import operator
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, TypeVar
 
@@ -18,7 +18,7 @@ CREDITS = ("title", "url", "source", "correction")  # what a shown sentence take
 # Every other string in a document is taken for text that readers see, so a new field is screened unless it is listed.
 IDENTIFIERS = frozenset(
     """type id event status article_id headline_article_id sentence_id thread marks published timezone digest
-    pinned""".split()
+    pinned by headline_by""".split()
 )
 
 
@@ -49,6 +49,8 @@ def screen(part: Part, policy: Policy, basis: Container[str] | None = ()) -> Par
 
 def _allows_headline(entry: Entry, changes: dict[str, Any], policy: Policy) -> bool:
     """Return whether the headline's article still has that title, and its lead stands: it states the lead's news."""
+    if entry.headline_by:
+        return not entry.headline_article_id or policy.allows_article(entry.headline_article_id)
     leads = (
         [one.id for one in sentences[:1]] for sentences in (entry.sentences, changes.get("sentences", entry.sentences))
     )
@@ -62,6 +64,20 @@ def texts_of(value: object) -> Iterator[str]:
     elif isinstance(value, tuple) or is_dataclass(value):
         for one in value if isinstance(value, tuple) else (one for _, one in _shown_fields(value)):
             yield from texts_of(one)
+
+
+def with_texts_changed(part: Part, change: Callable[[str], str | None]) -> Part:
+    """Return the document with `change` applied to each of its `texts_of`."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, str):
+            return change(value)
+        if isinstance(value, tuple):
+            return tuple(map(changed, value))
+        return with_texts_changed(value, change) if is_dataclass(value) else value
+
+    changes = {one.name: changed(value) or (None if one.default is None else "") for one, value in _shown_fields(part)}
+    return replace(part, **changes)  # type: ignore[type-var]
 
 
 def _shown_fields(part: Any) -> Iterator[tuple[Field[Any], Any]]:
@@ -96,6 +112,12 @@ class Redactor:
     def overview(self, overview: Overview) -> Overview:
         screened = self.screen(overview) or overview
         return replace(screened, title=screened.title or screened.event)
+
+    def notes(self, notes: DayNotes) -> DayNotes | None:
+        blank = Entry.blank(notes.event, notes.day)
+        unedited, draft = (one and (self.redact(one) or blank) for one in (notes.unedited, notes.draft))
+        screened = self.screen(replace(notes, unedited=None, draft=None))
+        return screened and replace(screened, unedited=unedited, draft=draft)
 
     def redact(self, entry: Entry) -> Entry | None:
         """Return what may be shown of an entry, with its references mended, or None if nothing may."""
@@ -137,14 +159,16 @@ class Redactor:
                 self._is_said(thread.label, [source]) if policy.store.article(source) else policy.allows_article(source)
             )
 
-        for thread in (one for one in left.threads if one.label and not holds_phrase(shown, one.label)):
+        for thread in (one for one in left.threads if one.label and not one.by and not holds_phrase(shown, one.label)):
             if thread.id in broken or not has_source(thread):
                 yield thread
-        yield from (
-            one for one in left.subjects if one.article_id and not policy.allows_title(one.label, one.article_id)
-        )
+        for subject in left.subjects:
+            if (opener := subject.article_id) and not (
+                policy.allows_article(opener) if subject.by else policy.allows_title(subject.label, opener)
+            ):
+                yield subject
         lost = {subject_id(one.article_id) for one in entry.sentences if not policy.allows_article(one.article_id)}
-        for subject in (one for one in left.subjects if not one.article_id):
+        for subject in (one for one in left.subjects if not (one.article_id or one.by)):
             openers = [one for one in self.day_index.sources_of(entry.day) if subject_id(one) == subject.id]
             is_unknown = not openers and subject.id not in lost and is_trusted(subject.label)
             if not (is_unknown or self._is_said(subject.label, openers)):
@@ -169,12 +193,12 @@ class Redactor:
 
 def linked(entry: Entry) -> Entry | None:
     """Return the entry with its digest, and no reference to a part that it lacks. None if it shows nothing."""
-    if not entry.sentences and not entry.comments:
+    if entry.is_blank:
         return None
     ids, threads = {one.id for one in entry.sentences}, {thread.id: thread for thread in entry.threads}
-    threads |= {name: replace(one, article_id=None) for name, one in threads.items() if not one.label}
+    threads |= {name: replace(one, article_id=None, by=None) for name, one in threads.items() if not one.label}
     comments = tuple(one if one.sentence_id in ids else replace(one, sentence_id=None) for one in entry.comments)
     used = tuple(threads[name] for name in dict.fromkeys(one.thread for one in entry.sentences) if name in threads)
     subjects = tuple(subject for subject in entry.subjects if subject.label)
-    source = entry.headline_article_id if entry.headline else None
-    return replace(entry, headline_article_id=source, comments=comments, threads=used, subjects=subjects).with_digest()
+    entry = entry if entry.headline else replace(entry, headline_article_id=None, headline_by=None)
+    return replace(entry, comments=comments, threads=used, subjects=subjects).with_digest()

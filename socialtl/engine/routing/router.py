@@ -12,7 +12,7 @@ from socialtl.engine.routing import tables
 from socialtl.engine.routing.tables import EVERYWHERE, FINGERPRINTS, MOST_WAITING, article_route, route_of, routes_of
 from socialtl.engine.store import Control, ControlState, Journal, Notices, fingerprint, read_lines, read_versions
 from socialtl.model import Model
-from socialtl.records import Article, Comment, Decision, Entry, Event, Item, Notice, Record, Seal, Version
+from socialtl.records import Article, Comment, Decision, Edit, Entry, Event, Item, Notice, Record, Seal, Version
 from socialtl.records.items import FINAL
 from socialtl.records.versions import is_dated, time_of
 from socialtl.tracking import Matcher
@@ -53,19 +53,27 @@ class Router:
                     if decision.action == "erase":
                         erases_author |= bool(decision.author)
                         gone.add(decision.target[1])
-                case Seal(entry=Entry() as entry):  # a sealed day follows its items, whatever the definition says now
-                    for sentence in entry.sentences:
-                        self._reach(article_route(sentence.article_id), {entry.event})
-                    for one in entry.comments:
-                        route = article_route(one.article_id) if one.article_id else tables.comment_route(one.id)
-                        self._reach(route, {entry.event})
+                case Seal(entry=Entry() as entry):
+                    self._follow(entry)
+                case Edit(article=str() as article_id, event=event_id):
+                    self._reach(article_route(article_id), {event_id})
                 case Notice() as notice if notice.status in FINAL and self._control.add(version):
                     gone.add(notice.id)
         if gone:
             self._waiting.scrub(self.what_remains, None if erases_author else gone)
 
+    def _follow(self, entry: Entry) -> None:
+        """Send the items of a sealed or approved day to its event, whatever the definition says now."""
+        for article_id in sorted(name for kind, name in entry.sources() if kind == "article"):
+            self._reach(article_route(article_id), {entry.event})
+        for one in entry.comments:
+            route = article_route(one.article_id) if one.article_id else tables.comment_route(one.id)
+            self._reach(route, {entry.event})
+
     def _decide(self, version: Version[Decision]) -> None:
         decision, control = version.record, self._control
+        if decision.draft:
+            self._follow(decision.draft)
         if article_id := decision.article:
             route = article_route(article_id)
             if decision.event and decision.action == "pin":

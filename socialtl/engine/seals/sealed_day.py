@@ -35,7 +35,7 @@ class SealedDay:
 
     def show(self, notes: DayNotes | None, compute: Compute | None) -> tuple[Entry | None, DayNotes | None]:
         """Return the entry and notes, given the published `notes`. With no `compute`, gaps stay open."""
-        blank = Entry(event=self._seal.event, day=self._items.day, status="closed", sentences=())
+        blank = Entry.blank(self._seal.event, self._items.day)
         sealed = self._seal.entry or blank
         if not (entry := self._redactor.survivors(self._corrected(sealed))):
             return None, None

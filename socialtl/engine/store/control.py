@@ -1,21 +1,24 @@
-"""What every stage knows in full: definitions, decisions, notices, fingerprints, and comments that have moved."""
+"""What every stage knows in full: definitions, decisions, edits, notices, fingerprints and moved comments."""
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import date
+from functools import cache
 from hashlib import blake2b
 
 from socialtl.analysis import analyse_in_utc
-from socialtl.editorial import fingerprints_of
+from socialtl.editorial import Rules, fingerprints_of
 from socialtl.engine.store.decisions import Decisions, without_name
+from socialtl.engine.store.edits import Edits
 from socialtl.engine.store.journal import Journal
 from socialtl.engine.store.paging import DiskStore
 from socialtl.engine.store.takedowns import Notices, notice_of
 from socialtl.records.codec import Record, dump_record
-from socialtl.records.control import Decision, Event, Fingerprint, Seal
+from socialtl.records.control import Decision, Edit, Event, Fingerprint, Seal
 from socialtl.records.items import BLANK, FINAL, HIDING, Article, Comment, Item, Notice, author_key
 from socialtl.records.versions import Version, rank
 
-Control = Event | Decision | Notice | Fingerprint | Seal
+Control = Event | Decision | Edit | Notice | Fingerprint | Seal
 MOVED = "moved"
 _EVENTS, _FINGERPRINTS = "events", "fingerprints"
 
@@ -66,6 +69,7 @@ class ControlState:
         self.disk = DiskStore()
         self.notices = notices or Notices(journal, "notices", self.disk)
         self.decisions = Decisions(journal)
+        self.edits = Edits(journal)
         self.fingerprints: set[Fingerprint] = set()
 
     def add(self, version: Version[Control]) -> bool:
@@ -76,6 +80,8 @@ class ControlState:
                 return True  # another partition may have added it first
             case Decision() as decision:
                 return self.decisions.add(Version(decision, version.arrival))
+            case Edit() as edit:
+                return self.edits.add(Version(edit, version.arrival))
             case Event() as event:
                 return self._define(Version(event, version.arrival))
             case Fingerprint() as found if found not in self.fingerprints:
@@ -122,6 +128,20 @@ class ControlState:
                 del self._moved[version.record.id][version.arrival]
                 self._journal.drop(MOVED, version.arrival)
                 self.add_moved(version)
+
+    def scrub_edits(self, event: str) -> None:
+        """Drop the editors' words that repeat erased text, or that rest on an erased article or day."""
+
+        @cache
+        def erasures() -> Rules:
+            return Rules([one for one in self.decisions.in_force(event) if one.action == "erase"], self.fingerprints)
+
+        def is_erased(edit: Edit) -> bool:
+            if edit.article and self.is_erased(event, "article", edit.article):
+                return True
+            return erasures().hides_day(edit.day or date.max) or erasures().forbids_text(edit.text or "")
+
+        self.edits.scrub(event, is_erased)
 
     def is_banned(self, article: Article) -> bool:
         """Return whether an editor has vetoed or erased the article or its blog."""

@@ -11,7 +11,7 @@ from socialtl.records.codec import load_record
 
 
 @dataclass
-class Edit:
+class _GroupChange:
     """What happened to one group. Drops apply to the lines that it held before."""
 
     dropped: set[int] = field(default_factory=set)
@@ -21,7 +21,7 @@ class Edit:
 class Journal:
     def __init__(self, *, kept: bool = True) -> None:
         self._kept = kept
-        self._edits: dict[str, Edit] = {}
+        self._edits: dict[str, _GroupChange] = {}
 
     def add(self, group: str, key: int, value: Record | list[Any]) -> None:
         if self._kept:
@@ -48,8 +48,8 @@ class Journal:
             if edit.dropped or edit.added
         }
 
-    def _edit(self, group: str) -> Edit:
-        return self._edits.get(group) or self._edits.setdefault(group, Edit())
+    def _edit(self, group: str) -> _GroupChange:
+        return self._edits.get(group) or self._edits.setdefault(group, _GroupChange())
 
 
 def to_line(key: int, value: Record | list[Any]) -> bytes:

@@ -74,10 +74,11 @@ class PagedDict(MutableMapping[K, V]):
     def __len__(self) -> int:
         return len(self._in_memory) + self._on_disk
 
-    def scan(self) -> Iterator[V]:
-        """Yield every value, without holding those on disk in memory."""
+    def scan(self, is_wanted: Callable[[bytes], bool] = bool) -> Iterator[V]:
+        """Yield every value, without holding those on disk in memory. Of those, only the wanted ones are decoded."""
         yield from self._in_memory.values()
-        yield from (self._decode(row[0]) for row in (self._run("SELECT value") if self._on_disk else ()))
+        rows = self._run("SELECT value") if self._on_disk else ()
+        yield from (self._decode(value) for (value,) in rows if is_wanted(value))
 
     def tagged(self, tag: str) -> list[V]:
         rows = self._run("SELECT value", "AND tag = ?", tag) if self._on_disk else ()

@@ -34,7 +34,7 @@ from socialtl.text.decoding import decode
 
 Result = Record | BadRecordError | Remark | Hint
 
-_TOML_TABLE = re.compile(rb"(?:^|[\r\n])[ \t]*+\[\[?[ \t]*+(?:event|decision)s?[ \t]*+\]", re.I)
+_TOML_TABLE = re.compile(rb"(?:^|[\r\n])[ \t]*+\[\[?[ \t]*+(?:event|decision|edit)s?[ \t]*+\]", re.I)
 _JSON = re.compile(rb'\A(?:\{|\[\s*+(?:[\[\]{"\d]|\Z))|[\r\n]\{"|\A(?://|```).*+\s*+[\[{]')
 _WEB_PAGE = re.compile(rb"<(?:!doctype )?html", re.I)
 _OF_COMMENTS = frozenset({"article_id", "parent_id", "upvotes", "downvotes", "editors_pick"})

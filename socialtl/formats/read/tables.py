@@ -12,7 +12,7 @@ from socialtl.errors import BadRecordError
 from socialtl.formats.read.columns import Columns, as_native, column_name, id_for
 from socialtl.formats.read.results import DOCUMENT_BYTES, DOCUMENT_PARTS, Fields, Place, ReadOptions, Remark, attempt
 from socialtl.formats.read.validation import TIME_FIELDS, composed, order_shown_by, written_record
-from socialtl.records import Decision, Event, Record
+from socialtl.records import Decision, Edit, Event, Record
 from socialtl.records.control import TARGETS
 from socialtl.text.phrases import normalised
 
@@ -27,7 +27,7 @@ _GROUPED_DIGITS = re.compile(r"\d{1,3}(?:[,.'’\s]\d{3})+")
 _DECIMAL = re.compile(r"\d{1,15}(?:\.\d{1,15})?(?:[eE]\+?\d\d?)?")
 _ROUNDED = re.compile(r"\d[.,]\d{1,15}E\+\d\d")
 
-_KEYS = {"event": [field.name for field in fields(Event)], "decision": [field.name for field in fields(Decision)]}
+_KEYS = {shape.__name__.lower(): [field.name for field in fields(shape)] for shape in (Event, Decision, Edit)}
 # `tomllib` takes quadratic time and memory over a dotted key.
 _DEEP_KEY = re.compile(r"""(?:^|[\[{,])(?:[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.){100}""", re.M)
 

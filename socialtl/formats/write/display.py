@@ -69,6 +69,15 @@ def heading(entry: Entry) -> str:
     return "" if any(one_line(one.text) == headline for one in entry.sentences[:1]) else headline
 
 
+def desk_credit(entry: Entry) -> str:
+    """Return the line that says which words an editor wrote. A note is marked where it stands."""
+    labels = any(one.by for one in entry.threads) or any(one.by for one in entry.subjects)
+    parts = [
+        name for name, is_own in (("headline", entry.headline and entry.headline_by), ("labels", labels)) if is_own
+    ]
+    return f"{' and '.join(parts).capitalize()} by the desk" if parts else ""
+
+
 def subjects(entry: Entry) -> list[Subject]:
     """Return the subjects to announce. One under the day's own headline is not said twice."""
     said = {"", *(one_line(text) for text in (entry.headline or "", *(one.text for one in entry.sentences)))}

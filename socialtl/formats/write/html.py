@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cache
+from hashlib import blake2b
 from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
@@ -14,10 +15,17 @@ from socialtl.formats.write.jsonld import live_blog
 from socialtl.formats.write.timeline import ThreadSpan, Timeline, joint_title
 from socialtl.records.times import format_moment
 
+
+def element_id(*parts: object) -> str:
+    """Return an id that is fit for HTML. By it a live page knows an element again."""
+    return "e" + blake2b(repr(parts).encode(errors="replace"), digest_size=6).hexdigest()
+
+
 _FILTERS = (
     *(display.long_date, display.plain_date, display.short_date, display.date_range, display.counted),
     *(display.one_line, display.paragraphs, display.wording, display.around, display.link_of),
-    *(display.credit, display.byline, display.pairs, display.heading, display.subjects, format_moment),
+    *(display.credit, display.byline, display.pairs, display.heading, display.subjects),
+    *(display.desk_credit, element_id, format_moment),
 )
 
 

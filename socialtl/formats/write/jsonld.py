@@ -32,11 +32,13 @@ def live_blog(timeline: Timeline, shown: Sequence[Entry]) -> dict[str, Any]:
 
 def _update(timeline: Timeline, entry: Entry) -> dict[str, Any]:
     articles = {sentence.article_id: sentence for sentence in entry.sentences}.values()
+    note = [f"[Editor’s note: {display.one_line(entry.note)}]"] if entry.note else []
     return _node(
         "BlogPosting",
         headline=display.title(entry),
         url=timeline.address_of(entry.day),
-        articleBody=" ".join(map(display.wording, entry.sentences)),
+        creditText=display.desk_credit(entry),
+        articleBody=" ".join([*note, *map(display.wording, entry.sentences)]),
         datePublished=timeline.start_of(entry.day).astimezone(timeline.zone).isoformat(),
         dateModified=format_moment(timeline.updated(entry)),
         correction=[display.one_line(article.correction) for article in articles if article.correction],

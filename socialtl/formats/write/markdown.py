@@ -26,6 +26,10 @@ def _blocks(timeline: Timeline) -> Iterator[str]:
         yield f"## {display.long_date(entry.day)}{' (still open)' if entry.status == 'open' else ''}"
         if heading := display.heading(entry):
             yield f"### {_escape(heading)}"
+        if credit := display.desk_credit(entry):
+            yield f"*{credit}*"
+        if entry.note:
+            yield "\n\n".join(["**Editor’s note**", *map(_escape, display.paragraphs(entry.note))])
         for subject in display.subjects(entry):
             yield f"**New subject:** {_escape(subject.label)}"
         for sentence, comments in display.pairs(entry):

@@ -16,9 +16,9 @@ from stream.kafka.clients import first_message
 from stream.kafka.publisher import bundled
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
+from stream.logs import fields, log
 from stream.worker.context import Context
 from stream.worker.faust.failure import start_over
-from stream.worker.logs import fields, log
 
 _BATCH = 1_000
 _MOST_BYTES = 4_000_000  # handled at once, since each stage makes several copies of what it handles

@@ -12,8 +12,8 @@ from typing import NoReturn
 
 from socialtl.errors import SocialtlError
 from stream.kafka.transactions import FencedError
+from stream.logs import fields, log
 from stream.worker.checks import LostTableError
-from stream.worker.logs import fields, log
 
 FAILURES_VARIABLE = "_SOCIALTL_FAILURES"
 MOST_FAILURES = 8

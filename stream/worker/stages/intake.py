@@ -11,17 +11,17 @@ from socialtl.engine.routing import CommentLocation, locations_of, routes_of
 from socialtl.engine.store import Control, split_control, to_line
 from socialtl.errors import BadRecordError
 from socialtl.formats.read import Gap, Unread
-from socialtl.records import Decision, Event, Item, Notice, Position, Record, Seal, Version
+from socialtl.records import Decision, Edit, Event, Item, Notice, Position, Record, Seal, Version
 from socialtl.records.versions import only
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.inputs import InputDecoder
 from stream.kafka.publisher import bundled
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
+from stream.processes import ChildProcess
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.faust.agents import forward, send, slices
-from stream.worker.processes import ChildProcess
 from stream.worker.stages.scorer import Scorer
 
 LOCATIONS_KEY = b"sightings"
@@ -113,4 +113,6 @@ def _milliseconds(message: Message) -> int:
 
 
 def _event_of(record: Control) -> str | None:
-    return record.id if isinstance(record, Event) else record.event if isinstance(record, Decision | Seal) else None
+    if isinstance(record, Event):
+        return record.id
+    return record.event if isinstance(record, Decision | Edit | Seal) else None

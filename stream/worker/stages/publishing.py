@@ -16,11 +16,11 @@ from stream.kafka.documents import BuildInfo, build_info_messages, read_build_in
 from stream.kafka.inputs import expired_inputs
 from stream.kafka.offsets import Barrier
 from stream.kafka.transactions import Outgoing, events_writer_id
+from stream.logs import fields, log
+from stream.processes import ChildProcess
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.faust.agents import send, to_events
-from stream.worker.logs import fields, log
-from stream.worker.processes import ChildProcess
 from stream.worker.shard import Shard, ShardProcess, ShardResult
 from stream.worker.stages.stateful import WHOLE, StatefulStage, settled_mark
 

@@ -26,10 +26,10 @@ from stream.kafka.dead_letters import dead_letter
 from stream.kafka.history import stored_lines
 from stream.kafka.inputs import items_among, read_input_versions
 from stream.kafka.transactions import Outgoing, routes_writer_id
+from stream.logs import fields, log
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.faust.agents import send, to_events
-from stream.worker.logs import fields, log
 from stream.worker.stages.intake import LOCATIONS_KEY
 from stream.worker.stages.stateful import WHOLE, StatefulStage, settled_mark
 

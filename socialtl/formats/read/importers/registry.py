@@ -31,6 +31,8 @@ def imported_json(value: Any, name: str) -> Iterable[Found] | None:
     """Return the items in a value of another format, or None if it can only be a native record."""
     if not isinstance(value, dict) or "published" in value or value.get("type") in ("seal", "fingerprint"):
         return None
+    if value.get("type") == "edit" or value.keys() >= {"event", "part"}:
+        return None
     if feeds.is_json_feed(value):
         return feeds.read_json_feed(value, name)
     if (items := _recognised(value)) or "action" in value:

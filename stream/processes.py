@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from socialtl.errors import SocialtlError
-from stream.worker.logs import log, set_up_logging
+from stream.logs import log, set_up_logging
 
 Kept = TypeVar("Kept")
 P = ParamSpec("P")
@@ -46,12 +46,12 @@ class ChildProcess(Generic[Kept]):
         return result
 
     def close(self) -> None:
-        self._process.kill()  # it holds nothing that is not in the tables, and freeing its objects is slow
+        self._process.kill()  # it holds nothing that is not in Kafka, and freeing its objects is slow
         self._process.join()
 
 
 def _serve(pipe: Connection) -> None:
-    for stopping in (signal.SIGINT, signal.SIGTERM):  # the worker ends it, once it has finished its batches
+    for stopping in (signal.SIGINT, signal.SIGTERM):  # its parent ends it, once that has finished
         signal.signal(stopping, signal.SIG_IGN)
     set_up_logging()
     gc.set_threshold(50_000, 20, 100)  # millions of long-lived records, and few cycles
@@ -64,5 +64,5 @@ def _serve(pipe: Connection) -> None:
             except SocialtlError as error:
                 pipe.send(error)
     except Exception:
-        if (worker := multiprocessing.parent_process()) and not wait([worker.sentinel], 1):  # it is still there
-            log.exception("a process of the worker failed")
+        if (parent := multiprocessing.parent_process()) and not wait([parent.sentinel], 1):  # it is still there
+            log.exception("a child process failed")

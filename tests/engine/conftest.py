@@ -1,0 +1,1 @@
+from tests.engine.desk import start  # noqa: F401 (a fixture)
