@@ -7,6 +7,7 @@ import orjson
 
 from benchmarks.corpus import UKRAINE, story, story_files
 from benchmarks.deploying import PATIENCE, deployed, ready_worker, send_raw
+from benchmarks.desk import measure_desk
 from benchmarks.measuring import command_cost, megabytes, peak_megabytes, report
 from socialtl.records import Notice, parse_record
 from stream.kafka.documents import watch
@@ -39,6 +40,7 @@ def long_event(data, folder):
             f"removed text gone from the timeline, {len(entries):,} days",
             f"{takedown_seconds(deployment, entries):.2f} s",
         )
+        measure_desk(deployment, deployment.settle(seconds=PATIENCE))
 
 
 def whole_story(deployment, name, files):
@@ -63,6 +65,7 @@ def covid(data, folder):
         assert deployment.run("tail", "--once").stdout == (folder / "covid.jsonl").read_bytes()
         report("  tail --once against build", f"the same bytes, {len(entries)} entries")
         report("  replay", command_cost("replay", environment=environment(deployment.config)))
+        measure_desk(deployment, entries)
 
 
 def large_worker(data, folder):
@@ -80,6 +83,7 @@ def large_worker(data, folder):
         report("  restart, until it publishes a new day", f"{time.monotonic() - started:.0f} s")
         entries = deployment.settle(seconds=PATIENCE)
         report("  removed text gone from the timeline", f"{takedown_seconds(deployment, entries):.2f} s")
+        measure_desk(deployment, deployment.settle(seconds=PATIENCE))
         deployment.workers[-1].stop()
         for state in ("sealed by other settings", "after a restart"):
             started, worker = time.monotonic(), ready_worker(deployment, "--words", 80)

@@ -8,7 +8,7 @@ from tests.broker import LocalBroker
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-SLOWEST = ("upgrade", "stream", "operations")
+SLOWEST = ("upgrade", "web", "stream", "operations")
 
 
 def pytest_collection_modifyitems(items):

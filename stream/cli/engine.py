@@ -41,7 +41,7 @@ def compute_entries(engine: Engine, now: datetime) -> None:
             say(f"{state.event.id}: article {article_id} is {reason}")
         for reason, count in held_back(state).items():
             say(f"{state.event.id}: {count:,} of its articles are held back: {reason}.")
-        if not state.entries():
+        if not state.entries() and not any(notes.draft for notes in state.published.notes.values()):
             say(f"{state.event.id}: no entries: {why_no_entries(state)}.")
     if waiting := engine.waiting():
         say(f"{waiting:,} of the comments are on articles that are canceled or not in the input.")

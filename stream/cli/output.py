@@ -7,13 +7,15 @@ from datetime import date
 from functools import cached_property
 from typing import Annotated, Literal
 
+import orjson
 from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 from typer import Option
 
+from socialtl.engine.desk import approval
 from socialtl.formats.write import EXPORTS, ExportName, display, gather, one_line
-from socialtl.records import Entry, Overview, RunnerUp, ShownComment, ShownSentence
+from socialtl.records import Entry, Overview, RunnerUp, ShownComment, ShownSentence, dump_record
 from stream.console import write_json_lines
 
 _WIDEST = 100
@@ -32,10 +34,15 @@ class Terminal:
         self._event: str | None = None
         self._colours: dict[str, str] = {}
 
-    def show(self, entry: Entry, title: str, labels: dict[str, str]) -> None:
-        lines = [*self._heading(entry.event, title), _dateline(entry.day, "still open" * (entry.status == "open"))]
+    def show(self, entry: Entry, title: str, labels: dict[str, str], *, is_draft: bool = False) -> None:
+        remark = "draft, not approved" if is_draft else "still open" * (entry.status == "open")
+        lines = [*self._heading(entry.event, title), _dateline(entry.day, remark)]
         if heading := display.heading(entry):
             lines += self._wrapped(Text(heading, "bold"), "  ", "  ", "")
+        if credit := display.desk_credit(entry):
+            lines.append(Text(f"  {credit}", "dim"))
+        if entry.note:
+            lines += self._wrapped(Text.assemble(("Editor’s note: ", "bold"), one_line(entry.note)), "  ", "  ", "")
         for subject in display.subjects(entry):
             lines += self._wrapped(Text(f"New subject: {one_line(subject.label)}", "italic"), "  ◆ ", "    ", "")
         last_label = None
@@ -135,11 +142,16 @@ class Output:
         titles: Mapping[str, str],
         overviews: Iterable[Overview] = (),
         held: Mapping[tuple[str, date], Sequence[RunnerUp]] | None = None,
+        drafts: Sequence[Entry] = (),
     ) -> None:
-        """Print the timelines, with any `held` comments. `overviews` give exports their charts, recaps and zones."""
+        """Print the timelines, with any `held` comments and `drafts`. `overviews` give exports charts and zones."""
+        waiting = {(one.event, one.day): one for one in drafts}
+        if waiting:
+            entries = [one for _, one in sorted(({(one.event, one.day): one for one in entries} | waiting).items())]
         match self.format or _default_format():
             case "jsonl" if held is not None:
-                write_json_lines(_with_held(one, held.get((one.event, one.day), ())) for one in entries)
+                days = ((one, (one.event, one.day)) for one in entries)
+                write_json_lines(_with_held(one, held.get(key, ()), key in waiting) for one, key in days)
             case "jsonl":
                 write_json_lines(entries)
             case "text":
@@ -147,18 +159,23 @@ class Output:
                 for timeline in gather(entries, titles, overviews):
                     labels = {span.id: span.label for span in timeline.threads.values()}
                     for entry in timeline.entries:
-                        terminal.show(entry, timeline.title, labels)
+                        terminal.show(entry, timeline.title, labels, is_draft=(entry.event, entry.day) in waiting)
                         terminal.show_held(held.get((entry.event, entry.day), ()) if held else ())
             case name:
                 sys.stdout.buffer.write(EXPORTS[name].write(gather(entries, titles, overviews)).encode())
 
 
-def _with_held(entry: Entry, held: Sequence[RunnerUp]) -> dict[str, object]:
+def _with_held(entry: Entry, held: Sequence[RunnerUp], is_draft: bool) -> dict[str, object]:
     comments = [
         {"id": one.id, "text": one.text, "author": one.credit, "article_id": one.article_id, "reason": one.reason}
         for one in held
     ]
-    return {**asdict(entry), "held": comments}
+    return (as_draft(entry) if is_draft else asdict(entry)) | {"held": comments}
+
+
+def as_draft(draft: Entry) -> dict[str, object]:
+    """Return a draft's fields, and the record that would approve it."""
+    return asdict(draft) | {"approval": orjson.loads(dump_record(approval(draft)))}
 
 
 def _default_format() -> str:

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime
 
 from socialtl.engine.seals import time_after
 from socialtl.engine.store import key_of, read_versions
-from socialtl.records import Comment, Entry, Item, Kind, Notice, Overview, Position, Record, Seal, Version
+from socialtl.records import Comment, DayNotes, Entry, Item, Kind, Notice, Overview, Position, Record, Seal, Version
 from socialtl.records.items import FINAL
 from stream.kafka.clients import open_consumer, read_topics, whole_spans
 from stream.kafka.config import KafkaConfig
@@ -36,10 +36,14 @@ class RecordHistory:
         # What is published, and the seals, as they are at this moment.
         self.documents = [change for change in current(config, ALL_KINDS) if only in (None, change.event)]
         self.entries = [change.document for change in self.documents if isinstance(change.document, Entry)]
+        self.notes = {one.key: one.document for one in self.documents if isinstance(one.document, DayNotes)}
         self.seals = [change.document for change in self.documents if isinstance(change.document, Seal)]
         self._unseen: set[tuple[str, str]] = set()
         self._has_tables = False
         self.expired = expired_inputs(config)
+
+    def shown_and_drafted(self) -> list[Entry]:
+        return [*self.entries, *(one.draft for one in self.notes.values() if one.draft)]
 
     def versions(self) -> Iterator[Version[Record]]:
         """Yield the input, definitions first, and then each stored record that is no longer in it."""

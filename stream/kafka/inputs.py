@@ -8,14 +8,16 @@ from typing import TypeVar
 
 from kafka import TopicPartition
 
+from socialtl.engine.desk import redefinition
 from socialtl.engine.routing import TimeSpan
 from socialtl.errors import BadRecordError, UsageError
 from socialtl.formats.read import indexed_results, is_null, key_id
-from socialtl.records import Article, Comment, Decision, Event, Item, Kind, Notice, Position, Record, Version
+from socialtl.records import Article, Comment, Decision, Entry, Event, Item, Kind, Notice, Position, Record, Version
 from socialtl.records.items import FINAL
 from socialtl.records.versions import items_in, only, rank, updated_key
 from stream.kafka.clients import Message, open_consumer, read_spans, whole_spans
 from stream.kafka.config import KINDS, KafkaConfig
+from stream.kafka.documents import current
 
 Decoded = Iterator[tuple[Record | BadRecordError, int]]
 
@@ -129,10 +131,19 @@ def changed(stored: Event | None, given: Event, *, must_win: bool) -> Event:
         raise UsageError(f"wrong definition of {given.id}, with what is stored of it: {error}") from None
 
 
+def redefined(config: KafkaConfig, old: Event | None, new: Event) -> list[Decision | Event]:
+    def published() -> Iterator[Entry]:  # read only if review begins, since a producer may lack the right
+        yield from (one.document for one in current(config, ("entry",)) if isinstance(one.document, Entry))
+
+    return redefinition(old, new, published(), datetime.now(UTC))
+
+
 def over_stored(config: KafkaConfig, records: Iterable[Record], from_options: Event) -> Iterator[Record]:
     """Yield the records, with each definition laid over the stored one."""
     stored = cache(lambda: definitions(config))  # read only if there is one, since a producer may lack the right
     for record in records:
         if isinstance(record, Event):
-            record = changed(stored().get(record.id), record, must_win=record is from_options)
-        yield record
+            old = stored().get(record.id)
+            yield from redefined(config, old, changed(old, record, must_win=record is from_options))
+        else:
+            yield record

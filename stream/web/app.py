@@ -15,7 +15,7 @@ from socialtl.records import Change, Seal
 from stream.web import api, pages
 from stream.web.api import json_response
 from stream.web.desk.app import Desk, make_desk
-from stream.web.site import POLICY, SITE, STORE, Site, asset_routes, check_host, page
+from stream.web.site import POLICY, SITE, STORE, Site, asset_routes, check_host, page, still_loading
 from stream.web.store import TimelineStore
 
 routes = web.RouteTableDef()
@@ -32,7 +32,7 @@ def make_app(store: TimelineStore, desk: Desk | None = None, site: Site | None =
     for table in (routes, asset_routes, pages.routes, api.routes):
         app.add_routes(table)
     if desk:
-        app.add_subapp("/desk", make_desk(desk))
+        app.add_subapp("/desk", make_desk(desk, store))
     else:
         app.router.add_route("*", "/desk{rest:(/.*)?}", _desk_is_off)
     app.on_response_prepare.append(add_headers)
@@ -85,9 +85,7 @@ def _admit(request: web.Request) -> None:
     if not request.app[SITE].is_public:
         check_host(request)
     if not request.app[STORE].ready:
-        raise web.HTTPServiceUnavailable(
-            text="The timelines are loading. This page will try again.", headers={"Retry-After": "2", "Refresh": "2"}
-        )
+        raise still_loading()
 
 
 def _explain(request: web.Request, error: web.HTTPError) -> web.Response:

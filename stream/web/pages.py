@@ -1,6 +1,7 @@
 """What readers see: the index, each event's page, its exports, and the events that tell a page to reload itself."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from urllib.parse import urlencode
@@ -29,24 +30,27 @@ class Watch:
     version: str
 
     @classmethod
-    def of(cls, store: TimelineStore, event: str | None = None, desk: bool = False) -> "Watch":
-        query = f"?{urlencode({'event': event})}" if event else ""
-        return cls(f"{'desk/' if desk else ''}live{query}", store.version(event, with_notes=desk))
+    def at(cls, path: str, event: str | None, version: str) -> "Watch":
+        return cls(f"{path}?{urlencode({'event': event})}" if event else path, version)
+
+    @classmethod
+    def of(cls, store: TimelineStore, event: str | None = None) -> "Watch":
+        return cls.at("live", event, store.version(event))
 
 
 @routes.get("/live", allow_head=False)
 async def live(request: web.Request) -> web.StreamResponse:
-    return await stream_versions(request, with_notes=False)
+    return await stream_versions(request, request.app[STORE].version)
 
 
-async def stream_versions(request: web.Request, with_notes: bool) -> web.StreamResponse:
+async def stream_versions(request: web.Request, version_of: Callable[[str | None], str]) -> web.StreamResponse:
     store, loop = request.config_dict[STORE], asyncio.get_running_loop()
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream", "X-Accel-Buffering": "no"})
     sent, due = "", 0.0
     with suppress(ConnectionError):
         await response.prepare(request)
         while store.ready:
-            news, version = store.news, store.version(request.query.get("event"), with_notes)
+            news, version = store.news, version_of(request.query.get("event"))
             if version != sent or loop.time() >= due:
                 await response.write(f"data: {version}\n\n".encode())
                 sent, due = version, loop.time() + HEARTBEAT_SECONDS

@@ -1,5 +1,6 @@
 """How the server is reached, and what its handlers share."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -18,6 +19,8 @@ from stream.web.store import TimelineStore
 EVENT = "{event:[^/]+}"
 
 asset_routes = web.RouteTableDef()
+_STYLES = {"site.css": "site.css", "desk.css": "desk/desk.css"}
+_SCRIPTS = {"live.js": "live.js", "desk.js": "desk.js", "idiomorph.js": "vendor/idiomorph.js"}
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; "
@@ -106,10 +109,9 @@ def _is_address(name: str) -> bool:
 
 @cache
 def _assets() -> dict[str, tuple[str, str]]:
-    return {
-        "site.css": ("text/css", render("site.css", __package__)),
-        "live.js": ("text/javascript", files(__package__).joinpath("static/live.js").read_text("utf-8")),
-    }
+    styles = {name: ("text/css", render(path, __package__)) for name, path in _STYLES.items()}
+    scripts = {name: files(__package__).joinpath("static", path).read_text("utf-8") for name, path in _SCRIPTS.items()}
+    return styles | {name: ("text/javascript", text) for name, text in scripts.items()}
 
 
 @cache
@@ -118,7 +120,7 @@ def assets_hash() -> str:
     return sha256(repr(_assets()).encode()).hexdigest()[:10]
 
 
-@asset_routes.get(r"/static/{name:site\.css|live\.js}", name="asset")
+@asset_routes.get(f"/static/{{name:{'|'.join(map(re.escape, [*_STYLES, *_SCRIPTS]))}}}", name="asset")
 async def asset(request: web.Request) -> web.Response:
     media_type, text = _assets()[request.match_info["name"]]
     return web.Response(text=text, content_type=media_type, headers={"Cache-Control": "public, max-age=86400"})
@@ -129,3 +131,9 @@ def check_host(request: web.Request) -> None:
         raise web.HTTPMisdirectedRequest(
             text="This server does not know the host name that you used. Give it with --public-url or --allow-host."
         )
+
+
+def still_loading() -> web.HTTPError:
+    return web.HTTPServiceUnavailable(
+        text="The timelines are loading. This page will try again.", headers={"Retry-After": "2", "Refresh": "2"}
+    )

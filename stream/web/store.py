@@ -47,7 +47,7 @@ class TimelineStore:
     def set_ready(self, ready: bool) -> None:
         if ready != self.ready:
             self.ready = ready
-            self._announce()
+            self.announce()
 
     def events(self) -> list[str]:
         return sorted(self._events)
@@ -89,9 +89,10 @@ class TimelineStore:
             held.public_hash ^= _hash(old) ^ _hash(document)
             held.timeline = None
             clear_caches()  # rendered pages may hold text that has just come down
-        self._announce()
+        self.announce()
 
-    def _announce(self) -> None:
+    def announce(self) -> None:
+        """Wake the live streams."""
         self.news.set()
         self.news = asyncio.Event()
 

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from socialtl.errors import UsageError
+from socialtl.records import Decision
 from stream.configuration import load_section
 from stream.kafka.clients import BrokerError, open_admin, read_topics
 from stream.kafka.config import KafkaConfig
@@ -18,7 +19,8 @@ from tests.engine.newsroom import article, comment
 from tests.operations.secured import PASSWORD, PREFIX, USER, WRITE_ONLY, secured_broker
 from tests.operations.story import INPUTS
 from tests.topics import make_topic, obey
-from tests.workers import COMMAND, Worker, environment, json_lines, run
+from tests.web.serving import Editor, ServeProcess
+from tests.workers import COMMAND, Worker, environment, eventually, json_lines, run
 
 WRONG_PASSWORD = "wrong-secret-4821"
 TRUST = ["--ca-file", "ca.crt"]
@@ -76,8 +78,14 @@ def test_workers_and_tools_share_one_timeline_by_every_way_in(listeners, folder,
             run(config, "status", "--wait", 180, *by("SCRAM without TLS")),
             run(config, "tail", "--once", *by("client certificate")),
         ]
+        server = stack.enter_context(ServeProcess(config, folder, *by("SCRAM")))
+        editor, event = Editor(server), json_lines(tools[-1])[0]["event"]
+        eventually(lambda: editor.page(f"/desk/events/{event}/search?q=spill").css(".results h3"))
+        assert editor.send(Decision(action="veto", event=event, phrase="Quill")).status == 303
+        assert "vetoed a phrase" in " ".join(editor.page("/desk/decisions").text().split())
+        assert not editor.page().css_first("#trouble").text() and editor.post({}, "/desk/sign-out").status == 303
     assert len(json_lines(tools[-1])) == 10
-    said = b"".join([worker.log.read_bytes() for worker in workers] + [one.stdout + one.stderr for one in tools])
+    said = b"".join([one.log.read_bytes() for one in (*workers, server)] + [one.stdout + one.stderr for one in tools])
     assert PASSWORD.encode() not in said
     assert b"Authorization" not in said
 

@@ -1,7 +1,6 @@
 import json
 import random
 import re
-from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -9,8 +8,9 @@ from playwright.sync_api import expect
 from socialtl.formats.write.display import one_line
 from socialtl.formats.write.html import to_html
 from socialtl.formats.write.timeline import gather
+from socialtl.records import Event
 from stream.web.site import event_path
-from tests.web.serving import TOKEN, put, withdraw
+from tests.web.serving import TOKEN, MemoryBackend, put, withdraw
 from tests.web.story import (
     ENTRIES,
     HOSTILE,
@@ -18,7 +18,6 @@ from tests.web.story import (
     HOSTILE_EVENT,
     HOSTILE_OVERVIEW,
     HOSTILE_STORY,
-    NOTES,
     OVERVIEW,
     entry,
     long_story,
@@ -177,36 +176,9 @@ def test_the_back_button_brings_no_killed_text_back(serve, visit):
     expect(page.get_by_text("Quill")).to_have_count(0)
 
 
-def test_a_veto_from_the_desk(serve, visit):
-    server = serve(token=TOKEN)
-    reader, desk = live(visit(f"{server.url}events/fire")), sign_in(visit(f"{server.url}desk"), "Harbour fire")
-    desk.get_by_text("1 left out").click()
-    expect(desk.get_by_text("over the word limit")).to_be_visible()
-
-    report = desk.locator(".report", has_text="Quill")
-    report.get_by_label("Reason").fill("Names a suspect")
-    report.get_by_label("Reason").press("Enter")  # decides nothing
-    server.apply(put(replace(NOTES, pinned=("s5",))))
-    expect(desk.get_by_role("button", name="Unpin")).to_be_visible()
-    report.get_by_role("button", name="Veto", exact=True).click()
-    expect(desk.locator(".sent li")).to_contain_text(["Ito vetoed a sentence: Names a suspect"])
-    veto = server.decisions.get_nowait()
-    assert (veto.action, veto.sentence, veto.by, veto.reason) == ("veto", "s4", "Ito", "Names a suspect")
-
-    server.apply(put(without(ENTRIES[2], veto.sentence)))
-    for page in (reader, desk):
-        expect(page.get_by_text("Quill")).to_have_count(0)
-    desk.get_by_role("button", name="Undo").click()
-    expect(desk.locator(".sent li")).to_have_count(2)
-    undo = server.decisions.get_nowait()
-    assert (undo.action, undo.target) == ("clear", veto.target) and undo.updated > veto.updated
-    desk.get_by_role("button", name="Sign out").click()
-    expect(desk.get_by_role("button", name="Sign in")).to_be_visible()
-
-
 def test_hostile_markup_stays_text(serve, visit, export_file):
     """With the content security policy off, so that the escaping alone is on trial."""
-    server = serve([], token=TOKEN)
+    server = serve([], token=TOKEN, backend=MemoryBackend([Event(id=HOSTILE_EVENT, title=HOSTILE)]))
     page = live(visit(server.url + event_path(HOSTILE_EVENT), bypass_csp=True))
 
     def check():
@@ -226,9 +198,15 @@ def test_hostile_markup_stays_text(serve, visit, export_file):
     page.goto(f"{server.url}desk/")
     sign_in(page, "window.hit")
     check()
-    page.locator(".comment").first.get_by_role("button", name="Veto").click()
-    expect(page.locator(".sent li")).to_have_count(1)
-    assert server.decisions.get_nowait().comment == HOSTILE_ENTRIES[0].comments[0].id
+    page.locator(".comment").first.get_by_text("Veto…").click()
+    page.get_by_role("textbox", name="Reason").fill(HOSTILE)
+    page.keyboard.press("Enter")
+    expect(page.locator(".standing li").first).to_contain_text("window.hit")
+    assert server.backend.sent.get_nowait().comment == HOSTILE_ENTRIES[0].comments[0].id
+    for tab in ("Threads", "Decisions", "Settings"):
+        page.get_by_role("link", name=tab, exact=True).click()
+        expect(page.locator("[aria-current=page]")).to_have_text(tab)
+        assert page.evaluate("window.hit") is None and page.locator("img, script:not([type])").count() == 0
 
 
 def test_another_site_can_embed_a_timeline(serve, visit, tmp_path):

@@ -7,8 +7,8 @@ COMMANDS = {
         "recap": "The best days of each event, chosen with hindsight.",
         "score": "Score each sentence and comment as a worker does on arrival, from its record alone.",
         "track": "List the articles that each event takes, with their subjects and key paragraphs.",
-        "explain": "Say why a sentence or comment is, or is not, in an entry. With no target, explain all shown.",
     },
+    "explain": {"explain": "Say why a sentence or comment is, or is not, in an entry. With no target, all shown."},
     "convert": {"convert": "Print the input, in any supported format, as native records."},
     "events": {
         "follow": "Define an event, or change the options given. Workers then backfill it from the input topics.",
@@ -28,8 +28,12 @@ COMMANDS = {
         "dead-letters": "List the records that were refused, or send them again.",
     },
     "editorial": {
-        "decide": "Send an editor's decision: pin, veto, clear, freeze or erase.",
+        "decide": "Send an editor's decision: pin, veto, clear, freeze, erase or approve.",
         "decisions": "List who decided what, and why.",
+    },
+    "editing": {
+        "drafts": "List the drafts that wait for approval, with what each would change.",
+        "edit": "Send an editor's edit of a headline, note, order, sentence, thread or subject.",
     },
     "sources": {
         "poll": "Follow feeds into the articles topic.",

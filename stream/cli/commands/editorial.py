@@ -1,7 +1,6 @@
 """The commands that send and list editors' decisions."""
 
 import sys
-from dataclasses import replace
 from datetime import UTC, datetime
 from difflib import get_close_matches
 from getpass import getuser
@@ -12,11 +11,14 @@ import orjson
 from typer import Argument, Option, confirm
 
 from socialtl.engine import Impact, effect_of_clear, impact_of
+from socialtl.engine.desk import approval, control_of, freezes, signed, unfreezes
 from socialtl.engine.store import without_name
 from socialtl.errors import SocialtlError, UsageError
 from socialtl.model_file import load_model
-from socialtl.records import Article, Comment, Decision, Item, Kept, dump_record
+from socialtl.records import Article, Comment, Decision, Edit, Entry, Item, dump_record
+from socialtl.records.control import Endable
 from socialtl.records.items import author_key
+from socialtl.records.outputs import entry_key, unedited_entry
 from socialtl.records.versions import only
 from socialtl.settings import Settings
 from stream.cli.options import ModelFile, read_control
@@ -30,26 +32,29 @@ from stream.kafka.replay import Replay
 _LINES_SHOWN = 10
 
 
-def _typed(*names: str, help: str) -> Any:
+def typed_option(*names: str, help: str) -> Any:
     """Make an option with no variable: one exported for another command must not narrow a veto or say yes."""
     return Option(*names, help=help, allow_from_autoenv=False)
 
 
 def decide(
-    action: Annotated[Literal["pin", "veto", "clear", "freeze", "erase"], Argument(metavar="ACTION")],
+    action: Annotated[Literal["pin", "veto", "clear", "freeze", "erase", "approve"], Argument(metavar="ACTION")],
     config: KafkaConfig,
-    event: Annotated[str | None, _typed(help="Where it applies (all events). Alone, it is the target.")] = None,
-    sentence: Annotated[str | None, _typed(help="A sentence's id, or its text.")] = None,
-    comment: Annotated[str | None, _typed(help="A comment's id.")] = None,
-    article: Annotated[str | None, _typed(help="An article's id.")] = None,
-    author: Annotated[str | None, _typed(help="An `author_id`, or the name of an author who has none.")] = None,
-    author_of: Annotated[str | None, _typed(help="The id of a comment whose author is the target.")] = None,
-    phrase: Annotated[str | None, _typed(help="Any text that holds these words.")] = None,
-    day: Annotated[str | None, _typed(help="A day, as YYYY-MM-DD.")] = None,
-    ends: Annotated[Literal["pin", "veto", "freeze"] | None, _typed(help="What a clear ends (all three).")] = None,
+    event: Annotated[str | None, typed_option(help="Where it applies (all events). Alone, it is the target.")] = None,
+    sentence: Annotated[str | None, typed_option(help="A sentence's id, or its text.")] = None,
+    comment: Annotated[str | None, typed_option(help="A comment's id.")] = None,
+    article: Annotated[str | None, typed_option(help="An article's id.")] = None,
+    author: Annotated[str | None, typed_option(help="An `author_id`, or the name of an author who has none.")] = None,
+    author_of: Annotated[str | None, typed_option(help="The id of a comment whose author is the target.")] = None,
+    phrase: Annotated[str | None, typed_option(help="Any text that holds these words.")] = None,
+    day: Annotated[str | None, typed_option(help="A day, as YYYY-MM-DD.")] = None,
+    draft: Annotated[
+        str | None, typed_option(help="The digest of the draft to approve, from `socialtl drafts`.")
+    ] = None,
+    ends: Annotated[Endable | None, typed_option(help="What a clear ends (pins, vetoes and freezes).")] = None,
     by: Annotated[str | None, Option(help="Who decides (your user name).")] = None,
     reason: Annotated[str | None, Option(help="Why.")] = None,
-    yes: Annotated[bool, _typed("--yes", "-y", help="Erase without asking.")] = False,
+    yes: Annotated[bool, typed_option("--yes", "-y", help="Erase without asking.")] = False,
 ) -> None:
 
     history = RecordHistory(config)
@@ -57,18 +62,21 @@ def decide(
         raise UsageError("give --author or --author-of, not both")
     if ends and action != "clear":
         raise UsageError("--ends goes with clear")
+    if (action == "approve") != bool(draft) or (draft and not (event and day)):
+        raise UsageError("approve takes --event, --day and --draft, and --draft goes with nothing else")
     author = _author_of(history, author_of) if author_of is not None else author
     given: dict[str, Any] = {"action": action, "event": event, "by": by or getuser(), "reason": reason or None}
     given |= {"sentence": sentence, "comment": comment, "article": article, "author": author, "phrase": phrase}
     given |= {"day": day, "ends": ends, "keeps": {} if action == "freeze" and day else None}
-    given["updated"] = datetime.now(UTC)
+    if draft:
+        given["draft"] = approval(_draft_named(history, f"{event}/{day}", draft)).draft
     decision = read_control(Decision, {name: value for name, value in given.items() if value is not None}, "decision")
-    _require_event(config, history, decision)
-    decisions, reach = [decision], None
+    require_event(config, history, decision)
+    control = control_of(read_input_versions(config, ["control"]))
+    decision = signed(decision, control, decision.by, datetime.now(UTC))
+    decisions, reach = [decision, *unfreezes(decision, control)], None
     if action == "freeze":
         decisions = _freezes(history, decision)
-    elif action == "clear" and decision.target[0] == "event" and ends in (None, "freeze"):
-        decisions += _unfreezes(config, decision)
     elif action == "erase":
         reach = _confirm_erasure(history, decision, yes)
         decisions = [without_name(decision)]
@@ -76,13 +84,13 @@ def decide(
     write_json_lines(map(dump_record, decisions))
     if action == "clear":
         _report_clear(config, decision)
-    elif action != "freeze":  # only now, as reading every record must not delay a veto
+    elif action not in ("freeze", "approve"):  # only now, as reading every record must not delay a veto
         _report(decision, reach or _impact(history, decision))
 
 
-def _require_event(config: KafkaConfig, history: RecordHistory, decision: Decision) -> None:
+def require_event(config: KafkaConfig, history: RecordHistory, decision: Decision | Edit) -> None:
     """Refuse a decision in a mistyped event, which would do nothing. A clear may name one, to end such a decision."""
-    if not decision.event or decision.action == "clear":
+    if not decision.event or (isinstance(decision, Decision) and decision.action == "clear"):
         return
     known = {*definitions(config), *(change.event for change in history.documents)}
     if decision.event not in known:
@@ -101,21 +109,21 @@ def _author_of(history: RecordHistory, comment_id: str) -> str:
     return author_key(writer)
 
 
-def _freezes(history: RecordHistory, decision: Decision) -> list[Decision]:
-    """Return a freeze of each of the days and, for a whole event, one more that stops new days."""
-    entries = (one for one in history.entries if one.event == decision.event and decision.day in (None, one.day))
-    frozen = [replace(decision, day=entry.day, keeps=Kept.of(entry)) for entry in entries]
-    if not frozen:
-        raise SocialtlError(f"{decision.event} has no entry{f' on {decision.day}' if decision.day else ''} to freeze")
-    return frozen if decision.day else [*frozen, decision]
+def _freezes(history: RecordHistory, freeze: Decision) -> list[Decision]:
+    unedited = (unedited_entry(one, history.notes.get(entry_key(one.event, one.day))) for one in history.entries)
+    if not (frozen := freezes(freeze, filter(None, unedited))):
+        raise SocialtlError(f"{freeze.event} has no entry{f' on {freeze.day}' if freeze.day else ''} to freeze")
+    return frozen
 
 
-def _unfreezes(config: KafkaConfig, clearing: Decision) -> list[Decision]:
-    """Return a clear for each day that was frozen together with its event."""
-    freezes = [one for one in read_decisions(config) if (one.action, one.event) == ("freeze", clearing.event)]
-    times = {one.updated for one in freezes if not one.day}
-    latest = {one.day: one.updated for one in freezes if one.day}
-    return [replace(clearing, day=day, ends="freeze") for day, time in latest.items() if time in times]
+def _draft_named(history: RecordHistory, key: str, digest: str) -> Entry:
+    if not ((notes := history.notes.get(key)) and notes.draft):
+        raise SocialtlError(f"no draft waits on {key}, so nothing was sent")
+    if notes.draft.digest != digest:
+        raise SocialtlError(
+            f"the draft of {key} has changed, so nothing was sent. Read it again with `socialtl drafts`"
+        )
+    return notes.draft
 
 
 def _impact(history: RecordHistory, decision: Decision) -> Impact:

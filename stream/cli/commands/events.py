@@ -25,7 +25,7 @@ from stream.cli.options import ModelFile, read_control, words_in
 from stream.console import printable, say, write_json_lines
 from stream.kafka.config import KafkaConfig
 from stream.kafka.history import RecordHistory
-from stream.kafka.inputs import changed, definitions
+from stream.kafka.inputs import changed, definitions, redefined
 from stream.kafka.publisher import send_records
 
 
@@ -42,6 +42,7 @@ def follow(
     start: Annotated[str | None, Option(help="Its first day.")] = None,
     end: Annotated[str | None, Option(help="Its last day.")] = None,
     comments: Annotated[str | None, Option(help="auto, picked (editors' picks only) or off.")] = None,
+    review: Annotated[bool | None, Option(help="Publish a day only once an editor has approved it.")] = None,
     archive: Annotated[bool | None, Option("--archive/--reopen", help="Keep its timeline and free its memory.")] = None,
     events: Annotated[Path | None, Option(help="Start from its definition in this file, as from `discover`.")] = None,
     preview: Annotated[
@@ -65,6 +66,7 @@ def follow(
         "start": start,
         "end": end,
         "comments": comments,
+        "review": review,
         "archived": archive,
     }
     base = changed(stored, _defined_in(events, event_id), must_win=True) if events else stored
@@ -72,7 +74,7 @@ def follow(
     if preview:
         _print_preview(preview_event(event, records(), now, settings, load_model(None)))
         return
-    send_records(config, [event])
+    send_records(config, redefined(config, stored, event))
     shown = tuple(showable().allowed_seeds(event.seeds)) if event.seeds else ()
     write_json_lines([dump_record(replace(event, seeds=shown))])
     if shown != event.seeds:

@@ -1,16 +1,15 @@
 """The commands that compute from files, with no broker."""
 
-import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from datetime import date, datetime
 from typing import Annotated
 
 from typer import Option
 
 from socialtl.analysis import SetAside
-from socialtl.engine import Question, explain_event, recap_event, tracked_articles
+from socialtl.engine import recap_event, tracked_articles
 from socialtl.engine.policy import Showable
-from socialtl.errors import SocialtlError, UsageError
+from socialtl.errors import UsageError
 from socialtl.formats.write import EXPORTS
 from socialtl.model import Model
 from socialtl.model_file import load_model
@@ -18,12 +17,12 @@ from socialtl.records import Article, Comment, Entry
 from socialtl.records.outputs import CommentScore
 from socialtl.scoring import score_comments, score_sentences
 from socialtl.settings import Settings
-from socialtl.timeline import Explanation, RecapRequest
+from socialtl.timeline import RecapRequest
 from stream.cli.engine import compute_entries, load_engine
 from stream.cli.inputs import Inputs
 from stream.cli.options import ModelFile
 from stream.cli.output import Output
-from stream.console import printable, progress, say, write_json_lines
+from stream.console import progress, say, write_json_lines
 
 _DAY = ["%Y-%m-%d"]
 
@@ -34,15 +33,18 @@ def build(
     inputs: Inputs,
     output: Output,
     settings: Settings,
-    drafts: Annotated[bool, Option("--drafts", help="Also show the comments that are held for an editor.")] = False,
+    drafts: Annotated[bool, Option("--drafts", help="Also show unapproved days, and held comments.")] = False,
     model_file: ModelFile = None,
 ) -> None:
     if drafts and output.format in EXPORTS:
         raise UsageError(f"--drafts is for editors, and `{output.format}` is for readers: use text or jsonl")
     engine = load_engine(inputs, settings, model_file)
     compute_entries(engine, inputs.clock())
-    held = engine.held()
-    output.write(engine.entries(), engine.titles(), engine.overviews(), held if drafts else None)
+    held, waiting = engine.held(), engine.drafts()
+    shown = engine.entries(), engine.titles(), engine.overviews()
+    output.write(*shown, held if drafts else None, waiting if drafts else ())
+    if waiting and not drafts:
+        say(f"{len(waiting):,} of the days have a draft that waits for approval: --drafts shows them.")
     if held and not drafts:
         say(f"{sum(map(len, held.values())):,} of the comments are held for an editor: --drafts shows them.")
     inputs.finish()
@@ -123,44 +125,3 @@ def track(
         if not any(verdict["accepted"] for verdict in verdicts):
             say(f"{state.event.id}: no article belongs to it.")
     inputs.finish()
-
-
-def explain(
-    inputs: Inputs,
-    settings: Settings,
-    sentence: Annotated[str | None, Option(help="A sentence's id, its text, or a part of its text.")] = None,
-    comment: Annotated[str | None, Option(help="A comment's id.")] = None,
-    article: Annotated[str | None, Option(help="An article's id: whether it belongs, and each sentence.")] = None,
-    phrase: Annotated[str | None, Option(help="Every sentence and comment that holds these words.")] = None,
-    day: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="Only this day.")] = None,
-    model_file: ModelFile = None,
-) -> None:
-
-    engine = load_engine(inputs, settings, model_file)
-    compute_entries(engine, inputs.clock())
-    question = Question(sentence, comment, article, phrase, day.date() if day else None)
-    found = [one for state in engine.states() for one in explain_event(state, question, engine.settings, engine.model)]
-    if not found:
-        raise SocialtlError("nothing in any event matches: it is not in the input, or it reached no event")
-    if sys.stdout.isatty():
-        print(printable("\n\n".join("\n".join(_lines(one)) for one in found)))
-    else:
-        write_json_lines(found)
-    inputs.finish()
-
-
-def _lines(one: Explanation) -> Iterator[str]:
-    yield f"{one.event} {one.day or ''}  {one.type} {one.id}"
-    if one.text:
-        yield f"  {' '.join(one.text.split())}"
-    yield f"  {'Shown' if one.shown else 'Not shown'}: {one.reason}"
-    if one.importance is not None:
-        yield f"  Importance {one.importance:.2f}  {_listed(one.features)}"
-    if one.terms:
-        yield f"  {'Adds' if one.shown else 'Would add'}: {_listed(one.terms)}"
-    if one.beaten_by:
-        yield f"  Beaten by: {', '.join(one.beaten_by)}"
-
-
-def _listed(values: Mapping[str, float]) -> str:
-    return ", ".join(f"{name} {value:+.3f}" for name, value in values.items())

@@ -1,1 +1,1 @@
-"""The editor's desk: runners-up with their reasons, and decisions sent to the control topic."""
+"""The editor's desk. Each button sends records, and all that it shows is read back from the topics."""

@@ -1,48 +1,50 @@
-"""The desk's routes, under /desk/, and the decision that each of its buttons sends."""
+"""The desk's application, under /desk/: who may come in, and from where."""
 
-from collections import deque
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, field, replace
-from datetime import UTC, date, datetime
-from urllib.parse import unquote
+import asyncio
+from dataclasses import dataclass, field
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from socialtl.errors import BadRecordError, SocialtlError
-from socialtl.formats.write import Timeline
-from socialtl.records import DayNotes, Decision, Entry, Kept, parse_record
-from stream.web.desk.session import COOKIE, SESSION_SECONDS, Session, same
-from stream.web.pages import Watch, stream_versions
-from stream.web.site import EVENT, POLICY, STORE, check_host, page
-from stream.web.view import VIEW, Page, read_query
+from socialtl.errors import SocialtlError
+from stream.web.desk import pages, stories
+from stream.web.desk.actions import act
+from stream.web.desk.backend import Backend
+from stream.web.desk.replies import SCRIPT_HEADER, SESSION, DeskReply, Form, desk_page, read_form, see
+from stream.web.desk.session import (
+    ATTEMPT_SECONDS,
+    COOKIE,
+    SESSION_SECONDS,
+    Attempts,
+    Session,
+    SignOn,
+    clean_name,
+    same,
+)
+from stream.web.desk.state import STATE, DeskState
+from stream.web.site import POLICY, check_host, still_loading
+from stream.web.store import TimelineStore
 
-DAYS_ON_A_PAGE = 7
-_REMEMBERED_DECISIONS = 500
-_LONGEST_NAME = 80
 routes = web.RouteTableDef()
-
-_ITEM_ACTIONS = ("pin", "veto", "unpin", "unveto")
-_BUTTONS = {(action, kind) for action in _ITEM_ACTIONS for kind in ("sentence", "comment", "article")}
-_BUTTONS |= {("freeze", "day"), ("unfreeze", "day")}
 
 
 @dataclass(frozen=True)
 class Desk:
-    """The desk's token, and a `send` that returns once a decision is stored or raises SocialtlError."""
-
     token: str = field(repr=False)
-    send: Callable[[Decision], Awaitable[None]]
+    backend: Backend
+    sign_on: SignOn | None = None
 
 
-_DESK = web.AppKey("desk", Desk)
-_SENT = web.AppKey("sent", deque[tuple[date, Decision]])  # vetoed text is gone from the page: this is the way to undo
+_DESK = web.AppKey("options", Desk)
+_ATTEMPTS = web.AppKey("attempts", Attempts)
 
 
-def make_desk(desk: Desk) -> web.Application:
+def make_desk(desk: Desk, store: TimelineStore) -> web.Application:
     app = web.Application(middlewares=[_guard])
-    app[_DESK], app[_SENT] = desk, deque(maxlen=_REMEMBERED_DECISIONS)
-    app.add_routes(routes)
+    app[_DESK], app[_ATTEMPTS], app[STATE] = desk, Attempts(), DeskState(store, desk.backend)
+    for table in (routes, pages.routes, stories.routes):
+        app.add_routes(table)
+    app.cleanup_ctx.append(app[STATE].running)
     app.on_response_prepare.append(_add_headers)
     return app
 
@@ -50,16 +52,29 @@ def make_desk(desk: Desk) -> web.Application:
 @web.middleware
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
     check_host(request)
-    if request.method == "POST" and _is_cross_site(request):
+    is_post = request.method == "POST"
+    if is_post and _is_cross_site(request):
         raise web.HTTPForbidden(text="The desk takes no requests from other sites.")
-    if request.match_info.route.name == "sign_in":
+    if not request.app[STATE].ready:  # it does not yet know who has signed out
+        raise still_loading()
+    form = await read_form(request) if is_post else {}
+    try:
+        if request.match_info.route.name == "sign_in":
+            return await handler(request)
+        if not (session := _session(request)):
+            if not form.keys() - {"proof"}:
+                return desk_page(request, "sign_in.html", 403, problem=None)
+            raise DeskReply(
+                "You are no longer signed in, so nothing was sent. Sign in to send it.", 403, asks_sign_in=True
+            )
+        request[SESSION] = session
+        if is_post and not same(form.get("proof"), session.proof):
+            raise DeskReply("That page is from an earlier session, so nothing was sent.", 403, {"Send it now": {}})
         return await handler(request)
-    session = _session(request)
-    if session is None:
-        return page(request, "desk/sign_in.html", 403, problem=None)
-    if request.method == "POST" and not same((await _form(request)).get("proof"), session.proof):
-        raise web.HTTPForbidden(text="That form is from another session. Go back, reload the page and try again.")
-    return await handler(request)
+    except DeskReply as reply:
+        return reply.response(request, form)
+    except SocialtlError as error:
+        return DeskReply(str(error), 503).response(request, form)
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
@@ -75,128 +90,65 @@ def _is_cross_site(request: web.Request) -> bool:
 
 
 def _session(request: web.Request) -> Session | None:
-    return Session.resume(request.app[_DESK].token, request.cookies.get(COOKIE, ""))
-
-
-async def _form(request: web.Request) -> dict[str, str]:
-    try:
-        return {name: value for name, value in (await request.post()).items() if isinstance(value, str)}
-    except (ValueError, LookupError):
-        raise web.HTTPBadRequest(text="The form cannot be read.") from None
-
-
-def _see(address: str) -> web.Response:
-    return web.Response(status=303, headers={"Location": address})
+    desk = request.app[_DESK]
+    if desk.sign_on and (name := desk.sign_on.name_in(request)):
+        return Session.of_proxy(desk.token, name)
+    session = Session.resume(desk.token, request.cookies.get(COOKIE, ""))
+    return None if not session or session.id in request.app[STATE].signed_out else session
 
 
 @routes.post("/sign-in", name="sign_in")
 async def sign_in(request: web.Request) -> web.Response:
-    form, token = await _form(request), request.app[_DESK].token
-    name = form.get("name", "").strip()[:_LONGEST_NAME]
-    if not same(form.get("token", "").strip(), token):
-        return page(request, "desk/sign_in.html", 403, problem="That is not the desk’s token.")
-    if not name:
-        return page(request, "desk/sign_in.html", 400, problem="Give your name: it is recorded with each decision.")
-    response, cookie = _see("./"), (COOKIE, Session.begin(token, name).cookie)
-    secure = request.headers.get("Origin", "").startswith("https:")
+    """Begin a session, and do what an expired one had asked for."""
+    form = await read_form(request)
+    has_action = bool(form.keys() - {"name", "token", "proof"})
+    if refusal := _refusal(request, form):
+        if has_action:
+            raise DeskReply(f"{refusal[0]} Nothing was sent.", refusal[1], asks_sign_in=True)
+        return desk_page(request, "sign_in.html", refusal[1], problem=refusal[0])
+    session = request[SESSION] = Session.begin(request.app[_DESK].token, clean_name(form["name"]))
+    try:
+        response = await _answer(request, form) if has_action else see("./")
+    except DeskReply as reply:
+        response = reply.response(request, form)
+    secure, cookie = request.headers.get("Origin", "").startswith("https:"), (COOKIE, session.cookie or "")
     # With no path, the cookie is for this folder, wherever a proxy has put it.
     response.set_cookie(*cookie, max_age=SESSION_SECONDS, path="", secure=secure, httponly=True, samesite="Strict")
     return response
 
 
+def _refusal(request: web.Request, form: Form) -> tuple[str, int] | None:
+    attempts = request.app[_ATTEMPTS]
+    if attempts.are_used_up(request.remote):
+        return f"There have been too many wrong tokens. Wait {ATTEMPT_SECONDS} seconds.", 429
+    if not same(form.get("token", "").strip(), request.app[_DESK].token):
+        attempts.fail(request.remote)
+        return "That is not the desk’s token.", 403
+    return None if clean_name(form.get("name", "")) else ("Give your name: it is recorded with each decision.", 400)
+
+
 @routes.post("/sign-out")
 async def sign_out(request: web.Request) -> web.Response:
-    response = _see("./")
+    state, session = request.app[STATE], request[SESSION]
+    state.signed_out.add(session.id)
+    try:
+        await asyncio.to_thread(state.backend.sign_out, session.id)
+        response = see("./")
+    except SocialtlError as error:
+        problem = f"You are signed out here, but a copy of your cookie could work after a restart or elsewhere: {error}"
+        del request[SESSION]
+        response = desk_page(request, "sign_in.html", 502, problem=problem)
     response.del_cookie(COOKIE, path="")
     return response
 
 
-@routes.get("")
-@routes.get("/")
-async def index(request: web.Request) -> web.Response:
-    store = request.config_dict[STORE]
-    timelines, watch = [store.timeline(event) for event in store.events()], Watch.of(store, desk=True)
-    doubted = {one.event: _doubted_days(one, store.notes(one.event)) for one in timelines}
-    return page(
-        request, "desk/index.html", timelines=timelines, doubted=doubted, session=_session(request), watch=watch
-    )
+@routes.post("/act")
+async def press(request: web.Request) -> web.Response:
+    return await _answer(request, await read_form(request))
 
 
-@routes.get("/live", allow_head=False)
-async def live(request: web.Request) -> web.StreamResponse:
-    return await stream_versions(request, with_notes=True)
-
-
-@routes.get(f"/events/{EVENT}")
-async def event(request: web.Request) -> web.Response:
-    store, name = request.config_dict[STORE], _known_event(request)
-    timeline, notes = store.timeline(name), store.notes(name)
-    sent = [(day, decision) for day, decision in request.app[_SENT] if decision.event == name]
-    # A day whose entry is withdrawn stays on the desk, for its runners-up and its undoing.
-    days = {day: Entry(event=name, day=day, status="closed", sentences=()) for day in {*notes, *dict(sent)}}
-    days |= {entry.day: entry for entry in timeline.entries}
-    timeline = replace(timeline, entries=tuple(days[day] for day in sorted(days)))
-    window = Page(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE)
-    values = {"timeline": timeline, "window": window, "notes": notes, "sent": sent, "session": _session(request)}
-    doubted, watch = _doubted_days(timeline, notes), Watch.of(store, name, desk=True)
-    return page(request, "desk/event.html", 200, doubted=doubted, watch=watch, **values)
-
-
-def _doubted_days(timeline: Timeline, notes: Mapping[date, DayNotes]) -> list[date]:
-    """Return the days, latest first, that show a comment which waits for an editor."""
-    held = {one.id for own in notes.values() for one in own.held}
-    return [entry.day for entry in reversed(timeline.entries) if any(one.id in held for one in entry.comments)]
-
-
-@routes.post(f"/events/{EVENT}")
-async def decide(request: web.Request) -> web.Response:
-    form, session = await _form(request), _session(request)
-    timeline, day = request.config_dict[STORE].timeline(_known_event(request)), read_query(VIEW, form).day
-    if not day or not session:
-        raise web.HTTPBadRequest(text="The form names no day.")
-    decision = read_decision(form, timeline, day, session.name)
-    try:
-        await request.app[_DESK].send(decision)
-    except SocialtlError as error:
-        raise web.HTTPBadGateway(text=f"The decision may not have been stored, so send it again: {error}") from None
-    request.app[_SENT].append((day, decision))
-    return _see(Page(timeline, read_query(VIEW, request.query), DAYS_ON_A_PAGE).to(f"day-{day}", day=day))
-
-
-def _known_event(request: web.Request) -> str:
-    if request.match_info["event"] not in request.config_dict[STORE].events():
-        raise web.HTTPNotFound(text="There is no such event.")
-    return request.match_info["event"]
-
-
-def read_decision(form: Mapping[str, str], timeline: Timeline, day: date, editor: str) -> Decision:
-    """Read a button's value, ACTION:KIND:ID. The id is percent-encoded, so that a browser leaves it as it is."""
-    action, _, rest = form.get("decide", "").partition(":")
-    kind, _, target = rest.partition(":")
-    if (action, kind) not in _BUTTONS or not target:
-        raise web.HTTPBadRequest(text="The desk has no such decision.")
-    fields = {
-        "type": "decision",
-        "action": "clear" if action.startswith("un") else action,
-        "ends": action.removeprefix("un") if action.startswith("un") else None,
-        "event": timeline.event,
-        kind: day if kind == "day" else unquote(target),
-        "by": editor,
-        "reason": form.get("reason", "").strip(),
-        "updated": datetime.now(UTC),
-        "keeps": _kept(timeline, day, target) if action == "freeze" else None,
-    }
-    try:
-        decision = parse_record(fields)
-    except BadRecordError as error:
-        raise web.HTTPBadRequest(text=f"The decision is wrong. {error}") from None
-    assert isinstance(decision, Decision)
-    return decision
-
-
-def _kept(timeline: Timeline, day: date, digest: str) -> Kept:
-    """Return what a freeze keeps. It names the entry's digest, so that it keeps what the editor saw and no newer."""
-    for entry in timeline.entries:
-        if (entry.day, entry.digest) == (day, digest):
-            return Kept.of(entry)
-    raise web.HTTPConflict(text="That day changed while you read it, so it was not frozen. Go back and look again.")
+async def _answer(request: web.Request, form: Form) -> web.Response:
+    message, back = await act(request.app[STATE], form, request[SESSION].name)
+    if SCRIPT_HEADER in request.headers:
+        return desk_page(request, "reply.html", reply=DeskReply(message), kept={}, leads_to="story" in form and back)
+    return see(f"./{back}")

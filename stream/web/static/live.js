@@ -1,4 +1,6 @@
 // Keeps the page current. The server announces versions; on a new one the page fetches itself and patches what differs.
+const { Idiomorph } = await import(`./idiomorph.js${new URL(import.meta.url).search}`);
+
 const SILENCE_MS = 25_000; // more than two heartbeats
 const RETRY_MS = 1_500;
 
@@ -6,50 +8,21 @@ const main = document.querySelector("main");
 const status = document.querySelector("#status");
 let connection = new AbortController();
 
-const keyOf = (node) => `${node.nodeName} ${node.id || node.dataset?.key || ""}`;
+// The desk replaces `show`, since it must not patch a page under an editor's hand.
+export const page = { show: patch };
 
-// Nodes that stay are never moved, so they keep their focus, typed text and place on the screen.
-function patch(node, fresh) {
-  if (node.isEqualNode(fresh)) return;
-  if (node.nodeType !== Node.ELEMENT_NODE) {
-    node.nodeValue = fresh.nodeValue;
-    return;
-  }
-  for (const name of node.getAttributeNames()) if (name !== "open" && !fresh.hasAttribute(name)) node.removeAttribute(name);
-  for (const { name, value } of fresh.attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
-
-  const wanted = new Set([...fresh.children].map(keyOf));
-  for (const child of [...node.children]) if (!wanted.has(keyOf(child))) child.remove();
-  let next = node.firstChild;
-  for (const child of [...fresh.childNodes]) {
-    let match = next;
-    while (child.nodeType === Node.ELEMENT_NODE && match && keyOf(match) !== keyOf(child)) match = match.nextSibling;
-    if (match && keyOf(match) === keyOf(child)) {
-      removeBetween(next, match);
-      patch(match, child);
-      next = match.nextSibling;
-    } else {
-      node.insertBefore(child, next);
-    }
-  }
-  removeBetween(next, null);
+export function patch(fresh, callbacks = {}) {
+  const beforeAttributeUpdated = (name, node) => name !== "open" && !(name === "value" && node.matches("input:focus"));
+  Idiomorph.morph(main, fresh, { callbacks: { beforeAttributeUpdated, ...callbacks } });
 }
 
-function removeBetween(first, end) {
-  while (first !== end) {
-    const node = first;
-    first = first.nextSibling;
-    node.remove();
-  }
-}
-
-async function refresh(signal) {
+export async function refresh(signal) {
   const response = await fetch(location.href, { cache: "no-store", signal });
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const fresh = page.querySelector("main[data-version]");
+  const fetched = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = fetched.querySelector("main[data-version]");
   if (!fresh) throw new Error(`no page: status ${response.status}`);
-  patch(main, fresh);
-  document.title = page.title;
+  page.show(fresh);
+  document.title = fetched.title;
 }
 
 function report(state, words) {
