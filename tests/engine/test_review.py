@@ -101,6 +101,14 @@ def test_an_upgrade_publishes_no_draft_and_loses_none(story):
     assert story.send() == {MONDAY: story.seen} and story.drafts == drafts
 
 
+def test_an_archived_event_keeps_an_approved_day_that_its_draft_has_lost(start):
+    story = start(event(review=True, keywords=["smoke"]))
+    story.send(article("k", SCHOOLS, 60, events=None))
+    approved = story.send(approval(list(story.drafts.values())[-1]))
+    assert story.send(event(review=True)) == approved and list(story.drafts.values())[-1].is_blank
+    assert story.send(event(review=True, archived=True)) == approved
+
+
 def test_ending_review_publishes_the_drafts(story):
     assert list(story.send(event())) == [MONDAY, TUESDAY] and not story.drafts
 

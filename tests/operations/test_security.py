@@ -83,7 +83,9 @@ def test_workers_and_tools_share_one_timeline_by_every_way_in(listeners, folder,
         eventually(lambda: editor.page(f"/desk/events/{event}/search?q=spill").css(".results h3"))
         assert editor.send(Decision(action="veto", event=event, phrase="Quill")).status == 303
         assert "vetoed a phrase" in " ".join(editor.page("/desk/decisions").text().split())
-        assert not editor.page().css_first("#trouble").text() and editor.post({}, "/desk/sign-out").status == 303
+        assert (
+            not editor.page("/desk/").css_first("#trouble").text() and editor.post({}, "/desk/sign-out").status == 303
+        )
     assert len(json_lines(tools[-1])) == 10
     said = b"".join([one.log.read_bytes() for one in (*workers, server)] + [one.stdout + one.stderr for one in tools])
     assert PASSWORD.encode() not in said

@@ -3,7 +3,6 @@
 The tests share a worker. Each changes days of its own, so they can run in any order.
 """
 
-import re
 from collections import Counter
 from uuid import uuid4
 
@@ -187,9 +186,8 @@ def test_the_author_of_an_old_comment_can_be_erased(upgraded):
 
 
 def as_released(entries):
-    """An entry from release 0.1 has no headline and no labels' sources, and gains null ones when it is sent again."""
-    added = re.compile(rb',"headline":null,"headline_article_id":null|,"article_id":null(?=})')
-    return {key: added.sub(b"", entry) for key, entry in entries.items()}
+    """An entry from release 0.1 gains null fields when it is sent again."""
+    return {key: without_nulls(orjson.loads(entry)) for key, entry in entries.items()}
 
 
 def test_an_export_gives_the_same_entries_under_another_prefix(upgraded, broker, tmp_path):

@@ -31,6 +31,13 @@ class Presenter:
         reviewed = self._control.decisions.reviewed_days(self._event.id) if self._event.review else ()
         return {*reviewed, *(one.day for one in self._control.edits.of(self._event.id) if one.day)}
 
+    def cite(self, day: date) -> None:
+        """Note the items that the day's edits and approvals need, so that an archived event still takes them."""
+        edits = self._control.edits.of(self._event.id)
+        self._published.cite(day, (("article", one.article) for one in edits if one.day == day))
+        for approval in self._control.decisions.approvals(self._event.id, day):
+            self._published.index(approval.draft)
+
     def present(
         self, day: date, chosen: Entry | None, notes: DayNotes | None, redactor: Redactor
     ) -> tuple[Entry | None, DayNotes | None]:
@@ -38,10 +45,9 @@ class Presenter:
         blank, no_notes = Entry.blank(self._event.id, day), DayNotes(event=self._event.id, day=day)
         if notes and (notes.unedited or notes.draft):
             notes = None if (bare := replace(notes, unedited=None, draft=None)) == no_notes else bare
-        edits = self._control.edits.of(self._event.id)
-        if not (edits or self._event.review) or not self._policy.allows_day(day):
+        if not (self._event.review or self._control.edits.of(self._event.id)) or not self._policy.allows_day(day):
             return chosen, notes
-        self._published.cite(day, (("article", one.article) for one in edits if one.day == day))
+        self.cite(day)
         edited = self._editing.apply(chosen or blank, notes.pinned if notes else ())
         draft = shown = chosen if edited == chosen else self._finished(edited)
         if self._event.review:
@@ -55,7 +61,6 @@ class Presenter:
         approvals = self._control.decisions.approvals(self._event.id, day)
         if not (approvals and (approved := approvals[-1].draft)):
             return None
-        self._published.index(approved)
         likely = *texts_of(draft), *self._editing.own_words(approved)
         found = with_texts_found(approved, likely, self._policy, self._day_index)
         left = redactor.redact(self._editing.without_hidden(found))

@@ -70,6 +70,8 @@ class EventState:
         self._rules_changed: int | None = None
         self._to_screen: set[date] = set()  # published days that may show something forbidden
         self.mark_rules_changed()
+        for day in self._presenter.days():
+            self._presenter.cite(day)
         for day in self.day_index.article_days():
             self.days.touch_articles(day, self._mark())
         for day in {*self.day_index.comment_days(), *self.seals.days(), *self._to_screen}:
@@ -182,9 +184,12 @@ class EventState:
             self._present_again(self.published.days())
 
     def _present_at_once(self, day: date | None) -> None:
+        if not day:
+            return
         if day in self.days.fold.stale and day in self.days.fold:
             self.days.fold.mark(day, self._mark(Urgency.AT_ONCE))
-        self._present_again([day] if day else ())
+        self._presenter.cite(day)
+        self._present_again([day])
 
     def _present_again(self, days: Iterable[date]) -> None:
         self._to_present = dict.fromkeys(days, self.cause) | self._to_present
