@@ -65,7 +65,6 @@ def covid(data, folder):
         assert deployment.run("tail", "--once").stdout == (folder / "covid.jsonl").read_bytes()
         report("  tail --once against build", f"the same bytes, {len(entries)} entries")
         report("  replay", command_cost("replay", environment=environment(deployment.config)))
-        measure_desk(deployment, entries)
 
 
 def large_worker(data, folder):
