@@ -79,13 +79,17 @@ def day(page, date):
 
 
 def press(within, label, confirmed=None):
-    """Press a button as a person would, who does not do so in the instant that the page changes."""
+    """Press a button once the page has it, and again if the page says that it moved in that instant."""
     button = within.get_by_role("button", name=label, exact=True).first
-    button.wait_for()
-    button.page.wait_for_timeout(450)
-    button.click()
+    toast = button.page.locator("#toast")
+    up_to_date(button.page, button.count)
+    for _ in range(5):
+        button.page.wait_for_timeout(450)
+        button.click()
+        if not any("just moved" in text for text in toast.all_text_contents()):
+            break
     if confirmed:
-        expect(button.page.locator("#toast")).to_have_text(confirmed)
+        expect(toast).to_have_text(confirmed)
 
 
 def fill(within, panel, text):
@@ -96,7 +100,7 @@ def fill(within, panel, text):
 
 def up_to_date(page, condition):
     """Take the changes that the page holds back, until the condition is true."""
-    eventually(lambda: page.evaluate("document.querySelector('#changes').click()") or condition(), 60)
+    eventually(lambda: condition() or page.evaluate("document.querySelector('#changes').click()"), 60)
 
 
 def reads(story, *texts):
@@ -222,7 +226,7 @@ def test_reordering_moving_writing_a_day_and_tidying_threads(site, story):
     press(report(ito, CLOSURE), "Move to that day", "Change sent.")
     expect(day(fire.reader, TUESDAY).locator(".sentence")).to_have_text([RESIGNED, CLOSURE])
     ito.get_by_label("Day to open or write").fill(str(THURSDAY))
-    press(ito, "Open day")
+    ito.get_by_role("button", name="Open day").click()
     fill(day(ito, THURSDAY), "Note…", "The council met in private.")
     press(day(ito, THURSDAY), "Save note", "Change sent.")
     expect(day(fire.reader, THURSDAY)).to_contain_text(re.compile("Editor’s note.*met in private"))
@@ -304,10 +308,10 @@ def test_a_suggested_story_is_previewed_started_changed_and_ended_on_a_phone(sit
     page.locator(".results > li", has_text="Vantry").get_by_text("Follow this story").tap()
     page.get_by_label("Title", exact=True).fill("The rail strike")
     page.get_by_label("Excluded words").fill("Lisbon")
-    press(page, "Preview")
+    page.get_by_role("button", name="Preview").tap()
     expect(page.locator("#preview")).to_contain_text("It would take in 4 articles")
     suits_a_thumb()
-    press(page, "Start the story")
+    page.get_by_role("button", name="Start the story").tap()
     expect(page.locator("h1")).to_have_text("The rail strike")
     up_to_date(page, page.locator(".report").count)
     page.locator(".report").first.get_by_text("Veto…").tap()
@@ -318,7 +322,7 @@ def test_a_suggested_story_is_previewed_started_changed_and_ended_on_a_phone(sit
         expect(page.locator("[aria-current=page]")).to_have_text(tab)
         suits_a_thumb()
     page.get_by_label("Title", exact=True).fill("The Vantry strike")
-    press(page, "End the story today")
+    page.get_by_role("button", name="End the story today").tap()
     expect(page.locator("h1")).to_have_text("The Vantry strike")
     [defined] = json_lines(site.kafka.run("follow", "the-rail-strike", "--review"))
     assert defined["end"] and defined["seeds"] and defined["exclude"] == ["Lisbon"]
@@ -330,7 +334,7 @@ def test_a_signed_out_cookie_is_refused_and_its_veto_waits_for_a_new_sign_in(sit
     fire = story()
     copy = visit(fire.ito.url, storage_state=fire.ito.context.storage_state())
     fill(report(copy, CLOSURE), "Veto…", "Legal advice")
-    press(fire.ito, "Sign out")
+    fire.ito.get_by_role("button", name="Sign out").click()
     expect(fire.ito.get_by_role("button", name="Sign in")).to_be_visible()
     copy.keyboard.press("Enter")
     expect(copy.locator("dialog")).to_contain_text(re.compile("nothing was sent.*Legal advice", re.S))
