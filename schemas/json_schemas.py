@@ -10,8 +10,8 @@ from socialtl.records.control import TARGETS, Decision, Edit, Event, Fingerprint
 from socialtl.records.fields import LISTED
 from socialtl.records.items import Article, ArticleStatus, Comment, CommentStatus, Notice
 from socialtl.records.outputs import CommentScore, DayNotes, DeadLetter, Entry, Overview, SentenceScore
-from stream.kafka.documents import BuildInfo
 from stream.kafka.topics.layout import Layout
+from stream.storage.build_info import BuildInfo
 
 _NULL = {"type": "null"}
 _NINJS = {

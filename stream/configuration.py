@@ -12,7 +12,7 @@ from socialtl.errors import UsageError
 from socialtl.records.codec import describe
 from socialtl.text import read_text
 
-SECTIONS = ("timeline", "kafka")
+SECTIONS = ("timeline", "kafka", "pages", "webhooks")
 Section = TypeVar("Section", bound=BaseModel)
 
 

@@ -3,7 +3,9 @@
 import asyncio
 import gc
 import multiprocessing
+import os
 import signal
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing.connection import Connection, wait
@@ -46,14 +48,22 @@ class ChildProcess(Generic[Kept]):
         return result
 
     def close(self) -> None:
-        self._process.kill()  # it holds nothing that is not in Kafka, and freeing its objects is slow
+        self._process.kill()  # it holds nothing that is not stored, and freeing its objects is slow
         self._process.join()
+
+
+def _end_with_parent() -> None:
+    """End even in the middle of a long call, so that a killed parent leaves no lock or memory behind."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _serve(pipe: Connection) -> None:
     for stopping in (signal.SIGINT, signal.SIGTERM):  # its parent ends it, once that has finished
         signal.signal(stopping, signal.SIG_IGN)
     set_up_logging()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
     gc.set_threshold(50_000, 20, 100)  # millions of long-lived records, and few cycles
     try:
         kept = pipe.recv()

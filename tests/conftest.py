@@ -6,9 +6,10 @@ import pytest
 from stream.kafka.config import KafkaConfig
 from tests.broker import LocalBroker
 
+pytest_plugins = ["tests.mock_server"]
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-SLOWEST = ("upgrade", "web", "stream", "operations")
+SLOWEST = ("upgrade", "web", "stream", "folder", "webhooks", "operations")
 
 
 def pytest_collection_modifyitems(items):

@@ -4,9 +4,9 @@ import shlex
 
 from kafka.admin import ConfigResource, ConfigResourceType
 
-from stream.kafka.config import KINDS
 from stream.kafka.inputs import read_input_versions
 from stream.kafka.topics.admin import partition_counts, settings_of
+from stream.storage.interface import KINDS
 from tests.workers import eventually
 
 

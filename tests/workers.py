@@ -7,11 +7,15 @@ import time
 
 import orjson
 
+from stream.folder.storage import FolderStorage
+
 COMMAND = [sys.executable, "-m", "stream.cli"]
 
 
 def environment(config):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("SOCIALTL_")}
+    if isinstance(config, FolderStorage):
+        return inherited | {"SOCIALTL_DATA": str(config.path)}
     own = {"BROKER": config.broker, "PREFIX": config.prefix, "PARTITIONS": config.partitions, "GROUP": config.workers}
     return inherited | {f"SOCIALTL_{name}": str(value) for name, value in own.items()}
 
@@ -36,10 +40,10 @@ def eventually(condition, seconds=120):
 
 
 class Worker:
-    def __init__(self, config, folder, *options):
+    def __init__(self, config, folder, *options, command="worker"):
         self.log = folder / f"worker-{time.monotonic_ns()}.log"
         with self.log.open("wb") as output:
-            command = [*COMMAND, "worker", *map(str, options)]
+            command = [*COMMAND, command, *map(str, options)]
             self.process = subprocess.Popen(command, env=environment(config), stdout=output, stderr=output, cwd=folder)
 
     def said(self, text):

@@ -11,6 +11,10 @@ from socialtl.records.items import FINAL
 
 
 def purged(versions: Iterable[Version[Record]]) -> Iterator[Record]:
+    return (record for record, _ in purged_versions(versions))
+
+
+def purged_versions(versions: Iterable[Version[Record]]) -> Iterator[Version[Record]]:
     """Yield the records in order of arrival. An erasure in one event alone removes no item, as others may show it.
 
     An article that is gone leaves its fingerprints, and a seed that repeats one of its sentences goes with it.
@@ -27,22 +31,24 @@ def purged(versions: Iterable[Version[Record]]) -> Iterator[Record]:
         if isinstance(record, Item) and (record.type, record.id) in sealed:
             store.put(Version(record, arrival))
     erased = FingerprintIndex(one for one in control.fingerprints if control.is_erased(None, "article", one.article))
-    yield from sorted(control.fingerprints, key=lambda one: (one.article, one.sentences))
+    yield from (Version(one, 0) for one in sorted(control.fingerprints, key=lambda one: (one.article, one.sentences)))
     for event in control.edits.events():
         control.scrub_edits(event)
-        yield from control.edits.of(event)
-    for record, _ in ordered:
-        match record:
-            case Article() | Comment() if record.status in FINAL:
-                yield notice_of(record)
-            case Article() | Comment():
-                yield from filter(None, [control.what_remains(None, record)])
-            case Decision() if control.decisions.erases_author(None, record.author):
-                yield without_name(record)
-            case Event():
-                seeds = tuple(seed for seed in record.seeds if not any(map(erased.matches, pieces_of(seed))))
-                yield replace(record, seeds=seeds)
-            case Seal():
-                yield without_erased(record, store)
-            case _ if not isinstance(record, Fingerprint | Edit):
-                yield record
+        yield from control.edits.versions(event)
+    for record, arrival in ordered:
+        if remains := _what_remains(record, store, erased):
+            yield Version(remains, arrival)
+
+
+def _what_remains(record: Record, store: ItemStore, erased: FingerprintIndex) -> Record | None:
+    match record:
+        case Article() | Comment():
+            return notice_of(record) if record.status in FINAL else store.control.what_remains(None, record)
+        case Decision() if store.control.decisions.erases_author(None, record.author):
+            return without_name(record)
+        case Event():
+            seeds = tuple(seed for seed in record.seeds if not any(map(erased.matches, pieces_of(seed))))
+            return replace(record, seeds=seeds)
+        case Seal():
+            return without_erased(record, store)
+    return None if isinstance(record, Fingerprint | Edit) else record

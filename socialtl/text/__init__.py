@@ -1,5 +1,5 @@
 """Tools for text in any language: decoding, HTML, phrases, TF-IDF vectors, and caches that erasure can empty."""
 
-from socialtl.text.caches import cached, clear_caches
+from socialtl.text.caches import cache_dict, cached, clear_caches
 from socialtl.text.decoding import decode, read_text
 from socialtl.text.phrases import folded

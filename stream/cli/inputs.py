@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -40,6 +40,7 @@ class Inputs:
     comments: Annotated[list[Path] | None, Option(help="A file or folder of comments. Repeatable.")] = None
     events: Annotated[list[Path] | None, Option(help="Event definitions, as TOML or JSON Lines.")] = None
     event: Annotated[str | None, Option(help="The id of an event defined in place.")] = None
+    title: Annotated[str | None, Option(help="That event's title.")] = None
     keywords: Annotated[str | None, Option(help="That event's keywords, parted by commas.")] = None
     exclude: Annotated[str | None, Option(help="Words that keep an article out of it, parted by commas.")] = None
     timezone: Annotated[str | None, Option(help="That event's time zone (UTC).")] = None
@@ -58,30 +59,35 @@ class Inputs:
         except ValueError as error:
             raise UsageError(f"--now: {error}") from None
 
-    def records(self, for_publish: bool = False, implied_event: bool = True) -> Iterator[Record]:
+    def records(self, for_publish: bool = False, implied_event: bool = True, pipe: bool = True) -> Iterator[Record]:
         """Yield definitions, then the files in order. Without `implied_event`, only the options can add an event."""
         own = self.event_in_place
         self.clock()
-        piped = [] if self.files else self._piped_input(for_publish)
+        piped = self._piped_input(for_publish) if pipe and not self.files else []
         files = self._read(self.files or piped, "article")
         comments = self._read(self.comments, "comment")
         definitions = list(linked(self._read(self.events, "control")))
         has_items = bool(self.files or self.comments or piped)
         is_defined = any(isinstance(record, Event) for record in definitions) or bool(self.events and not has_items)
-        tagging = not own.keywords and not is_defined and bool(implied_event or self.event or self.timezone)
+        tagging = not own.keywords and not is_defined and bool(implied_event or self.event or self._described)
         if tagging and not self.event:  # a definition may stand anywhere in the files
             files = iter(held := list(files))
             tagging = not any(isinstance(record, Event) for record in held)
         yield from definitions
         if own.keywords or tagging:
-            if own.keywords or self.timezone or not for_publish:
+            if own.keywords or self._described or not for_publish:
                 yield own
-        elif self.event or self.timezone:
+        elif self.event or self._described:
             yield from self._beside(definitions, for_publish)
-        if tagging:
+        if tagging and (has_items or (not pipe and implied_event)):
             zone = own.timezone if self.timezone or not for_publish else "its own zone (UTC unless it is defined)"
             say(f"No keywords or definitions: all the input is tagged with the event `{own.id}`, with days in {zone}.")
         yield from linked(*(self._completed(part, own.id if tagging else None) for part in (files, comments)))
+
+    @property
+    def _described(self) -> dict[str, Any]:
+        """What the options say of the event, apart from which articles it takes."""
+        return {name: getattr(self.event_in_place, name) for name in ("title", "timezone") if getattr(self, name)}
 
     def finish(self) -> None:
         self._report.finish()
@@ -98,20 +104,22 @@ class Inputs:
         if self.keywords is not None and not keywords:
             raise UsageError("--keywords names no word")
         fields = {"id": self.event or DEFAULT_EVENT, "keywords": keywords or None, "timezone": self.timezone}
+        fields["title"] = self.title
         if self.exclude is not None and not keywords:
             raise UsageError("--exclude needs --keywords. For an event in a file, give `exclude` there")
         fields["exclude"] = words_in(self.exclude) or None
-        return read_control(Event, fields, "--event, --keywords or --timezone")
+        return read_control(Event, fields, "--event, --title, --keywords or --timezone")
 
     def _beside(self, definitions: list[Record], for_publish: bool) -> Iterator[Event]:
-        """Yield what --event and --timezone, with no keywords, add to definitions from files."""
-        own = self.event_in_place
+        """Yield what --event, --title and --timezone, with no keywords, add to definitions from files."""
+        own, described = self.event_in_place, self._described
         same = [record for record in definitions if isinstance(record, Event) and record.id == own.id]
         if not self.event:
-            say("--timezone is not used for the events defined in files: each has its own `timezone`.")
-        elif same and self.timezone:
-            yield from (replace(one, timezone=own.timezone, given=(*(one.given or ()), "timezone")) for one in same)
-        elif not same and (self.timezone or not for_publish):
+            for name in described:
+                say(f"--{name} is not used for the events defined in files: each has its own `{name}`.")
+        elif same and described:
+            yield from (replace(one, **described, given=(*(one.given or ()), *described)) for one in same)
+        elif not same and (described or not for_publish):
             say(f"--events does not define `{own.id}`, so it holds only what is tagged with it.")
             yield own
 
@@ -121,7 +129,7 @@ class Inputs:
             return []
         if sys.stdin and not sys.stdin.isatty() and sys.stdin.buffer.peek(1):  # type: ignore[union-attr]
             return [STANDARD_INPUT]
-        if self.events or (for_publish and (self.keywords or self.timezone)):
+        if self.events or (for_publish and (self.keywords or self._described)):
             return []
         raise UsageError("no input: name a file or a folder, or pipe one in")
 

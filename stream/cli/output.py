@@ -17,6 +17,7 @@ from socialtl.engine.desk import approval
 from socialtl.formats.write import EXPORTS, ExportName, display, gather, one_line
 from socialtl.records import Entry, Overview, RunnerUp, ShownComment, ShownSentence, dump_record
 from stream.console import write_json_lines
+from stream.page_settings import PageSettings
 
 _WIDEST = 100
 _COLOURS = ("blue", "red", "green", "magenta", "yellow", "cyan")
@@ -134,6 +135,7 @@ class LiveOutput:
 class Output:
     """The output of commands that print whole timelines."""
 
+    pages: PageSettings
     format: Annotated[Format | None, Option(help=_HELP, case_sensitive=False)] = None
 
     def write(
@@ -162,7 +164,9 @@ class Output:
                         terminal.show(entry, timeline.title, labels, is_draft=(entry.event, entry.day) in waiting)
                         terminal.show_held(held.get((entry.event, entry.day), ()) if held else ())
             case name:
-                sys.stdout.buffer.write(EXPORTS[name].write(gather(entries, titles, overviews)).encode())
+                site, brand = self.pages.public_url, self.pages.brand()
+                timelines = [one.on_site(site, brand) for one in gather(entries, titles, overviews)]
+                sys.stdout.buffer.write(EXPORTS[name].write(timelines).encode())
 
 
 def _with_held(entry: Entry, held: Sequence[RunnerUp], is_draft: bool) -> dict[str, object]:

@@ -11,8 +11,8 @@ from typing import Any, TypeVar
 from kafka import KafkaAdminClient, KafkaConsumer, KafkaProducer, TopicPartition
 from kafka.errors import KafkaError, RetriableError
 
-from socialtl.errors import SocialtlError
 from stream.kafka.config import KafkaConfig
+from stream.storage.interface import StorageError
 
 _CONNECT_MILLISECONDS = 5_000
 _TRIES = 20
@@ -24,8 +24,10 @@ Spans = dict[TopicPartition, range]
 _STALL_SECONDS = 60
 
 
-class BrokerError(SocialtlError):
+class BrokerError(StorageError):
     """The broker could not be reached, or refused a request."""
+
+    subject = "Kafka"
 
 
 class _ConnectionLog(logging.Handler):

@@ -10,9 +10,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from socialtl.errors import UsageError
 from socialtl.records import Kind
 from stream.configuration import read_secret
+from stream.storage.interface import KINDS
 
 PASSWORD_VARIABLE = "SOCIALTL_PASSWORD"
-KINDS: tuple[Kind, ...] = ("article", "comment", "control")
 Internal = Literal["by-article", "by-event", "routes-changelog", "items-changelog", "removals"]
 _INPUT_TOPICS = {"article": "articles", "comment": "comments", "control": "control"}
 _SERVER = re.compile(r"(?:[\w.-]+|\[[\da-fA-F:.]+\])(?::(?P<port>\d{1,5}))?")
@@ -64,7 +64,7 @@ class KafkaConfig(BaseModel):
     def inputs(self) -> dict[str, Kind]:
         return {self.input_topic(kind): kind for kind in KINDS}
 
-    def output(self, name: Literal["timeline", "desk", "seals", "scores", "dead-letters"]) -> str:
+    def output(self, name: Literal["timeline", "desk", "seals", "scores", "dead-letters", "webhooks"]) -> str:
         return f"{self.prefix}.{name}"
 
     @property

@@ -12,8 +12,9 @@ from socialtl.formats.read import is_array, message_values
 from socialtl.records import Position
 from socialtl.records.outputs import DeadLetter
 from stream.kafka.clients import open_consumer, read_spans, read_topics
-from stream.kafka.config import KINDS, KafkaConfig
+from stream.kafka.config import KafkaConfig
 from stream.kafka.transactions import Outgoing
+from stream.storage.interface import KINDS
 
 
 def dead_letter(config: KafkaConfig, at: Position, cause: str) -> Outgoing:

@@ -5,35 +5,26 @@ Entries go to the timeline topic, seals to theirs, and the rest to the desk.
 
 import time
 from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from datetime import UTC, datetime
-from importlib.metadata import version
-from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 from uuid import uuid4
 
 import orjson
-from pydantic import TypeAdapter, ValidationError
+from kafka.errors import KafkaError
 
-from socialtl.errors import SocialtlError
-from socialtl.model import Model
-from socialtl.records import Change, DayNotes, Entry, Overview, Seal
-from socialtl.records.changes import Document, DocumentKind
-from socialtl.records.outputs import ENTRY_SCHEMA
-from socialtl.settings import Settings
+from socialtl.records import Change
+from socialtl.records.changes import DocumentKind
 from stream.kafka.clients import Message, open_consumer, read_spans, read_topics, whole_spans
 from stream.kafka.config import KafkaConfig
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
-
-PUBLISHED: tuple[DocumentKind, ...] = ("entry", "notes", "overview")
-ALL_KINDS: tuple[DocumentKind, ...] = (*PUBLISHED, "seal")
-_READERS: dict[DocumentKind, TypeAdapter[Document]] = {
-    kind: TypeAdapter(shape) for kind, shape in zip(ALL_KINDS, (Entry, DayNotes, Overview, Seal), strict=True)
-}
+from stream.storage.build_info import BuildInfo
+from stream.storage.documents import read_document
+from stream.storage.interface import ALL_KINDS, HEARTBEAT_SECONDS, PUBLISHED
 
 _BUILD_INFO_KEY = b"stamp"
+_ANSWER_MILLISECONDS = 3_000
 
 
 def _topic(config: KafkaConfig, kind: DocumentKind) -> str:
@@ -69,18 +60,8 @@ def _to_changes(messages: Iterable[Message], config: KafkaConfig, kinds: Contain
     for message in messages:
         if (name := _named(message, config)) and name[0] in kinds:
             at = datetime.fromtimestamp(message.timestamp / 1000, UTC)
-            yield Change(*name, _read(name[0], message) if message.value else None, at)
-
-
-def _read(kind: DocumentKind, message: Message) -> Document:
-    place = f"{message.topic}, partition {message.partition}, offset {message.offset}"
-    try:
-        document = _READERS[kind].validate_json(message.value)
-    except ValidationError:
-        raise SocialtlError(f"the message at {place} was not written by this version of socialtl") from None
-    if isinstance(document, Entry) and document.schema > ENTRY_SCHEMA:
-        raise SocialtlError(f"the entry at {place} has schema {document.schema}: upgrade socialtl to read it")
-    return document
+            place = f"{message.topic}, partition {message.partition}, offset {message.offset}"
+            yield Change(*name, read_document(name[0], message.value, place) if message.value else None, at)
 
 
 def _latest(messages: Iterable[Message], config: KafkaConfig, kinds: Container[DocumentKind]) -> list[Change]:
@@ -118,7 +99,7 @@ def read_partition(
 
 
 def watch(config: KafkaConfig, kinds: tuple[DocumentKind, ...] = PUBLISHED) -> Iterator[Change | None]:
-    """Yield the current documents, then None, then changes as they come. An old revision is never given."""
+    """Yield the current documents, and no older ones, and then changes, with None whenever nothing is missing."""
     with open_consumer(config) as consumer:
         while not _topics(config, kinds) <= consumer.topics():  # no worker has run yet
             yield None
@@ -127,34 +108,17 @@ def watch(config: KafkaConfig, kinds: tuple[DocumentKind, ...] = PUBLISHED) -> I
         yield from _latest(read_spans(consumer, spans), config, kinds)
         yield None
         consumer.resume(*spans)
+        ends, due = {}, 0.0
         while True:
-            for messages in consumer.poll(timeout_ms=1_000).values():
+            with suppress(KafkaError):  # the broker is away, and the missing heartbeat says so
+                if time.monotonic() >= due:
+                    ends = consumer.end_offsets(list(spans), timeout_ms=_ANSWER_MILLISECONDS)
+                    due = time.monotonic() + HEARTBEAT_SECONDS
+                if ends and all(consumer.position(place) >= end for place, end in ends.items()):
+                    ends = {}
+                    yield None
+            for messages in consumer.poll(timeout_ms=200).values():
                 yield from _to_changes(messages, config, kinds)
-
-
-def release() -> str:
-    """Return the release without its patch number, since one that changes entries raises its minor number."""
-    return ".".join(version("socialtl").split(".")[:2])
-
-
-@dataclass(frozen=True)
-class BuildInfo:
-    release: str
-    model: str
-    settings: dict[str, Any]
-
-    @classmethod
-    def of(cls, settings: Settings, model: Model) -> "BuildInfo":
-        values = settings.model_dump(
-            mode="json", exclude={"wordnet", "encoder"}
-        )  # where a folder lies may differ by machine
-        values["spacy_model"] = Path(settings.spacy_model or "").name or None
-        return cls(release(), model.fingerprint, values)
-
-    def differences(self, other: "BuildInfo") -> list[str]:
-        mine, theirs = ({"release": one.release, "model": one.model} | one.settings for one in (self, other))
-        names = sorted(name for name in mine.keys() | theirs.keys() if mine.get(name) != theirs.get(name))
-        return [f"{name} {theirs.get(name)} (now {mine.get(name)})" for name in names]
 
 
 def read_build_info(config: KafkaConfig, partition: int | None = None) -> BuildInfo | None:

@@ -4,28 +4,23 @@ import time
 from collections.abc import Generator, Iterable
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 from kafka import KafkaConsumer, TopicPartition
 from kafka.errors import KafkaError
 
 from socialtl.engine.store import read_versions
 from socialtl.errors import BadRecordError
-from socialtl.records import Kind, Record, Version
+from socialtl.records import Kind, Version
+from stream.kafka.changelogs import stored_lines
 from stream.kafka.clients import Message, open_consumer, read_spans, whole_spans
 from stream.kafka.config import KafkaConfig
-from stream.kafka.history import stored_lines
 from stream.kafka.inputs import InputDecoder
+from stream.storage.interface import InputBatch
 
+SIGN_OUT = b"sign-out/"  # the key of a control message with no records, before a session's id
 _AT_ONCE = 200  # messages or stored lines
 _POLL_MILLISECONDS = 50
 _LOOK_SECONDS = 10  # between looks for new partitions
-
-
-class InputBatch(NamedTuple):
-    versions: list[Version[Record]]
-    keys: list[bytes]
-    caught_up: bool  # all that was there at the start has been given
 
 
 def follow_inputs(config: KafkaConfig, kinds: tuple[Kind, ...]) -> Generator[InputBatch, None, None]:
@@ -35,7 +30,8 @@ def follow_inputs(config: KafkaConfig, kinds: tuple[Kind, ...]) -> Generator[Inp
     def batch(messages: list[Message], caught_up: bool) -> InputBatch:
         decoded = (pair for message in messages for pair in decoder.decode(message, message.timestamp))
         versions = [Version(record, arrival) for record, arrival in decoded if not isinstance(record, BadRecordError)]
-        return InputBatch(versions, [message.key for message in messages if message.key], caught_up)
+        keys = (message.key for message in messages if message.key and message.key.startswith(SIGN_OUT))
+        return InputBatch(versions, [key.removeprefix(SIGN_OUT).decode(errors="replace") for key in keys], caught_up)
 
     with open_consumer(config) as consumer:
         spans = whole_spans(consumer, topics)

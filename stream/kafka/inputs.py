@@ -1,27 +1,18 @@
-"""Reads the records in the input topics, each with its arrival, and the current definitions among them."""
+"""Reads the records in the input topics, each with its arrival."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from datetime import UTC, datetime, timedelta
-from functools import cache
-from typing import TypeVar
 
 from kafka import TopicPartition
 
-from socialtl.engine.desk import redefinition
 from socialtl.engine.routing import TimeSpan
-from socialtl.errors import BadRecordError, UsageError
+from socialtl.errors import BadRecordError
 from socialtl.formats.read import indexed_results, is_null, key_id
-from socialtl.records import Article, Comment, Decision, Entry, Event, Item, Kind, Notice, Position, Record, Version
-from socialtl.records.items import FINAL
-from socialtl.records.versions import items_in, only, rank, updated_key
+from socialtl.records import Item, Kind, Notice, Position, Record, Version
 from stream.kafka.clients import Message, open_consumer, read_spans, whole_spans
-from stream.kafka.config import KINDS, KafkaConfig
-from stream.kafka.documents import current
+from stream.kafka.config import KafkaConfig
+from stream.storage.interface import KINDS
 
 Decoded = Iterator[tuple[Record | BadRecordError, int]]
-
-Found = TypeVar("Found", Article, Comment, Event)
 
 
 class InputDecoder:
@@ -92,58 +83,8 @@ def read_input_versions(
                         yield Version(record, arrival)
 
 
-def items_among(versions: Iterable[Version[Record]]) -> Iterator[Version[Item]]:
-    """Yield the articles and comments that a router would be given, for a backfill."""
-    return (version for version in items_in(versions) if version.record.status not in FINAL)
-
-
-def read_decisions(config: KafkaConfig) -> list[Decision]:
-    """Return every decision on the control topic, in order of arrival."""
-    found = only(read_input_versions(config, ["control"]), Decision)
-    return [decision for decision, _ in sorted(found, key=lambda version: version.arrival)]
-
-
 def expired_inputs(config: KafkaConfig) -> list[str]:
     """Return the input topics that have lost their first records."""
     with open_consumer(config) as consumer:
         spans = whole_spans(consumer, config.inputs)
     return sorted({place.topic for place, span in spans.items() if span.start > 0})
-
-
-def newest(versions: Iterable[Version[Found]]) -> dict[str, Found]:
-    """Return the newest version of each record, by id."""
-    return {version.record.id: version.record for version in sorted(versions, key=rank)}
-
-
-def definitions(config: KafkaConfig) -> dict[str, Event]:
-    return newest(only(read_input_versions(config, ["control"]), Event))
-
-
-def changed(stored: Event | None, given: Event, *, must_win: bool) -> Event:
-    """Return the stored definition with what is given. A definition with no `updated` loses to one that has it."""
-    if stored is None:
-        return given
-    if must_win and stored.updated:
-        given = replace(given, updated=max(datetime.now(UTC), updated_key(stored.updated) + timedelta(seconds=1)))
-    try:
-        return given.over(stored)
-    except ValueError as error:
-        raise UsageError(f"wrong definition of {given.id}, with what is stored of it: {error}") from None
-
-
-def redefined(config: KafkaConfig, old: Event | None, new: Event) -> list[Decision | Event]:
-    def published() -> Iterator[Entry]:  # read only if review begins, since a producer may lack the right
-        yield from (one.document for one in current(config, ("entry",)) if isinstance(one.document, Entry))
-
-    return redefinition(old, new, published(), datetime.now(UTC))
-
-
-def over_stored(config: KafkaConfig, records: Iterable[Record], from_options: Event) -> Iterator[Record]:
-    """Yield the records, with each definition laid over the stored one."""
-    stored = cache(lambda: definitions(config))  # read only if there is one, since a producer may lack the right
-    for record in records:
-        if isinstance(record, Event):
-            old = stored().get(record.id)
-            yield from redefined(config, old, changed(old, record, must_win=record is from_options))
-        else:
-            yield record

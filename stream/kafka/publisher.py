@@ -1,7 +1,7 @@
 """Sends records to the input topics."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from types import TracebackType
 from typing import Any, Self
@@ -11,10 +11,11 @@ from socialtl.records import Article, Comment, Notice, Record, dump_record
 from stream.kafka.clients import kafka_errors, new_producer, open_admin
 from stream.kafka.config import KafkaConfig
 from stream.kafka.topics.setup import ensure_inputs
+from stream.storage.interface import NEWSROOM
+from stream.tables import bundled
 
 _BATCH = 2_000
-
-BUNDLE_BYTES = 250_000
+SENDER_HEADER = "socialtl-sender"
 
 
 class Publisher:
@@ -27,8 +28,9 @@ class Publisher:
         self._producer = new_producer(config)
         self._unconfirmed: list[Any] = []
 
-    def send(self, records: Iterable[Record]) -> int:
+    def send(self, records: Iterable[Record], sender: str = NEWSROOM) -> int:
         """Send the records, and return their number. They are safe once `flush` has returned."""
+        headers = [(SENDER_HEADER, sender.encode())] if sender else []  # nothing in a source's answer can set one
         remaining, sent = iter(records), 0
         while batch := list(islice(remaining, _BATCH)):
             self.flush()
@@ -37,10 +39,15 @@ class Publisher:
                 lines[self._place(record)].append(dump_record(record) + b"\n")
             for (topic, partition), group in lines.items():
                 for bundle in bundled(group):
-                    self.send_message(topic, partition, bundle)
+                    self.send_message(topic, partition, bundle, headers=headers)
                 if topic == self._config.input_topic("control"):
                     self.flush()  # a definition that comes before its articles needs no backfill
             sent += len(batch)
+        return sent
+
+    def store(self, records: Iterable[Record], sender: str) -> int:
+        sent = self.send(records, sender)
+        self.flush()
         return sent
 
     def _place(self, record: Record) -> tuple[str, int]:
@@ -69,23 +76,3 @@ class Publisher:
                 self.flush()
         finally:
             self._producer.close(timeout=5)
-
-
-def send_records(config: KafkaConfig, records: Iterable[Record]) -> int:
-    """Send the records, wait until the broker has them, and return their number."""
-    with Publisher(config) as publisher:
-        return publisher.send(records)
-
-
-def bundled(lines: Iterable[bytes], most_bytes: int = BUNDLE_BYTES) -> Iterator[bytes]:
-    """Join lines into bundles. A line that is too long for one goes alone."""
-    bundle: list[bytes] = []
-    size = 0
-    for line in lines:
-        if bundle and size + len(line) > most_bytes:
-            yield b"".join(bundle)
-            bundle, size = [], 0
-        bundle.append(line)
-        size += len(line)
-    if bundle:
-        yield b"".join(bundle)

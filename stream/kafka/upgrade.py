@@ -6,12 +6,13 @@ from socialtl.engine.store import Decisions, Journal, key_of, read_versions, ver
 from socialtl.formats.read import attempt, message_values
 from socialtl.records import Decision, Notice, Record, Version, parse_record
 from socialtl.records.versions import only
+from stream.kafka.changelogs import stored_lines
 from stream.kafka.clients import open_consumer, read_spans, read_topics, whole_spans
 from stream.kafka.config import KafkaConfig
 from stream.kafka.documents import current, read_build_info
-from stream.kafka.history import stored_lines
 from stream.kafka.inputs import InputDecoder
-from stream.kafka.publisher import Publisher, bundled
+from stream.kafka.publisher import Publisher
+from stream.tables import bundled
 
 _MARKER = b"whole"  # the key of a message in the group's removals topic, which says that this has been done
 

@@ -5,34 +5,25 @@ and, at any age, the comments that timelines show or that Coral took off them. N
 """
 
 import asyncio
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import Protocol
 
 from socialtl.formats.read import Alias, ArticleDirectory, ReadOptions, address_key, derived_id, results_of
 from socialtl.formats.read.importers import ID_SCOPE, read_coral
 from socialtl.records import Article, Comment, Notice, Record
 from socialtl.records.items import HIDING
 from stream.console import say
+from stream.http_client import shown
 from stream.input_report import InputReport
 from stream.sources.coral_api import CommentPage, CoralApi
-from stream.sources.polling import Deliver, shown
-from stream.sources.topics import NEWSROOM, Sent, Takedowns, digest_of
+from stream.sources.polling import Deliver
+from stream.sources.takedowns import Takedowns, digest_of
+from stream.storage.interface import NEWSROOM, Newsroom, Sent
 
 RECENT = timedelta(hours=1)
 _PREFIX = f"{ID_SCOPE}:"
 _SHOWN = "/shown"  # after the sender's name: the comment was on a timeline, so its return is watched for
-
-
-class Newsroom(Protocol):
-    """What the topics say."""
-
-    def new_items(self) -> Iterable[Sent]:
-        """Return the items that have arrived since the last call."""
-
-    def shown_comments(self) -> Iterable[str]:
-        """Return the ids of the comments in current entries."""
 
 
 @dataclass
@@ -80,7 +71,7 @@ class CoralSource:
             self._swept = now
             self._sent = {name: digest for name, digest in self._sent.items() if name in tally.seen}
         if tally.sent or sweeping:
-            waiting = f"; {len(tally.homeless):,} wait for their article to reach the topic" if tally.homeless else ""
+            waiting = f"; {len(tally.homeless):,} wait for their article" if tally.homeless else ""
             say(f"{self.name}: sent {tally.sent:,} new or changed, of {len(tally.seen):,}{waiting}")
         return not tally.report.bad
 

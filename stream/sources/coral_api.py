@@ -13,7 +13,7 @@ from socialtl.formats.read.importers import status_of
 from socialtl.records.codec import parse_json
 from socialtl.records.items import HIDING
 from socialtl.records.times import instant_of, parse_moment
-from stream.sources.polling import Client, Refused, SourceError
+from stream.http_client import Client, Refused, RequestError
 
 _IDS_PER_QUERY = 50
 
@@ -74,7 +74,7 @@ class CoralApi:
         while True:
             answer = await self._ask(_NEWEST, {"after": cursor, "site": self._site})
             if not isinstance(listed := dig(answer.data, "comments", "nodes"), list):
-                raise SourceError(f"Coral gave no list of comments ({answer.cause or 'and no error'})")
+                raise RequestError(f"Coral gave no list of comments ({answer.cause or 'and no error'})")
             nodes = {number: node for number, node in enumerate(listed) if isinstance(node, dict)}
             recent = {number: node for number, node in nodes.items() if not _is_older(node, since)}
             usable = [node for number, node in recent.items() if answer.is_usable(node, "comments", "nodes", number)]
@@ -83,7 +83,7 @@ class CoralApi:
                 return
             cursor = dig(answer.data, "comments", "pageInfo", "endCursor")
             if str(cursor) in used:
-                raise SourceError("Coral gives the same page again and again")
+                raise RequestError("Coral gives the same page again and again")
             used.add(str(cursor))
 
     async def pages_of(self, ids: Sequence[str]) -> AsyncIterator[CommentPage]:
@@ -109,12 +109,12 @@ class CoralApi:
         try:
             reply = parse_json((await self._client.request(self.url, self._headers, payload)).body)
         except Refused as error:
-            raise SourceError(_refusal(parse_json(error.body), error.status), error.retry_after) from None
+            raise RequestError(_refusal(parse_json(error.body), error.status), error.retry_after) from None
         if isinstance(data := dig(reply, "data"), dict):
             return _Answer(data, objects_at(reply, "errors"))
         if objects_at(reply, "errors"):
-            raise SourceError(_refusal(reply, 200))
-        raise SourceError("the answer is not from Coral's GraphQL API")
+            raise RequestError(_refusal(reply, 200))
+        raise RequestError("the answer is not from Coral's GraphQL API")
 
 
 def _refusal(reply: Any, status: int) -> str:

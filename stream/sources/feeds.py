@@ -15,9 +15,10 @@ from socialtl.records.codec import parse_json
 from socialtl.records.times import Moment
 from socialtl.text import decode
 from stream.console import say
+from stream.http_client import Client, Reply, RequestError, shown
 from stream.input_report import InputReport
 from stream.sources.ownership import Origin, Owners
-from stream.sources.polling import Client, Deliver, Reply, SourceError, shown
+from stream.sources.polling import Deliver
 
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 _ACCEPT = "application/rss+xml, application/atom+xml, application/feed+json, application/json, */*;q=0.5"
@@ -51,7 +52,7 @@ class FeedSource:
         if reply.body != self._body:
             items = await asyncio.to_thread(self._articles, reply, report)
             if report.bad and not items:
-                raise SourceError("nothing in the answer could be read")
+                raise RequestError("nothing in the answer could be read")
             if fresh := self._fresh(items):
                 await self._send(fresh, len(items), _is_syndicated(reply), deliver)
             self._seen = set(map(_without_blogs_time, items))
@@ -80,7 +81,7 @@ class FeedSource:
     def _articles(self, reply: Reply, report: InputReport) -> list[Article | Notice]:
         """Read the answer. Another site may send articles alone: no other type of record, and no tags of its own."""
         if reply.body.startswith(b"\x1f\x8b"):
-            raise SourceError("the answer is a gzip file, whose size cannot be checked")
+            raise RequestError("the answer is a gzip file, whose size cannot be checked")
         options = ReadOptions(name=self.name, date_order=self.date_order, encoding=_stated_encoding(reply))
         results = list(report.sift(self.name, read_records(io.BytesIO(reply.body), options)))
         self._built = {one.id: one.built for one in results if isinstance(one, Listed)}

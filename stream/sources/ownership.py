@@ -6,7 +6,7 @@ from, or from having sent that article first.
 
 import asyncio
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 from yarl import URL
@@ -15,7 +15,8 @@ from socialtl.formats.read import DatedCopies, address_key, derived_id
 from socialtl.records import Article, Notice, Record, limits
 from socialtl.records.items import HIDING, POST_MARK
 from socialtl.records.times import Moment
-from stream.sources.topics import NEWSROOM, NewItems, Takedowns, digest_of
+from stream.sources.takedowns import Takedowns, digest_of
+from stream.storage.interface import NEWSROOM, Sent
 
 _SCOPE = "polled:"
 _SECRET = re.compile(r"key$|token|secret|signature|^sig$|^auth$|password", re.I)
@@ -52,7 +53,7 @@ class SortedItems:
 class Owners:
     """Who sent each article, for all the feeds of a process. Hold `turn` from `catch_up` until `sort` is stored."""
 
-    def __init__(self, history: NewItems) -> None:
+    def __init__(self, history: Callable[[], Iterable[Sent]]) -> None:
         self.turn = asyncio.Lock()
         self._history = history
         self._copies: dict[str, dict[str, tuple[int, bytes]]] = {}  # by id and sender: the last arrival and digest

@@ -1,27 +1,31 @@
 """Runs the aiohttp application, which a thread feeds with changes, and guards every request."""
 
 import asyncio
-import signal
-import threading
+import resource
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from itertools import chain
+from urllib.parse import urlencode
 
-from aiohttp import web
+from aiohttp import set_zlib_backend, web
 from aiohttp.typedefs import Handler
+from isal import isal_zlib
 
 from socialtl.errors import SocialtlError
+from socialtl.formats.write import event_path
 from socialtl.records import Change, Seal
+from stream.tasks import consume, together
 from stream.web import api, pages
 from stream.web.api import json_response
 from stream.web.desk.app import Desk, make_desk
-from stream.web.site import POLICY, SITE, STORE, Site, asset_routes, check_host, page, still_loading
+from stream.web.site import SITE, STORE, Site, asset_routes, check_host, page, policy, root_of, still_loading
 from stream.web.store import TimelineStore
+from stream.web.view import Look, View
 
 routes = web.RouteTableDef()
 
 _ALWAYS_ANSWERED = ("healthz", "readyz", "asset")
 _WORTH_COMPRESSING = 2_000
+_BACKLOG = 2_048
 
 Changes = Iterable[Change | None]
 
@@ -75,8 +79,8 @@ async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
     response.headers.setdefault("Cache-Control", "no-store")
-    response.headers.update({"Content-Security-Policy": POLICY, "X-Content-Type-Options": "nosniff"})
-    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.update({"Referrer-Policy": "same-origin", "X-Content-Type-Options": "nosniff"})
+    response.headers["Content-Security-Policy"] = policy(request.config_dict[SITE].brand)
     if request.config_dict[SITE].is_public:
         response.headers["Access-Control-Allow-Origin"] = "*"
 
@@ -89,70 +93,77 @@ def _admit(request: web.Request) -> None:
 
 
 def _explain(request: web.Request, error: web.HTTPError) -> web.Response:
+    is_unknown = error is request.match_info.http_exception and error.status == 404
+    if is_unknown and (path := request.rel_url.raw_path).endswith("/") and path.strip("/"):
+        query = request.rel_url.raw_query_string
+        location = f"{root_of(request)}{path.strip('/')}{'?' if query else ''}{query}"
+        return web.Response(status=308, headers={"Location": location})
+    message = "There is no page at this address." if is_unknown else error.text
     if request.path.startswith("/api/"):
-        response = json_response({"error": error.text}, error.status)
+        response = json_response({"error": message}, error.status)
     else:
-        response = page(request, "message.html", error.status, message=error.text)
+        response = page(request, "message.html", error.status, message=message, links=_ways_on(request, error))
     for name, value in error.headers.items():
         response.headers.setdefault(name, value)
     return response
 
 
-def serve_changes(changes: Changes, site: Site, on_listening: Callable[[str], None], desk: Desk | None = None) -> None:
-    """Block until interrupted. Nothing is shown before the first None, which means "caught up", or the last change.
+def _ways_on(request: web.Request, error: web.HTTPError) -> dict[str, str]:
+    """Return links, from the index, for a reader whose address was wrong."""
+    if error.status not in (400, 404):
+        return {}
+    look, links = Look.of(request.query), {}
+    if (parts := request.rel_url.parts)[1:2] == ("events",) and parts[2:]:
+        timeline, query = request.app[STORE].timeline(parts[2]), urlencode(View().query(**vars(look)))
+        links = {timeline.title: f"{event_path(parts[2])}?{query}".rstrip("?")} if timeline.entries else {}
+    return links if look.embed else links | {"All stories": ""}
 
-    `on_listening` is given the server's address, and `changes` is read only after that.
+
+async def serve(changes: Changes, site: Site, on_listening: Callable[[str], None], desk: Desk | None = None) -> None:
+    """Serve until cancelled. Nothing is shown before the first None, which means that nothing is missing.
+
+    `on_listening` is given the server's address, and `changes` is read only after that. If it raises, so does this:
+    pages that can hear of no takedown must not stay up.
     """
+    store = TimelineStore()
 
-    async def run() -> None:
-        serving = asyncio.ensure_future(serve_until_cancelled(changes, site, on_listening, desk))
-        with suppress(NotImplementedError):  # Windows
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, serving.cancel)
-        await serving
-
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(run())
-
-
-async def serve_until_cancelled(
-    changes: Changes, site: Site, on_listening: Callable[[str], None], desk: Desk | None
-) -> None:
-    """Serve the pages. If `changes` raises, so does this: pages that can hear of no takedown must not stay up."""
-    store, loop, stopped = TimelineStore(), asyncio.get_running_loop(), threading.Event()
-    failure: asyncio.Future[None] = loop.create_future()
-
-    async def apply(change: Change | None) -> None:
+    def apply(change: Change | None) -> None:
         if change is None:
-            store.set_ready(not stopped.is_set())
+            store.set_ready(True)
         elif change.document is None:
             store.remove(change.kind, change.key)
         elif not isinstance(change.document, Seal):
             store.put(change.key, change.document, change.at)
 
-    def feed() -> None:
-        try:
-            for change in chain(changes, [None]):
-                if stopped.is_set():
-                    return
-                asyncio.run_coroutine_threadsafe(apply(change), loop).result()
-        except BaseException as error:
-            if not stopped.is_set():
-                loop.call_soon_threadsafe(failure.set_exception, error)
-
+    _make_room_for_readers()
     runner = web.AppRunner(make_app(store, desk, site), access_log=None, shutdown_timeout=2)
     await runner.setup()
     try:
         on_listening(await _listen(runner, site))
-        threading.Thread(target=feed, name="changes", daemon=True).start()
-        await failure
+        await together(consume(changes, apply), _watch_for_silence(store))
     finally:
-        stopped.set()
         await runner.cleanup()
+
+
+async def _watch_for_silence(store: TimelineStore) -> None:
+    while True:
+        was_current = store.is_current
+        await asyncio.sleep(0.5)
+        if was_current and not store.is_current:
+            store.announce()
+
+
+def _make_room_for_readers() -> None:
+    """Each open page holds a connection, and the usual limit is 1,024 files. Compression is most of a page's cost."""
+    with suppress(ValueError):  # macOS gives a hard limit that it does not grant
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    set_zlib_backend(isal_zlib)
 
 
 async def _listen(runner: web.AppRunner, site: Site) -> str:
     try:
-        await web.TCPSite(runner, site.host, site.port).start()
+        await web.TCPSite(runner, site.host, site.port, backlog=_BACKLOG).start()
     except OSError as error:
         raise SocialtlError(f"cannot listen on {site.host} port {site.port}: {error.strerror}") from None
     return f"http://{f'[{site.host}]' if ':' in site.host else site.host}:{runner.addresses[0][1]}/"

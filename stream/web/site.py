@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -12,19 +12,19 @@ from urllib.parse import quote, urlsplit
 
 from aiohttp import web
 
-from socialtl.errors import UsageError
-from socialtl.formats.write import Timeline, link_of, render
+from socialtl.formats.write import Brand, Timeline, event_path, link_of, media_policy, render
 from stream.web.store import TimelineStore
+from stream.web.view import Look
 
 EVENT = "{event:[^/]+}"
 
 asset_routes = web.RouteTableDef()
 _STYLES = {"site.css": "site.css", "desk.css": "desk/desk.css"}
-_SCRIPTS = {"live.js": "live.js", "desk.js": "desk.js", "idiomorph.js": "vendor/idiomorph.js"}
+_SCRIPTS = {name: name for name in ("live.js", "embed.js", "desk.js")} | {"idiomorph.js": "vendor/idiomorph.js"}
+_BRAND = "brand.css"
 
-POLICY = (
-    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; "
-    "form-action 'self'; base-uri 'none'"
+_POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'"
 )
 
 
@@ -36,10 +36,7 @@ class Site:
     port: int = 8080
     public_url: str | None = None
     names: tuple[str, ...] = ()
-
-    def __post_init__(self) -> None:
-        if self.public_url and not link_of(self.public_url):
-            raise UsageError("--public-url must be an http or https address, such as https://example.org/timelines/")
+    brand: Brand = field(default_factory=Brand)
 
     @property
     def is_public(self) -> bool:
@@ -58,13 +55,17 @@ SITE = web.AppKey("site", Site)
 STORE = web.AppKey("store", TimelineStore)
 
 
-def event_path(event: str) -> str:
-    return f"events/{quote(event, safe='')}"
+def policy(brand: Brand) -> str:
+    return f"{_POLICY}; {media_policy(brand)}"
+
+
+def site_address(request: web.Request) -> str:
+    base = link_of(request.config_dict[SITE].public_url) or f"{request.scheme}://{quote(request.host, safe=':[]')}"
+    return base.rstrip("/")
 
 
 def event_address(request: web.Request, event: str) -> str:
-    base = link_of(request.config_dict[SITE].public_url) or f"{request.scheme}://{quote(request.host, safe=':[]')}"
-    return f"{base.rstrip('/')}/{event_path(event)}"
+    return f"{site_address(request)}/{event_path(event)}"
 
 
 def root_of(request: web.Request) -> str:
@@ -87,12 +88,15 @@ def all_published(request: web.Request) -> list[Timeline]:
     return sorted(timelines, key=lambda timeline: timeline.entries[-1].day, reverse=True)
 
 
-def render_page(template: str, root: str, **values: Any) -> str:
-    return render(template, __package__, root=root, stamp=assets_hash(), event_path=event_path, **values)
+def render_page(request: web.Request, template: str, **values: Any) -> str:
+    brand, look = request.config_dict[SITE].brand, Look.of(request.query)
+    return render(
+        template, __package__, root=root_of(request), stamp=assets_hash(brand), brand=brand, look=look, **values
+    )
 
 
 def page(request: web.Request, template: str, status: int = 200, **values: Any) -> web.Response:
-    return web.Response(text=render_page(template, root_of(request), **values), status=status, content_type="text/html")
+    return web.Response(text=render_page(request, template, **values), status=status, content_type="text/html")
 
 
 def _host_name(authority: str) -> str:
@@ -108,21 +112,23 @@ def _is_address(name: str) -> bool:
 
 
 @cache
-def _assets() -> dict[str, tuple[str, str]]:
+def _assets(brand: Brand) -> dict[str, tuple[str, str]]:
     styles = {name: ("text/css", render(path, __package__)) for name, path in _STYLES.items()}
     scripts = {name: files(__package__).joinpath("static", path).read_text("utf-8") for name, path in _SCRIPTS.items()}
-    return styles | {name: ("text/javascript", text) for name, text in scripts.items()}
+    return (
+        styles | {_BRAND: ("text/css", brand.css)} | {name: ("text/javascript", text) for name, text in scripts.items()}
+    )
 
 
 @cache
-def assets_hash() -> str:
+def assets_hash(brand: Brand) -> str:
     """Return a hash for the assets' addresses, so that a new release is fetched afresh."""
-    return sha256(repr(_assets()).encode()).hexdigest()[:10]
+    return sha256(repr(_assets(brand)).encode()).hexdigest()[:10]
 
 
-@asset_routes.get(f"/static/{{name:{'|'.join(map(re.escape, [*_STYLES, *_SCRIPTS]))}}}", name="asset")
+@asset_routes.get(f"/static/{{name:{'|'.join(map(re.escape, [*_STYLES, *_SCRIPTS, _BRAND]))}}}", name="asset")
 async def asset(request: web.Request) -> web.Response:
-    media_type, text = _assets()[request.match_info["name"]]
+    media_type, text = _assets(request.app[SITE].brand)[request.match_info["name"]]
     return web.Response(text=text, content_type=media_type, headers={"Cache-Control": "public, max-age=86400"})
 
 

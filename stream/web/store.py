@@ -1,6 +1,7 @@
 """The current documents of every event, in memory. Use it from one thread, the event loop's."""
 
 import asyncio
+import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -14,6 +15,8 @@ import orjson
 from socialtl.formats.write import Timeline
 from socialtl.records import DayNotes, Entry, Overview
 from socialtl.text import clear_caches
+from stream.storage.interface import STALE_SECONDS
+from stream.web.fragments import Fragments
 
 
 @dataclass
@@ -27,13 +30,14 @@ class _EventDocuments:
     timeline: Timeline | None = None
     public_hash: int = 0
     notes_hash: int = 0
+    fragments: Fragments = field(default_factory=Fragments)
 
 
 class TimelineStore:
     """Every event's documents. Until `ready` is set they may be old revisions, with text that is since taken down."""
 
     def __init__(self) -> None:
-        self.ready = False
+        self.ready, self._heard = False, 0.0
         self._events: dict[str, _EventDocuments] = defaultdict(_EventDocuments)
         self.news = asyncio.Event()  # set by the next change
 
@@ -45,9 +49,18 @@ class TimelineStore:
         self._set(kind, key, None, None)
 
     def set_ready(self, ready: bool) -> None:
+        self._heard = time.monotonic()
         if ready != self.ready:
             self.ready = ready
             self.announce()
+
+    @property
+    def is_current(self) -> bool:
+        """Whether the storage has lately said that nothing is missing."""
+        return self.ready and time.monotonic() - self._heard < STALE_SECONDS
+
+    def fragments(self, event: str) -> Fragments:
+        return self._documents_of(event).fragments
 
     def events(self) -> list[str]:
         return sorted(self._events)
@@ -88,6 +101,7 @@ class TimelineStore:
         else:
             held.public_hash ^= _hash(old) ^ _hash(document)
             held.timeline = None
+            held.fragments.expire()
             clear_caches()  # rendered pages may hold text that has just come down
         self.announce()
 

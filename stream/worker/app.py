@@ -28,7 +28,7 @@ from stream.worker.faust.failure import failures_so_far, start_over
 from stream.worker.maintenance import CompactionTrigger, Maintenance
 from stream.worker.metrics import serve_metrics
 from stream.worker.options import WorkerOptions
-from stream.worker.shard import ShardProcess
+from stream.worker.shards import ShardProcess
 from stream.worker.stages.intake import Intake
 from stream.worker.stages.publishing import Publishing
 from stream.worker.stages.routing import Routing

@@ -6,7 +6,8 @@ import pytest
 from schemas.generate import FOLDER, documents
 from socialtl.errors import BadRecordError
 from socialtl.formats.read.messages import decode_message
-from stream.kafka.config import KINDS, KafkaConfig
+from stream.kafka.config import KafkaConfig
+from stream.storage.interface import KINDS
 from tests.operations.story import validator
 
 ARTICLE = {"id": "a", "published": "2024-03-13", "text": "The dam failed."}

@@ -4,7 +4,7 @@ import asyncio
 import json
 from copy import deepcopy
 
-from stream.sources.topics import NEWSROOM, Sent
+from stream.storage.interface import NEWSROOM, Sent
 
 
 class Log:

@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 
 from socialtl.records import Article, Comment, Notice
 from stream.kafka.clients import open_admin
+from stream.kafka.newsroom import KafkaNewsroom
 from stream.kafka.publisher import Publisher
 from stream.kafka.topics.setup import ensure_outputs
-from stream.sources.topics import Topics
 from tests.formats.reading import item, rss
 from tests.sources.harness import FakeCoral
 from tests.topics import read_input
@@ -73,7 +73,7 @@ def test_a_failed_round_and_a_missing_token_set_the_exit_status(server, kafka_co
 
 
 def test_shown_comments_follow_the_timeline_topic(kafka_config):
-    topics, timeline = Topics(kafka_config), kafka_config.output("timeline")
+    topics, timeline = KafkaNewsroom(kafka_config), kafka_config.output("timeline")
     assert topics.shown_comments() == []
     with open_admin(kafka_config) as admin:
         ensure_outputs(admin, kafka_config)

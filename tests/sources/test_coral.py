@@ -3,9 +3,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from socialtl.records import Article, Comment, Notice
+from stream.http_client import Client, RequestError, web_address
 from stream.sources.coral import CoralSource
 from stream.sources.coral_api import CoralApi
-from stream.sources.polling import Client, SourceError, web_address
 from tests.sources.harness import FakeCoral, Log, one_round
 
 NOON = datetime(2024, 3, 13, 12, tzinfo=UTC)
@@ -204,12 +204,12 @@ def test_a_comment_that_an_error_left_with_no_author_is_not_sent(setting):
     [("wrong", "401, TOKEN_INVALID.*wrong, expired or revoked"), ("moderator", "400, RAW_QUERY.*administrator")],
 )
 def test_a_refused_token_is_named_as_the_cause(server, token, cause):
-    with pytest.raises(SourceError, match=cause):
+    with pytest.raises(RequestError, match=cause):
         Setting(server, token).after(0)
 
 
 def test_the_token_follows_no_redirect(setting, server):
     server.answer = lambda _: (307, {"Location": "/elsewhere"}, b"")
-    with pytest.raises(SourceError, match="not followed"):
+    with pytest.raises(RequestError, match="not followed"):
         setting.after(0)
     assert len(server.requests) == 1

@@ -10,9 +10,9 @@ from yarl import URL
 from socialtl.records import Article, Notice, Version, limits
 from socialtl.records.times import parse_moment
 from socialtl.records.versions import rank
+from stream.http_client import Client, web_address
 from stream.sources.feeds import FeedSource
 from stream.sources.ownership import Origin, Owners
-from stream.sources.polling import Client, web_address
 from tests.formats.reading import item, rss
 from tests.sources.harness import Log, one_round
 

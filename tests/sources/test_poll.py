@@ -6,10 +6,11 @@ import time
 import pytest
 
 from socialtl.errors import SocialtlError, UsageError
+from stream.http_client import Client, RequestError, web_address
 from stream.sources import polling
 from stream.sources.feeds import FeedSource
 from stream.sources.ownership import Owners
-from stream.sources.polling import LONGEST_BACKOFF, LONGEST_RETRY_AFTER, Client, SourceError, pause_after, web_address
+from stream.sources.polling import LONGEST_BACKOFF, LONGEST_RETRY_AFTER, pause_after
 from tests.formats.reading import item, rss
 from tests.sources.harness import one_round
 
@@ -81,7 +82,7 @@ def test_the_headers_charset_serves_xml_that_declares_none(server):
 )
 def test_a_bad_answer_names_its_cause_and_no_key(server, answer, cause, capsys):
     server.answer = lambda _: answer
-    with pytest.raises(SourceError, match=cause) as error:
+    with pytest.raises(RequestError, match=cause) as error:
         one_round(source_of(server, "/feed?api-key=hush"))
     assert "hush" not in str(error.value) + capsys.readouterr().err
 
@@ -90,7 +91,7 @@ def test_redirects_are_followed_only_within_the_site(server):
     moves = {"/old": "/feed", "/away": f"http://localhost:{server.server_port}/feed"}
     server.answer = lambda got: (301, {"Location": moves[got.path]}, b"") if got.path in moves else (200, {}, FEED)
     assert len(one_round(source_of(server, "/old"))) == 1
-    with pytest.raises(SourceError, match="not followed"):
+    with pytest.raises(RequestError, match="not followed"):
         one_round(source_of(server, "/away"))
     assert server.requests[-1].path == "/away"
 
@@ -126,7 +127,7 @@ def test_failures_lengthen_the_pause_and_success_resets_it(server, monkeypatch):
 @pytest.mark.parametrize("form", ["%a, %d %b %Y %H:%M:%S GMT", "%a %b %d %H:%M:%S %Y"])
 def test_retry_after_may_be_a_date(server, form):
     server.answer = lambda _: (503, {"Retry-After": time.strftime(form, time.gmtime(time.time() + 86_400))}, b"")
-    with pytest.raises(SourceError) as error:
+    with pytest.raises(RequestError) as error:
         one_round(source_of(server))
     assert round(error.value.retry_after / 3600) == 24
 

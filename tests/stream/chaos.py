@@ -35,21 +35,14 @@ PATIENCE_SECONDS = 60
 RUNNING = '"running"'  # what a worker logs after each rebalance
 
 
-class Subscriber:
-    """Applies every message of the timeline topic by its key, and notes text that returns after its takedown."""
+class Witness:
+    """Applies revisions of entries by their key, and notes text that returns after its takedown."""
 
-    def __init__(self, consumer, topic, taken_down):
-        self._consumer, self._taken_down = consumer, taken_down
-        consumer.assign(list(whole_spans(consumer, [topic])))
-        self.held, self.undone = {}, []
+    def __init__(self, taken_down):
+        self._taken_down, self.held, self.undone = taken_down, {}, []
         self._texts, self._gone = defaultdict(set), defaultdict(set)
 
-    def read(self):
-        while batches := self._consumer.poll(timeout_ms=10):
-            for message in (one for batch in batches.values() for one in batch):
-                self._apply(message.key.decode(), message.value, message.offset)
-
-    def _apply(self, key, value, offset):
+    def apply(self, key, value, offset):
         entry = orjson.loads(value) if value else {"sentences": [], "comments": []}
         texts, gone = {one["text"] for one in entry["sentences"] + entry["comments"]}, self._gone[key.split("/")[0]]
         self.undone += [f"{key}, offset {offset}: {text}" for text in texts & gone - self._texts[key]]
@@ -59,6 +52,20 @@ class Subscriber:
 
     def shows(self, text):
         return any(text in texts for texts in self._texts.values())
+
+
+class Subscriber(Witness):
+    """Reads every message of the timeline topic."""
+
+    def __init__(self, consumer, topic, taken_down):
+        super().__init__(taken_down)
+        self._consumer = consumer
+        consumer.assign(list(whole_spans(consumer, [topic])))
+
+    def read(self):
+        while batches := self._consumer.poll(timeout_ms=10):
+            for message in (one for batch in batches.values() for one in batch):
+                self.apply(message.key.decode(), message.value, message.offset)
 
 
 class Load:

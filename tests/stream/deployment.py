@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 from socialtl.records import Entry
 from stream.kafka.clients import open_admin, read_topics
-from stream.kafka.documents import current
 from stream.kafka.offsets import Barrier
 from stream.kafka.publisher import Publisher
+from stream.kafka.storage import KafkaStorage
 from tests.engine.newsroom import as_bytes, build
 from tests.workers import Worker, eventually, run
 
@@ -15,6 +15,10 @@ class Deployment:
     def __init__(self, config, folder):
         self.config, self.folder = config, folder
         self.records, self.workers = [], []
+
+    @property
+    def storage(self):
+        return KafkaStorage(self.config)
 
     def start(self, *options, config=None):
         self.workers.append(Worker(config or self.config, self.folder, "--refresh", 0, *options))
@@ -41,7 +45,7 @@ class Deployment:
         return self.entries()
 
     def entries(self):
-        return [change.document for change in current(self.config, ("entry",)) if isinstance(change.document, Entry)]
+        return [change.document for change in self.storage.current(("entry",)) if isinstance(change.document, Entry)]
 
     def messages(self, *topics):
         return list(read_topics(self.config, topics))

@@ -13,12 +13,9 @@ from socialtl.model_file import load_model
 from socialtl.records import Entry, Notice, Position, Version
 from socialtl.records.versions import time_of
 from socialtl.settings import Settings
-from stream.kafka import tables
-from stream.kafka.config import KafkaConfig
-from stream.kafka.tables import Table
-from stream.worker import shard
-from stream.worker.options import WorkerOptions
-from stream.worker.shard import Shard
+from stream import shard, tables
+from stream.shard import Shard, ShardOptions
+from stream.tables import Table
 from tests.engine.newsroom import LATER
 
 
@@ -44,18 +41,18 @@ class Stages:
         stages, rng, self.rng = self, self.rng, None
         self.settings = self.settings.model_copy(update=settings)
 
-        class Options(WorkerOptions):
+        class Options(ShardOptions):
             def now(self):
                 return stages.now
 
-        options = Options(KafkaConfig(), self.settings, None, 0, 3, LATER - datetime.now(UTC))
+        options = Options(self.settings, None, 0, LATER - datetime.now(UTC))
         self.tables = {name: Table(0, changelog.items()) for name, changelog in self.changelogs.items()}
         routers_notices, shards_notices = Notices.shared(), Notices.shared()
         for bundle in self.removals:
             routers_notices.load(bundle)
             shards_notices.load(bundle)
         self.journal, self.shard = Journal(), Shard(options, load_model(None), shards_notices)
-        self.router = Router(load_model(None), self.journal, options.most_waiting, routers_notices)
+        self.router = Router(load_model(None), self.journal, 3, routers_notices, on_disk=True)
         routes, items = self.tables.values()
         self.router.restore(routes.chunks(routes.groups()), self.count)
         self.shard.adopt([one for one in self.published.values() if one.document])
@@ -93,7 +90,7 @@ class Stages:
 
     def deliver(self, deliveries):
         messages = [(key.encode(), to_bytes(versions)) for key, versions in deliveries.items()]
-        self.write(self.shard.ingest(messages, self.count))
+        self.write(self.shard.ingest_messages(messages, self.count))
 
     def add(self, records):
         versions = [Version(record, Position(self.count + n).arrival()) for n, record in enumerate(records, 1)]
@@ -101,7 +98,7 @@ class Stages:
         control, items = split_control(versions)
         self.log += items
         self.removals.append(to_bytes(version for version in control if isinstance(version.record, Notice)))
-        self.surviving(lambda: self.write(self.shard.ingest([(None, to_bytes(control))], self.count)))
+        self.surviving(lambda: self.write(self.shard.ingest_messages([(None, to_bytes(control))], self.count)))
         self.surviving(lambda: self.route(control, items))
 
     def route(self, control, items):

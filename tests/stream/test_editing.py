@@ -6,8 +6,8 @@ from dataclasses import replace
 from kafka.admin import ConfigResource, ConfigResourceType
 
 from stream.kafka.clients import open_admin
-from stream.kafka.inputs import definitions
 from stream.kafka.publisher import Publisher
+from stream.storage.records import definitions
 from tests import workers
 from tests.engine.newsroom import article, comment, decision, event, news, notice, opinion, texts
 from tests.workers import eventually, json_lines
@@ -93,12 +93,12 @@ def test_publish_changes_only_what_is_given_of_a_stored_definition(live, tmp_pat
     )
     live.send([stored])
     live.run("publish", "--event", "kept", "--keywords", "gulls")
-    assert replace(definitions(live.config)["kept"], updated=stored.updated) == replace(stored, keywords=("gulls",))
+    assert replace(definitions(live.storage)["kept"], updated=stored.updated) == replace(stored, keywords=("gulls",))
     (tmp_path / "events.toml").write_text(
         '[[event]]\nid = "kept"\ncomments = "auto"\nkeywords = []\nupdated = 2199-01-01'
     )
     live.run("publish", "--events", tmp_path / "events.toml")
-    assert replace(definitions(live.config)["kept"], updated=stored.updated) == replace(stored, comments="auto")
+    assert replace(definitions(live.storage)["kept"], updated=stored.updated) == replace(stored, comments="auto")
 
 
 def test_erasure_asks_first_then_leaves_every_topic_but_the_input_and_a_restart_recovers(live):

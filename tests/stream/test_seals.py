@@ -13,7 +13,7 @@ from socialtl.engine.explain import Question, explain_event
 from socialtl.engine.purge import purged
 from socialtl.engine.store.paging import DiskStore, PagedDict
 from socialtl.records import Article, Comment, Version
-from stream.worker import shard
+from stream import shard
 from tests.engine.newsroom import LATER, Feed, article, build, comment, decision, event, notice, opinion, texts
 from tests.stream.stages import Stages, hurry
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from socialtl.errors import SocialtlError
-from stream.kafka.tables import Table
+from stream.tables import Table
 from tests.engine.newsroom import Feed, article, build, comment, decision, event, news, notice, opinion, texts
 from tests.stream.stages import Stages, hurry
 

@@ -9,10 +9,11 @@ import pytest
 from kafka import KafkaProducer
 
 from socialtl.errors import SocialtlError
-from stream.cli.commands.kafka import status
+from stream.cli.commands.storage import status
 from stream.kafka.clients import new_producer, open_admin, read_topics
 from stream.kafka.config import KafkaConfig
 from stream.kafka.status import erasure_hours
+from stream.kafka.storage import KafkaStorage
 from stream.kafka.topics.admin import partition_counts, settings_of
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.topics.setup import ensure_all, ensure_inputs, ensure_outputs
@@ -261,7 +262,7 @@ def test_a_broker_that_would_expire_decisions_is_refused_with_its_reason(admin, 
 def test_status_reports_the_time_to_erasure(admin, kafka_config, capsys, monkeypatch):
     def report(terminal):
         monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
-        status(kafka_config)
+        status(KafkaStorage(kafka_config))
         return capsys.readouterr().out
 
     assert orjson.loads(report(False))["erasure_hours"] is None

@@ -6,6 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.web.serving import Server
 from tests.web.story import STORY
 
+PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "firefox": ("firefox-esr", "firefox")}
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 
 
@@ -24,12 +25,14 @@ def serve():
 
 # Playwright keeps an event loop running in the main thread, so it ends with the one module that uses it.
 @pytest.fixture(scope="module")
-def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None) or pytest.skip("no Chromium on PATH")
+def browser(request):
+    """Chromium, unless a test asks for Firefox, which Playwright drives by WebDriver BiDi."""
+    name = getattr(request, "param", "chromium")
+    path = next(filter(None, map(shutil.which, PROGRAMS[name])), None) or pytest.skip(f"no {name} on PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        options = {"args": QUIET} if name == "chromium" else {"channel": "moz-firefox"}
+        yield getattr(playwright, name).launch(executable_path=path, **options)
 
 
 @pytest.fixture
@@ -40,7 +43,7 @@ def visit(browser):
     def open_page(url, **options):
         contexts.append(browser.new_context(**options))
         page = contexts[-1].new_page()
-        page.on("pageerror", faults.append)
+        page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
         page.goto(url)
         return page

@@ -18,9 +18,9 @@ from socialtl.model_file import load_model
 from socialtl.records import Change, DayNotes, Overview, Position, Version
 from socialtl.records.outputs import entry_key
 from socialtl.settings import Settings
-from stream.web.app import serve_until_cancelled
+from stream.storage.interface import InputBatch
+from stream.web.app import serve
 from stream.web.desk.app import Desk
-from stream.web.desk.backend import ControlNews
 from stream.web.desk.replies import pack
 from stream.web.site import Site
 from tests.broker import free_port
@@ -138,7 +138,7 @@ class MemoryBackend:
     def control(self):
         read = 0
         while True:
-            yield ControlNews(versions := self._since(read), list(self.signed_out), True)
+            yield InputBatch(versions := self._since(read), list(self.signed_out), True)
             read += len(versions)
             time.sleep(0.01)
 
@@ -164,11 +164,11 @@ class MemoryBackend:
 class Server(Client):
     def __init__(self, documents, token=None, caught_up=True, backend=None, sign_on=None, **site):
         self.backend, self.documents = backend or MemoryBackend(), {}
-        self.backend.published = lambda: self.documents
+        self.backend.published, self.has_heartbeat = lambda: self.documents, False
         self._changes, listening = queue.Queue(), queue.Queue()
         desk = Desk(token, self.backend, sign_on) if token else None
         self._loop = asyncio.new_event_loop()
-        serving = serve_until_cancelled(self._feed(), Site(**{"port": 0} | site), listening.put, desk)
+        serving = serve(self._feed(), Site(**{"port": 0} | site), listening.put, desk)
         self._task = self._loop.create_task(serving)
         self._thread = threading.Thread(target=self._run)
         self._thread.start()
@@ -194,6 +194,14 @@ class Server(Client):
         self._loop.close()
 
     def _feed(self):
-        for change in iter(self._changes.get, _STOP):
+        while True:
+            try:
+                change = self._changes.get(timeout=0.5)
+            except queue.Empty:
+                yield from [None] * self.has_heartbeat
+                continue
+            if change is _STOP:
+                return
+            self.has_heartbeat |= change is None
             yield change
             self._changes.task_done()

@@ -5,11 +5,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from socialtl.formats.write import event_path
 from socialtl.formats.write.display import one_line
 from socialtl.formats.write.html import to_html
 from socialtl.formats.write.timeline import gather
 from socialtl.records import Event
-from stream.web.site import event_path
 from tests.web.serving import TOKEN, MemoryBackend, put, withdraw
 from tests.web.story import (
     ENTRIES,
@@ -31,6 +31,10 @@ KILLED = [*ENTRIES[:2], without(ENTRIES[2], "s4"), ENTRIES[3], OVERVIEW]
 
 def dates(page):
     return page.locator(".day:visible h2 b")
+
+
+def from_the_top(parts):
+    return [one.text_content() for one in sorted(parts.all(), key=lambda one: one.bounding_box()["y"])]
 
 
 def live(page):
@@ -70,7 +74,7 @@ def test_reading_in_los_angeles(serve, visit):
     expect(pair.get_by_role("note")).to_have_text("Correction It was the north quay.")
     expect(pair.locator(".comment")).to_have_text([re.compile("round the block")])
     report, comment = pair.locator(".report").bounding_box(), pair.locator(".comment").bounding_box()
-    assert comment["y"] == report["y"] and comment["x"] > report["x"] + report["width"]
+    assert comment["y"] >= report["y"] + report["height"]
     colour = page.locator(".map a", has_text="Ferries").evaluate("node => getComputedStyle(node).color")
     expect(pair.locator(".comments")).to_have_css("border-left-color", colour)
 
@@ -85,18 +89,19 @@ def test_reading_in_los_angeles(serve, visit):
 def test_following_a_thread_and_catching_up_by_keyboard_with_no_script(source, serve, visit, export_file):
     url = f"{serve().url}events/fire" if source == "server" else export_file(ENTRIES, OVERVIEW)
     page = visit(url, java_script_enabled=False)
-    for _ in range(10):
+    for _ in range(40):
         page.keyboard.press("Tab")
         if page.locator(".map a:focus", has_text="Ferries").count():
             break
     page.keyboard.press("Enter")
-    expect(page.locator(".sentence:visible")).to_have_text(
-        ["Ferries were sent to the north quay.", "Ferries ran on time again."]
-    )
-    expect(page.locator(".comment:visible figcaption bdi")).to_have_text(["Ines", "Pia"])
+    expect(page.locator(".sentence:visible")).to_have_count(2)
+    assert from_the_top(page.locator(".sentence:visible, .comment:visible figcaption bdi")) == [
+        *("Ferries were sent to the north quay.", "Ines", "Ferries ran on time again.", "Pia")
+    ]
     expect(page.locator(".lens:visible")).to_contain_text("Following Ferries over 2 days")
     page.get_by_role("link", name="Catch me up").press("Enter")
-    expect(dates(page)).to_have_text(["1 March", "3 March", "4 March"])
+    expect(dates(page)).to_have_count(3)
+    assert from_the_top(dates(page)) == ["1 March", "3 March", "4 March"]
     page.get_by_role("link", name="Show the whole story").press("Enter")
     expect(dates(page)).to_have_count(4)
 
@@ -117,16 +122,16 @@ def test_new_days_and_takedowns_arrive_with_no_reload(serve, visit):
     page = live(visit(f"{server.url}events/fire"))
     page.get_by_text("Read in full").press("Enter")
     server.apply(put(entry(4, [sentence("s7", "Repairs began.", "port")], labels={"port": "Port Board"})))
-    expect(page.locator(".day").first).to_contain_text("Repairs began.")
+    expect(page.locator("#offer")).to_contain_text("Repairs began.")
     expect(page.locator("#day-2024-03-01 .thread").first).to_have_text("Port Board")
     expect(page.locator("details[open] summary:focus")).to_have_count(1)
 
     server.apply(put(without(ENTRIES[2], "s4")), withdraw(ENTRIES[1]))
-    expect(dates(page)).to_have_text(["5 March", "4 March", "3 March", "1 March"])
+    expect(dates(page)).to_have_text(["4 March", "3 March", "1 March"])
     assert not re.search("Quill|rebuild", page.content())
 
     server.apply(*map(withdraw, [*ENTRIES, entry(4, [])]))
-    expect(page.locator("main")).to_have_text("There is no timeline here at present.")
+    expect(page.locator("main")).to_contain_text("There is no timeline here at present.")
     server.apply(put(ENTRIES[3]))
     expect(dates(page)).to_have_text(["4 March"])
     assert page.evaluate("window.stayed")
@@ -138,7 +143,7 @@ def test_a_patched_page_equals_a_fresh_one(serve, visit):
     for seed in range(2, 6):
         *entries, overview = long_story(25, seed)
         server.apply(*map(put, [*chance.sample(entries, 12), overview]), *map(withdraw, chance.sample(entries, 3)))
-        fresh = server.request("/events/long").text
+        fresh = server.request(f"/events/{page.locator('main').get_attribute('data-refresh')[2:]}").text
         expect(page.locator("main")).to_have_attribute("data-version", re.search('data-version="(.*?)"', fresh)[1])
         parsed = "new DOMParser().parseFromString(html, 'text/html').querySelector('main')"
         assert page.evaluate(f"html => document.querySelector('main').isEqualNode({parsed})", fresh)
@@ -221,4 +226,4 @@ def test_another_site_can_embed_a_timeline(serve, visit, tmp_path):
     frame.get_by_role("link", name="Catch me up").click()
     expect(dates(frame)).to_have_count(3)
     expect(frame.locator("h1")).to_have_count(0)
-    expect(frame.locator("html")).to_have_css("background-color", "rgb(253, 252, 249)")
+    expect(frame.locator("html")).to_have_css("background-color", "rgb(255, 255, 255)")

@@ -18,6 +18,7 @@ from socialtl.formats.write.registry import EXPORTS
 from socialtl.formats.write.timeline import gather
 from socialtl.records import Overview, ShownComment, Subject, Volume
 from stream.cli.output import Format, LiveOutput, Output
+from stream.page_settings import PageSettings
 from tests.web.story import (
     ENTRIES,
     HOSTILE,
@@ -69,7 +70,7 @@ def test_a_piece_of_a_quotation_gains_the_marks_that_it_lacks(text, shown):
 
 @pytest.mark.parametrize("name", [name for name in get_args(Format) if name != "jsonl"])
 def test_every_format_shows_quotations_corrections_comments_and_sources(name, capsysbinary):
-    Output(name).write(ENTRIES, {"fire": "Harbour fire"})
+    Output(PageSettings(), name).write(ENTRIES, {"fire": "Harbour fire"})
     text = capsysbinary.readouterr().out.decode()
     for part in ("“We will rebuild.”", "It was the north quay.", "round the block", "every crew", "Harbour Post"):
         assert part in text
@@ -78,16 +79,18 @@ def test_every_format_shows_quotations_corrections_comments_and_sources(name, ca
 
 @pytest.mark.parametrize("name", get_args(Format))
 def test_every_format_takes_no_entries_and_several_events(name, capsysbinary):
-    Output(name).write([], {})
+    Output(PageSettings(), name).write([], {})
     capsysbinary.readouterr()
-    Output(name).write([*ENTRIES, entry(0, [sentence("s", "A levee gave way.", "t")], event="flood")], {})
+    Output(PageSettings(), name).write(
+        [*ENTRIES, entry(0, [sentence("s", "A levee gave way.", "t")], event="flood")], {}
+    )
     text = capsysbinary.readouterr().out.decode()
     assert "A levee gave way." in text and "The piers reopened." in text
 
 
 @pytest.mark.parametrize("name", get_args(Format))
 def test_no_format_passes_on_what_a_terminal_obeys(name, capsysbinary):
-    Output(name).write(HOSTILE_ENTRIES, {}, [HOSTILE_OVERVIEW])
+    Output(PageSettings(), name).write(HOSTILE_ENTRIES, {}, [HOSTILE_OVERVIEW])
     assert not re.search("[\x00\x1b]", capsysbinary.readouterr().out.decode())
 
 
@@ -126,8 +129,7 @@ def test_a_sentence_is_credited_to_its_source_or_site_or_article():
 def test_a_slide_has_its_calendar_day_and_no_end():
     slides = json.loads(export("timelinejs"))["events"]
     assert slides[0]["start_date"] == {"year": 2024, "month": 3, "day": 1}
-    assert slides[1]["group"] == "Mayor"  # a thread of one day
-    assert not any("end_date" in slide or slide["autolink"] for slide in slides)
+    assert not any("end_date" in slide or "group" in slide or slide["autolink"] for slide in slides)
 
 
 def test_a_subject_is_an_era_unless_it_lasts_one_day():
@@ -155,7 +157,7 @@ def test_the_feed_has_what_atom_requires():
         assert datetime.fromisoformat(element.findtext(f"{ATOM}updated")).tzinfo == UTC
     assert feed.findtext(f"{ATOM}author/{ATOM}name")
     second = feed.findall(f"{ATOM}entry")[-2]
-    assert second.findtext(f"{ATOM}published") == "2024-03-02T00:00:00+09:00"
+    assert second.findtext(f"{ATOM}published") == "2024-03-02T10:00:00Z"
     assert second.findtext(f"{ATOM}updated") == "2024-03-02T18:30:00Z"
 
 
@@ -173,13 +175,17 @@ def test_hostile_text_stays_text_in_feeds_slides_and_json_ld():
     )
     contents = [element.text for element in ElementTree.fromstring(feed).iter(f"{ATOM}content")]
     document = json.loads(slides)
+    groups = [
+        one["group"]
+        for one in json.loads(export("timelinejs", [*HOSTILE_ENTRIES, *ENTRIES], [HOSTILE_OVERVIEW]))["events"]
+    ]
     texts = [
         text for item in (document["title"], *document["events"], *document["eras"]) for text in item["text"].values()
     ]
-    html = "".join([*contents, *texts, *(slide["group"] for slide in document["events"])])
-    assert tags_and_links(html) == ({"p", "em", "strong", "blockquote", "a"}, ONE_LINK)
+    html = "".join([*contents, *texts, *groups])
+    assert tags_and_links(html) == ({"p", "em", "strong", "small", "br", "blockquote", "a"}, ONE_LINK)
     assert all(PLAIN in LexborHTMLParser(content).text() for content in contents)
-    assert not any("<" in unescape(slide["group"]) for slide in document["events"])
+    assert not any("<" in unescape(group) for group in groups)
     assert "<" not in blog and json.loads(blog)["headline"] == PLAIN
 
 
@@ -215,9 +221,8 @@ def test_the_chart_holds_every_day_and_stays_small(span):
     entries = [entry(number, [sentence("s", "A thing happened.", "t")]) for number in sorted({0, span // 2, span})]
     volumes = tuple(Volume(day=day(0) + timedelta(number), articles=2, comments=0) for number in range(span + 1))
     chart = Chart(gather(entries, {}, [Overview(event="fire", title="Fire", volumes=volumes)])[0])
-    assert chart.totals["articles"].total() == 2 * (span + 1) and chart.bars("comments") == ""
-    assert len(chart.columns()) <= 370 and 1 <= len(chart.ticks()) <= 10
-    assert all(0 <= mark.x <= 100 for mark in [*chart.ticks(), *chart.columns()])
+    assert (chart.bars()[0].day, chart.bars()[-1].day) == (day(0), day(span))
+    assert chart.slot > 2 and all(0 <= bar.x <= 100.1 - chart.slot and 0 < bar.height <= 100 for bar in chart.bars())
     assert 0 <= chart.x(day(0)) <= chart.x(day(span)) <= 100
 
 

@@ -1,19 +1,22 @@
+import asyncio
 import json
 import re
 import socket
 from dataclasses import replace
 from datetime import UTC, datetime
 from urllib.parse import urljoin, urlsplit
+from zoneinfo import ZoneInfo
 
 import feedparser
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from socialtl.errors import SocialtlError, UsageError
+from socialtl.errors import SocialtlError
+from socialtl.formats.write import event_path
 from socialtl.formats.write.registry import EXPORTS
 from socialtl.records import Overview
-from stream.web.app import serve_changes
-from stream.web.site import Site, event_path
+from stream.web import app
+from stream.web.site import Site
 from tests.web.serving import put, withdraw
 from tests.web.story import ENTRIES, HOSTILE_EVENT, HOSTILE_STORY, NOTES, STORY, day, long_story, without
 
@@ -99,7 +102,7 @@ def test_the_api_selects_days_and_threads(serve):
     [
         ("/events/fire?day=soon", 400, "day: "),
         ("/events/fire?view=best", 400, "view: "),
-        ("/events/fire?thread=gone", 200, "nothing here"),
+        ("/events/fire?thread=gone", 200, "no longer part of the story"),
         ("/events/fire?day=9999-12-31&utm_source=x", 200, "piers"),
         ("/events/fire/timeline.pdf", 404, "timeline.md"),
         ("/api/events/fire/entries?from=03/04/2024", 400, '{"error":"The address is wrong. from: '),
@@ -143,6 +146,17 @@ def test_a_feed_links_to_the_public_address_and_moves_only_on_a_change(serve):
     assert feed.feed.updated == feed.entries[1].updated == "2024-04-01T00:00:00Z"
 
 
+def test_a_feed_reader_anywhere_gets_each_days_own_date_a_headline_and_the_sites_own_ids(serve):
+    documents = [replace(ENTRIES[0], headline="Fire shuts piers"), *STORY[1:]]
+    servers = [serve(documents, public_url=f"https://{name}.example/") for name in ("post", "wire")]
+    ours, theirs = (feedparser.parse(server.request("/events/fire/feed.atom").text) for server in servers)
+    assert not ours.bozo and [one.title for one in ours.entries[::-3]] == ["Fire shuts piers", "The piers reopened."]
+    for zone in map(ZoneInfo, ("Pacific/Honolulu", "America/Los_Angeles", "Asia/Tokyo", "Pacific/Auckland")):
+        closed = (datetime(*one.published_parsed[:6], tzinfo=UTC) for one in ours.entries[:0:-1])
+        assert [one.astimezone(zone).date() for one in closed] == [day(0), day(1), day(2)]
+    assert {one.id for one in (ours.feed, *ours.entries)}.isdisjoint(one.id for one in (theirs.feed, *theirs.entries))
+
+
 def test_a_private_server_answers_to_no_other_name_or_origin(serve):
     private, public = serve(names=("desk.example",)), serve(public_url="https://news.example")
     hosts = ("localhost:1", "[::1]:1", "Desk.Example", "other.example", "localhost.other.example", "[")
@@ -150,8 +164,6 @@ def test_a_private_server_answers_to_no_other_name_or_origin(serve):
     assert "Access-Control-Allow-Origin" not in private.request("/api/events").headers
     assert public.request("/api/events", Host="other.example").headers["Access-Control-Allow-Origin"] == "*"
     assert Site().host == "127.0.0.1"
-    with pytest.raises(UsageError, match="public-url"):
-        Site(public_url="news.example")
 
 
 def test_the_server_stops_when_its_source_fails():
@@ -161,10 +173,10 @@ def test_the_server_stops_when_its_source_fails():
 
     addresses = []
     with pytest.raises(SocialtlError, match="broker"):
-        serve_changes(changes(), Site(port=0), addresses.append)
+        asyncio.run(app.serve(changes(), Site(port=0), addresses.append))
     assert addresses[0].startswith("http://127.0.0.1:")
 
 
 def test_a_port_in_use_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(SocialtlError, match="cannot listen"):
-        serve_changes([], Site(port=taken.getsockname()[1]), print)
+        asyncio.run(app.serve([], Site(port=taken.getsockname()[1]), print))

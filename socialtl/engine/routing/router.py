@@ -23,14 +23,20 @@ _LOCATIONS_IN_MEMORY = 20_000
 
 
 class Router:
-    """Routes one partition's items. A worker's routers share `notices`, and keep their rows for comments on disk."""
+    """Routes one partition's items. A worker's routers share `notices`, and keep their rows for comments `on_disk`."""
 
     def __init__(
-        self, model: Model, journal: Journal, most_waiting: int = MOST_WAITING, notices: Notices | None = None
+        self,
+        model: Model,
+        journal: Journal,
+        most_waiting: int = MOST_WAITING,
+        notices: Notices | None = None,
+        *,
+        on_disk: bool = False,
     ) -> None:
         self._model, self._journal = model, journal
         self._control = ControlState(journal, notices)
-        self._locations = tables.CommentLocations(journal, _LOCATIONS_IN_MEMORY if notices else None)
+        self._locations = tables.CommentLocations(journal, _LOCATIONS_IN_MEMORY if on_disk else None)
         self.routes = tables.Routes(journal)
         self.requests = tables.BackfillRequests(journal)
         self._waiting = tables.WaitingComments(journal, most_waiting)

@@ -36,8 +36,10 @@ class Edits:
 
     def of(self, event: str, part: str | None = None) -> list[Edit]:
         """Return an event's edits, withdrawals among them, the oldest first."""
-        own = (one for one in self._by_event.get(event, {}).values() if part in (None, one.record.part))
-        return [one.record for one in sorted(own, key=rank)]
+        return [edit for edit, _ in self.versions(event) if part in (None, edit.part)]
+
+    def versions(self, event: str) -> list[Version[Edit]]:
+        return sorted(self._by_event.get(event, {}).values(), key=rank)
 
     def events(self) -> list[str]:
         return sorted(self._by_event)

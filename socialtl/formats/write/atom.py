@@ -4,20 +4,24 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from uuid import NAMESPACE_URL, uuid5
 
+from socialtl.formats.write import display
 from socialtl.formats.write.html import render
-from socialtl.formats.write.timeline import Timeline, joint_title
+from socialtl.formats.write.timeline import Timeline, brand_of, joint_title
+from socialtl.records import Entry
 from socialtl.records.outputs import entry_key
 
 
 def to_atom(timelines: Sequence[Timeline]) -> str:
     days = [(timeline, entry) for timeline in timelines for entry in timeline.entries]
     days.sort(key=lambda pair: pair[1].day, reverse=True)
+    alone, brand = len(timelines) == 1, brand_of(timelines)
+    site, address = brand.link or brand.name, timelines[0].address if alone else None
     items = [
         {
-            "id": _urn(entry_key(entry.event, entry.day)),
-            "timeline": timeline,
-            "day": entry.day,
-            "headline": entry.headline,
+            "id": _id(timeline, entry, site),
+            "title": display.title(entry) if alone else f"{timeline.title}: {display.title(entry)}",
+            "link": timeline.address_of(entry.day),
+            "published": timeline.dated(entry),
             "updated": timeline.updated(entry),
             "content": render("summary.html", timeline=timeline, entry=entry),
         }
@@ -25,14 +29,19 @@ def to_atom(timelines: Sequence[Timeline]) -> str:
     ]
     return render(
         "feed.xml",
-        id=_urn("/".join(timeline.event for timeline in timelines)),
+        id=address or _urn("/".join(timeline.address or timeline.event for timeline in timelines), site),
         title=joint_title(timelines),
-        address=timelines[0].address if len(timelines) == 1 else None,
+        author=brand.name,
+        address=address,
         updated=max((timeline.updated(entry) for timeline, entry in days), default=datetime.fromtimestamp(0, UTC)),
         items=items,
     )
 
 
-def _urn(key: str) -> str:
-    """Return an id that stays the same through every revision, from a file or a server."""
-    return uuid5(NAMESPACE_URL, f"socialtl:{key}").urn
+def _id(timeline: Timeline, entry: Entry, site: str | None) -> str:
+    """Return an id that stays the same through every revision, and that no other newsroom's feed has."""
+    return f"{timeline.address}?day={entry.day}" if timeline.address else _urn(entry_key(entry.event, entry.day), site)
+
+
+def _urn(key: str, site: str | None) -> str:
+    return uuid5(NAMESPACE_URL, f"{site or 'socialtl'}:{key}").urn

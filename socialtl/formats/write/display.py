@@ -1,11 +1,11 @@
 """How an entry reads, whatever the format: its dates, quotations, credits, links and pairs."""
 
 import re
+from dataclasses import replace
 from datetime import date
 from urllib.parse import quote, unquote, urlsplit
 
 from socialtl.records import Entry, ShownComment, ShownSentence, Subject
-from socialtl.text.phrases import phrase_pattern
 
 _ADDRESS_PUNCTUATION = "%/:?#[]@!$&'()*+,;="
 _QUOTATION_MARK = re.compile(r'(?P<opening>(?<![^\s(\[])")|[“”"]')
@@ -85,14 +85,21 @@ def subjects(entry: Entry) -> list[Subject]:
 
 
 def title(entry: Entry) -> str:
-    """Return the headline or, with none, the date."""
-    return one_line(entry.headline or "") or long_date(entry.day)
+    """Return the headline or, with none, the lead. A day with neither has its date."""
+    return one_line(entry.headline or "") or next(map(wording, entry.sentences), long_date(entry.day))
 
 
-def around(text: str, label: str) -> tuple[str, str, str]:
-    """Return the text before the label's first mention, the mention, and the text after it."""
-    found = re.search(phrase_pattern(label).pattern, text, re.IGNORECASE) if label else None
-    return (text[: found.start()], found[0], text[found.end() :]) if found else (text, "", "")
+def description(entry: Entry) -> str:
+    """Return the lead or, with none, the editor's note."""
+    return next(map(wording, entry.sentences), f"Editor’s note: {one_line(entry.note)}" if entry.note else "")
+
+
+def event_path(event: str) -> str:
+    return f"events/{quote(event, safe='')}"
+
+
+def day_address(event_address: str, day: date) -> str:
+    return f"{event_address}?day={day}#day-{day}"
 
 
 def link_of(address: str | None) -> str | None:
@@ -121,9 +128,14 @@ def byline(comment: ShownComment) -> str:
 
 
 def pairs(entry: Entry) -> list[tuple[ShownSentence | None, list[ShownComment]]]:
-    """Return each sentence with the comments matched to it, and last those that speak to the day as a whole."""
+    """Return each sentence with the comments matched to it, and last those that speak to the day as a whole.
+
+    An article's correction is left on only the first of its sentences.
+    """
     matched: dict[str | None, list[ShownComment]] = {sentence.id: [] for sentence in entry.sentences}
     others: list[ShownComment] = []
     for comment in entry.comments:
         matched.get(comment.sentence_id, others).append(comment)
-    return [*((sentence, matched[sentence.id]) for sentence in entry.sentences), *([(None, others)] if others else [])]
+    firsts = {(one.correction, publisher(one)): one for one in reversed(entry.sentences) if one.correction}.values()
+    shown = (replace(one, correction=None) if one.correction and one not in firsts else one for one in entry.sentences)
+    return [*((sentence, matched[sentence.id]) for sentence in shown), *([(None, others)] if others else [])]

@@ -1,6 +1,6 @@
 """schema.org LiveBlogPosting, as JSON-LD."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -13,33 +13,38 @@ from socialtl.records.times import format_moment
 
 
 def to_jsonld(timelines: Sequence[Timeline]) -> str:
-    blogs = [live_blog(timeline, timeline.entries) for timeline in timelines]
-    document = orjson.dumps(blogs[0] if len(blogs) == 1 else blogs, option=orjson.OPT_APPEND_NEWLINE).decode()
-    return document.replace("<", "\\u003c")  # it will be pasted into a script element
+    blogs = list(map(whole_blog, timelines))
+    return f"{blogs[0] if len(blogs) == 1 else '[' + ','.join(blogs) + ']'}\n"
 
 
-def live_blog(timeline: Timeline, shown: Sequence[Entry]) -> dict[str, Any]:
-    """Return the whole timeline's coverage, with an update for each entry that is shown."""
-    return _node(
+def whole_blog(timeline: Timeline) -> str:
+    updates = (blog_update(timeline, entry, timeline.address) for entry in timeline.entries)
+    return live_blog(timeline, updates, timeline.address)
+
+
+def live_blog(timeline: Timeline, updates: Iterable[bytes], address: str | None) -> str:
+    """Return the whole timeline's coverage, with these updates. It is fit to be pasted into a script element."""
+    blog = _node(
         "LiveBlogPosting",
         headline=timeline.title,
-        url=timeline.address,
+        url=address,
         coverageStartTime=format_moment(timeline.start_of(timeline.entries[0].day)),
         coverageEndTime=format_moment(timeline.start_of(timeline.entries[-1].day + timedelta(1))),
-        liveBlogUpdate=[_update(timeline, entry) for entry in shown],
-    ) | {"@context": "https://schema.org"}
+        liveBlogUpdate=list(map(orjson.Fragment, updates)),
+    )
+    return orjson.dumps(blog | {"@context": "https://schema.org"}).replace(b"<", b"\\u003c").decode()
 
 
-def _update(timeline: Timeline, entry: Entry) -> dict[str, Any]:
+def blog_update(timeline: Timeline, entry: Entry, address: str | None) -> bytes:
     articles = {sentence.article_id: sentence for sentence in entry.sentences}.values()
     note = [f"[Editor’s note: {display.one_line(entry.note)}]"] if entry.note else []
-    return _node(
+    update = _node(
         "BlogPosting",
         headline=display.title(entry),
-        url=timeline.address_of(entry.day),
+        url=address and display.day_address(address, entry.day),
         creditText=display.desk_credit(entry),
         articleBody=" ".join([*note, *map(display.wording, entry.sentences)]),
-        datePublished=timeline.start_of(entry.day).astimezone(timeline.zone).isoformat(),
+        datePublished=timeline.dated(entry).astimezone(timeline.zone).isoformat(),
         dateModified=format_moment(timeline.updated(entry)),
         correction=[display.one_line(article.correction) for article in articles if article.correction],
         citation=[
@@ -56,6 +61,7 @@ def _update(timeline: Timeline, entry: Entry) -> dict[str, Any]:
             for comment in entry.comments
         ],
     )
+    return orjson.dumps(update)
 
 
 def _node(kind: str, **properties: Any) -> dict[str, Any]:

@@ -3,16 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime, time, timedelta
 from functools import cached_property
 from zoneinfo import ZoneInfo
 
-from socialtl.formats.write.display import one_line
+from socialtl.formats.write.brand import Brand
+from socialtl.formats.write.display import day_address, event_path, one_line
 from socialtl.records import Entry, Overview, Subject
 from socialtl.records.outputs import count_key_days
 from socialtl.records.times import instant_of, parse_moment
 
 COLOURS = 8  # as many as styles/page.css has
+_SAME_DAY_EVERYWHERE = time(10, tzinfo=UTC)  # from Hawaii to New Zealand
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +30,13 @@ class ThreadSpan:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """An event's entries in date order, with its overview. `revised` and `address` are known only to a server."""
+    """An event's entries in date order, with its overview. `revised` is known only to a server."""
 
     overview: Overview
     entries: tuple[Entry, ...]
     revised: Mapping[date, datetime] = field(default_factory=dict)
-    address: str | None = None
+    address: str | None = None  # of its page
+    brand: Brand = field(default_factory=Brand)
 
     @property
     def event(self) -> str:
@@ -86,14 +89,27 @@ class Timeline:
     def start_of(self, day: date) -> datetime:
         return instant_of(day, self.zone)
 
+    def dated(self, entry: Entry) -> datetime:
+        """Return a time that falls on the entry's day in any reader's zone. An open day's is never in the future."""
+        last = self.start_of(entry.day + timedelta(1)) - timedelta(seconds=1)
+        moment = min(max(datetime.combine(entry.day, _SAME_DAY_EVERYWHERE), self.start_of(entry.day)), last)
+        return (min(moment, self._changed(entry)) if entry.status == "open" else moment).astimezone(UTC)
+
     def updated(self, entry: Entry) -> datetime:
+        return max(self._changed(entry), self.dated(entry))
+
+    def _changed(self, entry: Entry) -> datetime:
         """Return when the entry last changed, if that is known, or else when its latest source came out."""
         moments = [entry.day, self.revised.get(entry.day, entry.day)]
         moments += [parse_moment(sentence.published) for sentence in entry.sentences]
         return max(instant_of(moment, self.zone) for moment in moments).replace(microsecond=0)
 
     def address_of(self, day: date) -> str | None:
-        return f"{self.address}?day={day}#day-{day}" if self.address else None
+        return day_address(self.address, day) if self.address else None
+
+    def on_site(self, site: str | None, brand: Brand) -> "Timeline":
+        """Return the timeline as a newsroom's own. `site` is the address of its pages, if it has any."""
+        return replace(self, address=site and f"{site.rstrip('/')}/{event_path(self.event)}", brand=brand)
 
 
 def gather(entries: Iterable[Entry], titles: Mapping[str, str], overviews: Iterable[Overview] = ()) -> list[Timeline]:
@@ -110,6 +126,10 @@ def gather(entries: Iterable[Entry], titles: Mapping[str, str], overviews: Itera
 
 def joint_title(timelines: Iterable[Timeline]) -> str:
     return " · ".join(timeline.title for timeline in timelines) or "Timelines"
+
+
+def brand_of(timelines: Iterable[Timeline]) -> Brand:
+    return next((timeline.brand for timeline in timelines), Brand())
 
 
 def along(entries: Iterable[Entry], thread: str) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""JSON for Knight Lab's TimelineJS: a slide for each day, a row for each main thread, an era for each subject."""
+"""JSON for Knight Lab's TimelineJS: a slide for each day, and an era for each subject."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -8,40 +8,39 @@ from urllib.parse import quote
 
 import orjson
 
-from socialtl.formats.write.display import one_line, title
+from socialtl.formats.write.display import date_range, long_date, one_line, title
 from socialtl.formats.write.html import render
 from socialtl.formats.write.timeline import Timeline, joint_title
 from socialtl.records import Entry
 
 # The viewer strips a group of its markup before it displays it, which can undo one round of escaping.
 _NO_BRACKETS = str.maketrans("<>", "‹›")
+_LONGEST_HEADLINE = 70  # characters that fit a slide at the viewer's own size
 
 
 def to_timelinejs(timelines: Sequence[Timeline]) -> str:
     """Write the document. The viewer reads headlines, texts and groups as HTML, so all of them are escaped."""
-    alone = len(timelines) == 1
+    alone, days = len(timelines) == 1, [entry.day for timeline in timelines for entry in timeline.entries]
+    span = date_range(min(days), max(days)) if days else ""
     document = {
-        "title": {"text": {"headline": escape(joint_title(timelines))}, "autolink": False},
-        "events": [slide for timeline in timelines for slide in _slides(timeline, alone)],
+        "title": {"text": {"headline": escape(joint_title(timelines)), "text": span}, "autolink": False},
+        "events": [_slide(timeline, entry, alone) for timeline in timelines for entry in timeline.entries],
         "eras": list(_eras(timelines[0])) if alone else [],
     }
     return orjson.dumps(document, option=orjson.OPT_APPEND_NEWLINE).decode()
 
 
-def _slides(timeline: Timeline, alone: bool) -> Iterator[dict[str, Any]]:
-    rows = {span.id: span.label for span in timeline.main_threads}
-    for entry in timeline.entries:
-        yield {
-            "unique_id": f"{quote(entry.event, safe='').replace('%', '_')}-{entry.day}",
-            "start_date": _date(entry.day),
-            "group": escape((_row(entry, rows) if alone else timeline.title).translate(_NO_BRACKETS)),
-            "text": {"headline": escape(title(entry)), "text": render("summary.html", timeline=timeline, entry=entry)},
-            "autolink": False,
-        }
-
-
-def _row(entry: Entry, rows: dict[str, str]) -> str:
-    return next((rows[sentence.thread] for sentence in entry.sentences if sentence.thread in rows), "Other news")
+def _slide(timeline: Timeline, entry: Entry, alone: bool) -> dict[str, Any]:
+    """One story has no groups: each takes a row, and on many rows the markers have no room for words."""
+    headline = title(entry)
+    markup = escape(headline) if len(headline) <= _LONGEST_HEADLINE else f"<small>{escape(headline)}</small>"
+    return {
+        "unique_id": f"{quote(entry.event, safe='').replace('%', '_')}-{entry.day}",
+        "start_date": _date(entry.day),
+        "display_date": long_date(entry.day),
+        "text": {"headline": markup, "text": render("slide.html", entry=entry, headline=headline)},
+        "autolink": False,
+    } | ({} if alone else {"group": escape(timeline.title.translate(_NO_BRACKETS))})
 
 
 def _eras(timeline: Timeline) -> Iterator[dict[str, Any]]:

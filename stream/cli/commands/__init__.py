@@ -2,6 +2,7 @@
 
 COMMANDS = {
     "demo": {"demo": "Stream an invented story, and watch its timeline grow. It needs no broker."},
+    "run": {"run": "Run the whole service on a data folder: sources, engine, pages and desk. It needs no broker."},
     "files": {
         "build": "Build timelines from files.",
         "recap": "The best days of each event, chosen with hindsight.",
@@ -11,22 +12,22 @@ COMMANDS = {
     "explain": {"explain": "Say why a sentence or comment is, or is not, in an entry. With no target, all shown."},
     "convert": {"convert": "Print the input, in any supported format, as native records."},
     "events": {
-        "follow": "Define an event, or change the options given. Workers then backfill it from the input topics.",
-        "discover": "List the stories that no event follows, as definitions. With no FILE, read the articles topic.",
+        "follow": "Define an event, or change the options given. It is then filled from the stored input.",
+        "discover": "List the stories that no event follows, as definitions. With no FILE, among the stored articles.",
     },
     "learning": {
         "train": "Learn a model from abstracts, editors' picks and reference timelines, whichever there are.",
         "evaluate": "Print figures beside the baselines'. Models are trained fold by fold, unless --model names one.",
     },
-    "worker": {"worker": "Run the stream processor. Start several to share the events."},
-    "kafka": {
-        "publish": "Send files to the input topics.",
+    "worker": {"worker": "Run the stream processor on Kafka. Start several to share the events."},
+    "storage": {
+        "publish": "Send files to the input topics, or to a data folder.",
         "tail": "Print the current entries, then changes as they come.",
         "status": "Show the events, the lag, the number of dead letters and the time that erasure takes.",
-        "replay": "Rebuild timelines from the records and seals in Kafka.",
+        "replay": "Rebuild timelines from the stored records and seals.",
         "export": "Print every record and seal, for `publish`, without what has been erased, deleted or canceled.",
-        "dead-letters": "List the records that were refused, or send them again.",
     },
+    "dead_letters": {"dead-letters": "List the records that Kafka's workers refused, or send them again."},
     "editorial": {
         "decide": "Send an editor's decision: pin, veto, clear, freeze, erase or approve.",
         "decisions": "List who decided what, and why.",
@@ -36,8 +37,9 @@ COMMANDS = {
         "edit": "Send an editor's edit of a headline, note, order, sentence, thread or subject.",
     },
     "sources": {
-        "poll": "Follow feeds into the articles topic.",
-        "coral": "Follow Coral's comments, and their moderation, into the comments topic.",
+        "poll": "Follow feeds into the articles topic, or into a data folder.",
+        "coral": "Follow Coral's comments, and their moderation, into the comments topic or a data folder.",
     },
     "serve": {"serve": "Serve the timelines as web pages, feeds and a JSON API."},
+    "webhooks": {"webhooks": "Notify the settings file's receivers of what Kafka's workers publish."},
 }

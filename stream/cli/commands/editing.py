@@ -17,15 +17,14 @@ from socialtl.settings import Settings
 from stream.cli.commands.editorial import require_event, typed_option
 from stream.cli.options import read_control, words_in
 from stream.cli.output import as_draft
+from stream.cli.sending import send
 from stream.console import printable, say, write_json_lines
-from stream.kafka.config import KafkaConfig
-from stream.kafka.history import RecordHistory
-from stream.kafka.inputs import read_input_versions
-from stream.kafka.publisher import send_records
+from stream.storage.history import RecordHistory
+from stream.storage.interface import Storage
 
 
-def drafts(config: KafkaConfig, event: Annotated[str | None, Option(help="Only this event.")] = None) -> None:
-    history = RecordHistory(config, event)
+def drafts(storage: Storage, event: Annotated[str | None, Option(help="Only this event.")] = None) -> None:
+    history = RecordHistory(storage, event)
     published = {(one.event, one.day): one for one in history.entries}
     waiting = [notes.draft for notes in history.notes.values() if notes.draft]
     if not sys.stdout.isatty():
@@ -39,7 +38,7 @@ def drafts(config: KafkaConfig, event: Annotated[str | None, Option(help="Only t
 
 def edit(
     part: Annotated[Part, Argument(metavar="PART")],
-    config: KafkaConfig,
+    storage: Storage,
     event: Annotated[str, typed_option(help="The event's id.")],
     day: Annotated[str | None, typed_option(help="The day to edit, or to move a sentence to.")] = None,
     id: Annotated[str | None, typed_option(help="The id of the sentence, thread or subject.")] = None,
@@ -51,21 +50,21 @@ def edit(
     by: Annotated[str | None, Option(help="Who edits (your user name).")] = None,
     reason: Annotated[str | None, Option(help="Why.")] = None,
 ) -> None:
-    history, now = RecordHistory(config, event), datetime.now(UTC)
+    history, now = RecordHistory(storage, event), datetime.now(UTC)
     given: dict[str, Any] = {"type": "edit", "event": event, "part": part, "day": day, "id": id, "text": text}
     given |= {"sentences": words_in(sentences), "into": into, "hidden": hide, "article": article, "reason": reason}
     shown = [one for entry in history.shown_and_drafted() for one in entry.sentences if one.id == id]
     if part == "sentence" and day and shown:
         given |= {"article": article or shown[0].article_id, "thread": shown[0].thread}
     asked = read_control(Edit, given, "edit")
-    require_event(config, history, asked)
+    require_event(storage, history, asked)
     entries, notes = {one.day: one for one in history.entries}, {one.day: one for one in history.notes.values()}
-    view = EventView(event, entries, notes, control_of(read_input_versions(config, ["control"])), {})
+    view = EventView(event, entries, notes, control_of(storage.versions(["control"])), {})
     for concern in concerns_about(asked, view, Settings(), day_of(now, view.event.zone)):
         if not concern.choices:
             raise UsageError(concern.message)
     record = signed(completed(asked, view), view.control, by or getuser(), now)
-    send_records(config, [record])
+    send(storage, [record])
     write_json_lines([dump_record(record)])
     if record.is_withdrawal:
         say("The edit gives nothing, so it withdraws the last one.")

@@ -22,12 +22,12 @@ from socialtl.records.outputs import entry_key, unedited_entry
 from socialtl.records.versions import only
 from socialtl.settings import Settings
 from stream.cli.options import ModelFile, read_control
+from stream.cli.sending import send
 from stream.console import printable, progress, say, write_json_lines
-from stream.kafka.config import KafkaConfig
-from stream.kafka.history import RecordHistory
-from stream.kafka.inputs import definitions, newest, read_decisions, read_input_versions
-from stream.kafka.publisher import send_records
-from stream.kafka.replay import Replay
+from stream.storage.history import RecordHistory
+from stream.storage.interface import Storage
+from stream.storage.records import definitions, newest, read_decisions
+from stream.storage.replay import Replay
 
 _LINES_SHOWN = 10
 
@@ -39,7 +39,7 @@ def typed_option(*names: str, help: str) -> Any:
 
 def decide(
     action: Annotated[Literal["pin", "veto", "clear", "freeze", "erase", "approve"], Argument(metavar="ACTION")],
-    config: KafkaConfig,
+    storage: Storage,
     event: Annotated[str | None, typed_option(help="Where it applies (all events). Alone, it is the target.")] = None,
     sentence: Annotated[str | None, typed_option(help="A sentence's id, or its text.")] = None,
     comment: Annotated[str | None, typed_option(help="A comment's id.")] = None,
@@ -57,7 +57,7 @@ def decide(
     yes: Annotated[bool, typed_option("--yes", "-y", help="Erase without asking.")] = False,
 ) -> None:
 
-    history = RecordHistory(config)
+    history = RecordHistory(storage)
     if author and author_of:
         raise UsageError("give --author or --author-of, not both")
     if ends and action != "clear":
@@ -71,8 +71,8 @@ def decide(
     if draft:
         given["draft"] = approval(_draft_named(history, f"{event}/{day}", draft)).draft
     decision = read_control(Decision, {name: value for name, value in given.items() if value is not None}, "decision")
-    require_event(config, history, decision)
-    control = control_of(read_input_versions(config, ["control"]))
+    require_event(storage, history, decision)
+    control = control_of(storage.versions(["control"]))
     decision = signed(decision, control, decision.by, datetime.now(UTC))
     decisions, reach = [decision, *unfreezes(decision, control)], None
     if action == "freeze":
@@ -80,19 +80,19 @@ def decide(
     elif action == "erase":
         reach = _confirm_erasure(history, decision, yes)
         decisions = [without_name(decision)]
-    send_records(config, decisions)
+    send(storage, decisions)
     write_json_lines(map(dump_record, decisions))
     if action == "clear":
-        _report_clear(config, decision)
+        _report_clear(storage, decision)
     elif action not in ("freeze", "approve"):  # only now, as reading every record must not delay a veto
         _report(decision, reach or _impact(history, decision))
 
 
-def require_event(config: KafkaConfig, history: RecordHistory, decision: Decision | Edit) -> None:
+def require_event(storage: Storage, history: RecordHistory, decision: Decision | Edit) -> None:
     """Refuse a decision in a mistyped event, which would do nothing. A clear may name one, to end such a decision."""
     if not decision.event or (isinstance(decision, Decision) and decision.action == "clear"):
         return
-    known = {*definitions(config), *(change.event for change in history.documents)}
+    known = {*definitions(storage), *(change.event for change in history.documents)}
     if decision.event not in known:
         known.update(tag for record, _ in history.versions() for tag in getattr(record, "events", ()))
     if decision.event not in known:
@@ -163,9 +163,9 @@ def _report(decision: Decision, reach: Impact) -> None:
         say(f"A seed of {event_id} repeats the article. Replace it with `socialtl follow {event_id} --seeds`.")
 
 
-def _report_clear(config: KafkaConfig, clearing: Decision) -> None:
+def _report_clear(storage: Storage, clearing: Decision) -> None:
 
-    ended, left = effect_of_clear(clearing, read_input_versions(config, ["control"]))
+    ended, left = effect_of_clear(clearing, storage.versions(["control"]))
     for words, decisions in (("It ends", ended), ("It does not end", left)):
         for one in decisions:
             say(f"{words} the {one.action} in {one.event or 'all events'}.")
@@ -181,16 +181,16 @@ def _say_some(lines: list[str]) -> None:
 
 
 def decisions(
-    config: KafkaConfig,
+    storage: Storage,
     settings: Settings,
     event: Annotated[str | None, Option(help="Only those that apply to this event.")] = None,
     unmatched: Annotated[bool, Option("--unmatched", help="Only those in force that now match nothing.")] = False,
     model_file: ModelFile = None,
 ) -> None:
 
-    made = read_decisions(config)
-    with progress("Reading the input topics"):
-        engine = Replay(config, settings, load_model(model_file), event).engine
+    made = read_decisions(storage)
+    with progress("Reading the records"):
+        engine = Replay(storage, settings, load_model(model_file), event).engine
         engine.set_clock(datetime.now(UTC))
     for one in engine.audit([one for one in made if event is None or one.event in (None, event)]):
         decision, is_stale = one.decision, one.in_force and one.matches == 0

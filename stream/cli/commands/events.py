@@ -22,16 +22,16 @@ from socialtl.text import read_text
 from socialtl.tracking import Discovery
 from stream.cli.inputs import Inputs
 from stream.cli.options import ModelFile, read_control, words_in
+from stream.cli.sending import create_if_missing, send
 from stream.console import printable, say, write_json_lines
-from stream.kafka.config import KafkaConfig
-from stream.kafka.history import RecordHistory
-from stream.kafka.inputs import changed, definitions, redefined
-from stream.kafka.publisher import send_records
+from stream.storage.history import RecordHistory
+from stream.storage.interface import Storage
+from stream.storage.records import changed, definitions, redefined
 
 
 def follow(
     event_id: Annotated[str, Argument(metavar="ID")],
-    config: KafkaConfig,
+    storage: Storage,
     settings: Settings,
     title: str | None = None,
     keywords: Annotated[str | None, Option(help="Parted by commas. An empty string removes them.")] = None,
@@ -50,8 +50,10 @@ def follow(
     ] = False,
 ) -> None:
 
-    stored = definitions(config).get(event_id)
-    records, now = cache(lambda: RecordHistory(config).records(("control", "article"))), datetime.now(UTC)
+    if not preview:
+        create_if_missing(storage)
+    stored = definitions(storage).get(event_id)
+    records, now = cache(lambda: RecordHistory(storage).records(("control", "article"))), datetime.now(UTC)
     showable = cache(lambda: Showable(records(), now, load_model(None)))
     new_seeds = [*_seeds_in_files(seeds or []), *_published_seeds(showable, seed_id or [])]
     if new_seeds and showable().allowed_seeds(new_seeds) != new_seeds:
@@ -74,7 +76,7 @@ def follow(
     if preview:
         _print_preview(preview_event(event, records(), now, settings, load_model(None)))
         return
-    send_records(config, redefined(config, stored, event))
+    send(storage, redefined(storage, stored, event))
     shown = tuple(showable().allowed_seeds(event.seeds)) if event.seeds else ()
     write_json_lines([dump_record(replace(event, seeds=shown))])
     if shown != event.seeds:
@@ -131,14 +133,14 @@ def _published_seeds(showable: Callable[[], "Showable"], ids: list[str]) -> list
 def discover(
     inputs: Inputs,
     settings: Settings,
-    config: KafkaConfig,
+    storage: Storage,
     least: Annotated[int, Option(min=2, help="The fewest articles that make a story.")] = 4,
     days: Annotated[int | None, Option(min=1, help="Only stories with an article in so many last days.")] = None,
     model_file: ModelFile = None,
 ) -> None:
 
     engine, now = Engine(settings, load_model(model_file)), inputs.clock()
-    found, searched = discover_events(engine, list(_records(inputs, config)), now, least)
+    found, searched = discover_events(engine, list(_records(inputs, storage)), now, least)
     running = [one for one in found if not days or now.date() - one.articles[-1].day <= timedelta(days)]
     write_json_lines(map(_definition, running))
     for one in running:
@@ -149,13 +151,13 @@ def discover(
     inputs.finish()
 
 
-def _records(inputs: Inputs, config: KafkaConfig) -> Iterable[Record]:
+def _records(inputs: Inputs, storage: Storage) -> Iterable[Record]:
     if inputs.files:
         return inputs.records(implied_event=False)
 
     if inputs.events or inputs.event or inputs.keywords or inputs.comments:
-        raise UsageError("with no FILE the events come from the control topic: name a file, or `-` for standard input")
-    return RecordHistory(config).records(("control", "article"))
+        raise UsageError("with no FILE the events are the stored ones: name a file, or `-` for standard input")
+    return RecordHistory(storage).records(("control", "article"))
 
 
 def _definition(discovery: Discovery) -> dict[str, Any]:

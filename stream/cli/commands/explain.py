@@ -15,29 +15,33 @@ from stream.cli.engine import compute_entries, load_engine
 from stream.cli.inputs import Inputs
 from stream.cli.options import ModelFile
 from stream.console import printable, progress, write_json_lines
-from stream.kafka.config import KafkaConfig
-from stream.kafka.replica import KafkaReplica, workers_settings
+from stream.storage.interface import Storage
+from stream.storage.replica import LiveReplica, workers_settings
 
 
 def explain(
     inputs: Inputs,
     settings: Settings,
-    config: KafkaConfig,
+    storage: Storage,
     sentence: Annotated[str | None, Option(help="A sentence's id, its text, or a part of its text.")] = None,
     comment: Annotated[str | None, Option(help="A comment's id.")] = None,
     article: Annotated[str | None, Option(help="An article's id: whether it belongs, and each sentence.")] = None,
     phrase: Annotated[str | None, Option(help="Every sentence and comment that holds these words.")] = None,
     day: Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="Only this day.")] = None,
-    live: Annotated[bool, Option("--live", help="Ask about the topics, not files. --event narrows it.")] = False,
+    live: Annotated[
+        bool, Option("--live", help="Ask about the stored records, not files. --event narrows it.")
+    ] = False,
     scores: Annotated[bool, Option("--scores", help="On a terminal, also show the scores and their parts.")] = False,
     model_file: ModelFile = None,
 ) -> None:
     question = Question(sentence, comment, article, phrase, day.date() if day else None)
     if live and (inputs.files or inputs.comments or inputs.events or inputs.keywords or inputs.now):
-        raise UsageError("--live reads the topics as they are now, so it takes no files, --keywords or --now")
+        raise UsageError("--live reads the stored records as they are now, so it takes no files, --keywords or --now")
     if live:
-        with progress("Reading the topics"):
-            found = KafkaReplica(config, workers_settings(config, settings), model_file).explain(inputs.event, question)
+        with progress("Reading the records"):
+            found = LiveReplica(storage, workers_settings(storage, settings), model_file).explain(
+                inputs.event, question
+            )
     else:
         engine = load_engine(inputs, settings, model_file)
         compute_entries(engine, inputs.clock())

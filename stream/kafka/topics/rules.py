@@ -60,6 +60,10 @@ def output_rules(config: KafkaConfig) -> RulesByTopic:
     return {config.output(name): published for name in ("timeline", "desk", "seals")}
 
 
+def webhook_rules(config: KafkaConfig) -> RulesByTopic:
+    return {config.output("webhooks"): _COMPACTED}
+
+
 def internal_rules(config: KafkaConfig) -> RulesByTopic:
     """Return the rules of the internal topics that events and routes are spread over."""
     # Workers delete what they have read. Expiry by age could lose records while they are stopped.

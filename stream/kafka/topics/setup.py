@@ -19,7 +19,7 @@ from stream.kafka.topics.admin import (
     settings_of,
 )
 from stream.kafka.topics.layout import infer_layout, read_layout, write_layout
-from stream.kafka.topics.rules import RulesByTopic, input_rules, internal_rules, output_rules, side_rules
+from stream.kafka.topics.rules import RulesByTopic, input_rules, internal_rules, output_rules, side_rules, webhook_rules
 
 
 class _InputCounts(dict[str, int]):
@@ -45,6 +45,11 @@ def ensure_inputs(admin: KafkaAdminClient, config: KafkaConfig) -> dict[str, int
 def ensure_outputs(admin: KafkaAdminClient, config: KafkaConfig) -> int:
     """Create and mend the output topics, and return the number of partitions that events are spread over."""
     return _ensure_spread(admin, config, output_rules(config), [])
+
+
+def ensure_webhooks(admin: KafkaAdminClient, config: KafkaConfig) -> None:
+    _require(_create_missing(admin, config, webhook_rules(config), 1))
+    _require(_mend_all(admin, config, webhook_rules(config)))
 
 
 def ensure_all(admin: KafkaAdminClient, config: KafkaConfig) -> int:

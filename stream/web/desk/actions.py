@@ -21,13 +21,13 @@ from socialtl.engine.desk import (
     unfreezes,
 )
 from socialtl.errors import SocialtlError
+from socialtl.formats.write import event_path
 from socialtl.records import Decision, Edit, Event, Record
 from socialtl.records.times import day_of
 from stream.web.desk.backend import NotSentError
 from stream.web.desk.replies import DeskReply, Form, pack, unpack
 from stream.web.desk.state import DeskState
 from stream.web.desk.stories import read_story
-from stream.web.site import event_path
 
 Result = TypeVar("Result")
 _TYPED = ("reason", "text", "day", "into", "phrase")  # fields that a form may give beside its records

@@ -7,6 +7,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from socialtl.errors import SocialtlError
+from socialtl.formats.write import Brand
 from stream.web.desk import pages, stories
 from stream.web.desk.actions import act
 from stream.web.desk.backend import Backend
@@ -22,7 +23,7 @@ from stream.web.desk.session import (
     same,
 )
 from stream.web.desk.state import STATE, DeskState
-from stream.web.site import POLICY, check_host, still_loading
+from stream.web.site import check_host, policy, still_loading
 from stream.web.store import TimelineStore
 
 routes = web.RouteTableDef()
@@ -33,6 +34,7 @@ class Desk:
     token: str = field(repr=False)
     backend: Backend
     sign_on: SignOn | None = None
+    guest: str | None = None  # the name under which anyone may work, with no sign-in
 
 
 _DESK = web.AppKey("options", Desk)
@@ -78,7 +80,9 @@ async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update({"Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'", "X-Frame-Options": "DENY"})
+    response.headers.update(
+        {"Content-Security-Policy": f"{policy(Brand())}; frame-ancestors 'none'", "X-Frame-Options": "DENY"}
+    )
     response.headers.popall("Access-Control-Allow-Origin", None)
 
 
@@ -91,7 +95,7 @@ def _is_cross_site(request: web.Request) -> bool:
 
 def _session(request: web.Request) -> Session | None:
     desk = request.app[_DESK]
-    if desk.sign_on and (name := desk.sign_on.name_in(request)):
+    if name := desk.guest or (desk.sign_on and desk.sign_on.name_in(request)):
         return Session.of_proxy(desk.token, name)
     session = Session.resume(desk.token, request.cookies.get(COOKIE, ""))
     return None if not session or session.id in request.app[STATE].signed_out else session

@@ -1,34 +1,23 @@
-"""What the desk needs of the log of records, and how Kafka provides it."""
+"""What the desk needs of the log of records, and how a storage provides it."""
 
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from socialtl.engine import Question
 from socialtl.errors import SocialtlError
-from socialtl.records import Record, Version
+from socialtl.records import Record
 from socialtl.settings import Settings
 from socialtl.timeline import Explanation
-from stream.kafka.clients import BrokerError, open_admin
-from stream.kafka.config import KafkaConfig
-from stream.kafka.following import follow_inputs
-from stream.kafka.offsets import running_workers
-from stream.kafka.publisher import Publisher
-from stream.kafka.replica import KafkaReplica, workers_settings
 from stream.processes import ChildProcess
-
-_SIGN_OUT = b"sign-out/"  # the key of a control message with no records, before a session's id
+from stream.storage.interface import NEWSROOM, InputBatch, Storage, StorageError
+from stream.storage.replica import LiveReplica, workers_settings
 
 
 class NotSentError(SocialtlError):
     """A send failed before anything had left."""
-
-
-class ControlNews(NamedTuple):
-    versions: list[Version[Record]]
-    signed_out: list[str]
-    caught_up: bool
 
 
 class Backend(Protocol):
@@ -40,7 +29,7 @@ class Backend(Protocol):
 
     def sign_out(self, session_id: str) -> None: ...
 
-    def control(self) -> Iterator[ControlNews]:
+    def control(self) -> Iterator[InputBatch]:
         """Yield the control records and sign-outs from the start, and then as they come."""
 
     def trouble(self) -> str | None:
@@ -57,45 +46,39 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
 
-class KafkaBackend:
+class StorageBackend:
     """The replica has a process of its own, so that a search never holds up a reader's page."""
 
-    def __init__(self, config: KafkaConfig, settings: Settings, model_file: Path | None) -> None:
-        self._config, self._model_file, self.settings = config, model_file, settings
-        self._running: tuple[ChildProcess[KafkaReplica], Settings] | None = None
+    def __init__(self, storage: Storage, settings: Settings, model_file: Path | None) -> None:
+        self._storage, self._model_file, self.settings = storage, model_file, settings
+        self._running: tuple[ChildProcess[LiveReplica], Settings] | None = None
 
     def send(self, records: Sequence[Record]) -> None:
-        with self._publisher() as publisher:
-            publisher.send(records)
+        with ExitStack() as stack:
+            try:
+                send = stack.enter_context(self._storage.sending())
+            except SocialtlError as error:
+                raise NotSentError(str(error)) from None
+            send(records, NEWSROOM)
 
     def sign_out(self, session_id: str) -> None:
-        with self._publisher() as publisher:
-            publisher.send_message(self._config.input_topic("control"), 0, b"[]", key=_SIGN_OUT + session_id.encode())
+        self._storage.sign_out(session_id)
 
-    def _publisher(self) -> Publisher:
-        try:
-            return Publisher(self._config)
-        except SocialtlError as error:
-            raise NotSentError(str(error)) from None
-
-    def control(self) -> Iterator[ControlNews]:
-        for versions, keys, caught_up in follow_inputs(self._config, ("control",)):
-            ended = [key.removeprefix(_SIGN_OUT).decode(errors="replace") for key in keys if key.startswith(_SIGN_OUT)]
-            yield ControlNews(versions, ended, caught_up)
+    def control(self) -> Iterator[InputBatch]:
+        return self._storage.follow(("control",))
 
     def trouble(self) -> str | None:
         try:
-            with open_admin(self._config) as admin:
-                is_running = running_workers(admin, self._config)
-            self.settings = workers_settings(self._config, self.settings)
-        except BrokerError:
-            return "Kafka does not answer, so nothing can be sent."
+            is_running = self._storage.is_running()
+            self.settings = workers_settings(self._storage, self.settings)
+        except StorageError as error:
+            return f"{error.subject} does not answer, so nothing can be sent."
         return None if is_running else "No worker is running, so readers will not see what you decide until one starts."
 
     @property
-    def _replica(self) -> ChildProcess[KafkaReplica]:
+    def _replica(self) -> ChildProcess[LiveReplica]:
         self._running = self._running or (
-            ChildProcess(KafkaReplica(self._config, self.settings, self._model_file)),
+            ChildProcess(LiveReplica(self._storage, self.settings, self._model_file)),
             self.settings,
         )
         return self._running[0]
@@ -104,16 +87,16 @@ class KafkaBackend:
         if self._running and self._running[1] != self.settings:
             await asyncio.to_thread(self.close)
         try:
-            return await self._replica.call(KafkaReplica.catch_up)
+            return await self._replica.call(LiveReplica.catch_up)
         except SocialtlError:
             await asyncio.to_thread(self.close)  # it cannot go on from where it was
             raise
 
     async def ask(self, method: Callable[..., Any], *arguments: object) -> Any:
-        return await self._replica.call(KafkaReplica.ask, method, *arguments)
+        return await self._replica.call(LiveReplica.ask, method, *arguments)
 
     async def explain(self, event: str, question: Question) -> list[Explanation]:
-        return await self._replica.call(KafkaReplica.explain, event, question)
+        return await self._replica.call(LiveReplica.explain, event, question)
 
     def close(self) -> None:
         running, self._running = self._running, None

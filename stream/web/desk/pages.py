@@ -55,7 +55,7 @@ def _live_page(request: web.Request, template: str, view: EventView | None, **va
 
 @routes.get("/live", allow_head=False)
 async def live(request: web.Request) -> web.StreamResponse:
-    return await stream_versions(request, request.app[STATE].version)
+    return await stream_versions(request, request.app[STATE].version, lambda: request.config_dict[STORE].ready)
 
 
 @routes.get("")

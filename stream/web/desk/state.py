@@ -13,7 +13,8 @@ from aiohttp import web
 from socialtl.engine.desk import EventView, Replica, TargetInfo, control_of
 from socialtl.errors import SocialtlError
 from socialtl.records import Decision, Edit, Event, Record
-from stream.web.desk.backend import Backend, ControlNews
+from stream.storage.interface import InputBatch
+from stream.web.desk.backend import Backend
 from stream.web.store import TimelineStore
 
 _ECHO_SECONDS = 5  # for a sent record to be read back
@@ -90,7 +91,7 @@ class DeskState:
                         loop.call_soon_threadsafe(self._learn, news)
             stopped.wait(_RETRY_SECONDS)
 
-    def _learn(self, news: ControlNews) -> None:
+    def _learn(self, news: InputBatch) -> None:
         control_of(news.versions, self.control)
         self.signed_out.update(news.signed_out)
         self.ready |= news.caught_up

@@ -3,26 +3,41 @@ const { Idiomorph } = await import(`./idiomorph.js${new URL(import.meta.url).sea
 
 const SILENCE_MS = 25_000; // more than two heartbeats
 const RETRY_MS = 1_500;
+const SHARED = "meta[name=description], meta[property]";
 
 const main = document.querySelector("main");
 const status = document.querySelector("#status");
 let connection = new AbortController();
 
 // The desk replaces `show`, since it must not patch a page under an editor's hand.
-export const page = { show: patch };
+export const page = { show: patchInPlace };
 
 export function patch(fresh, callbacks = {}) {
   const beforeAttributeUpdated = (name, node) => name !== "open" && !(name === "value" && node.matches("input:focus"));
   Idiomorph.morph(main, fresh, { callbacks: { beforeAttributeUpdated, ...callbacks } });
 }
 
+// What is being read stays where it is on the screen. Not every browser sees to that.
+function patchInPlace(fresh) {
+  const top = (node) => node.getBoundingClientRect().top;
+  const middle = innerHeight / 2;
+  const parts = scrollY ? [...main.querySelectorAll(".pair, .comment")].map((node) => [node.id, top(node)]) : [];
+  const places = parts.filter(([, y]) => Math.abs(y - middle) < innerHeight);
+  places.sort(([, one], [, other]) => Math.abs(one - middle) - Math.abs(other - middle));
+  patch(fresh);
+  const [id, before] = places.find(([id]) => document.getElementById(id)) ?? [];
+  if (id) scrollBy(0, top(document.getElementById(id)) - before);
+}
+
 export async function refresh(signal) {
-  const response = await fetch(location.href, { cache: "no-store", signal });
+  const response = await fetch(main.dataset.refresh ?? location.href, { cache: "no-store", signal });
   const fetched = new DOMParser().parseFromString(await response.text(), "text/html");
   const fresh = fetched.querySelector("main[data-version]");
   if (!fresh) throw new Error(`no page: status ${response.status}`);
   page.show(fresh);
   document.title = fetched.title;
+  for (const tag of document.head.querySelectorAll(SHARED)) tag.remove();
+  document.head.append(...fetched.head.querySelectorAll(SHARED));
 }
 
 function report(state, words) {
@@ -73,7 +88,4 @@ if (main.dataset.live) {
   connect();
 }
 
-// Lets the page around an embedded timeline fit its frame to it.
-if (parent !== window) {
-  new ResizeObserver(() => parent.postMessage({ socialtlHeight: document.body.offsetHeight }, "*")).observe(document.body);
-}
+if (parent !== window) await import(`./embed.js${new URL(import.meta.url).search}`);

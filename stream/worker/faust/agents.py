@@ -13,10 +13,10 @@ from socialtl.engine.store import version_lines
 from socialtl.errors import SocialtlError
 from socialtl.records import Record, Version
 from stream.kafka.clients import first_message
-from stream.kafka.publisher import bundled
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
 from stream.logs import fields, log
+from stream.tables import bundled
 from stream.worker.context import Context
 from stream.worker.faust.failure import start_over
 

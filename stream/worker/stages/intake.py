@@ -15,10 +15,10 @@ from socialtl.records import Decision, Edit, Event, Item, Notice, Position, Reco
 from socialtl.records.versions import only
 from stream.kafka.dead_letters import dead_letter
 from stream.kafka.inputs import InputDecoder
-from stream.kafka.publisher import bundled
 from stream.kafka.topics.layout import partition_of
 from stream.kafka.transactions import Outgoing
 from stream.processes import ChildProcess
+from stream.tables import bundled
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.faust.agents import forward, send, slices

@@ -12,22 +12,23 @@ from socialtl.engine.event import loading_order
 from socialtl.engine.routing import EVERYWHERE
 from socialtl.engine.store import read_lines, to_line
 from socialtl.records import Change
-from stream.kafka.documents import BuildInfo, build_info_messages, read_build_info, read_partition, to_message
+from stream.kafka.documents import build_info_messages, read_build_info, read_partition, to_message
 from stream.kafka.inputs import expired_inputs
 from stream.kafka.offsets import Barrier
 from stream.kafka.transactions import Outgoing, events_writer_id
 from stream.logs import fields, log
 from stream.processes import ChildProcess
+from stream.shard import SLICE_SECONDS, Shard, ShardResult
+from stream.storage.build_info import BuildInfo
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.faust.agents import send, to_events
-from stream.worker.shard import Shard, ShardProcess, ShardResult
+from stream.worker.shards import ShardProcess
 from stream.worker.stages.stateful import WHOLE, StatefulStage, settled_mark
 
 Result = TypeVar("Result")
 _UNCONFIRMED = "unconfirmed"  # the group that names the documents which are about to be written
 _CHUNKS_A_CALL = 100  # each call copies its arguments
-_SLICE_SECONDS = 0.25  # a takedown waits for at most this, and the day that is being computed
 
 
 class Publishing(StatefulStage):
@@ -81,7 +82,9 @@ class Publishing(StatefulStage):
 
     async def _handle(self, shares: dict[int, list[Message]]) -> None:
         calls = (
-            self._on_shard(partition, Shard.ingest, [(one.key, one.value or b"") for one in share], share[0].offset)
+            self._on_shard(
+                partition, Shard.ingest_messages, [(one.key, one.value or b"") for one in share], share[0].offset
+            )
             for partition, share in shares.items()
         )
         results = zip(shares, await asyncio.gather(*calls), strict=True)
@@ -123,7 +126,7 @@ class Publishing(StatefulStage):
                 if not self.context.steady or partition not in self.owned:
                     return False
                 await self.take_on()
-                result = await self._on_shard(partition, Shard.work, _SLICE_SECONDS, self.position[partition])
+                result = await self._on_shard(partition, Shard.work, SLICE_SECONDS, self.position[partition])
                 await self._write(partition, result)
                 busy |= result.busy
         return busy

@@ -22,11 +22,12 @@ from socialtl.engine.routing import (
 from socialtl.engine.store import Journal, Notices, read_lines, read_versions, split_control
 from socialtl.records import Comment, Decision, Item, Position, Version
 from socialtl.records.versions import items_in, only
+from stream.kafka.changelogs import stored_lines
 from stream.kafka.dead_letters import dead_letter
-from stream.kafka.history import stored_lines
-from stream.kafka.inputs import items_among, read_input_versions
+from stream.kafka.inputs import read_input_versions
 from stream.kafka.transactions import Outgoing, routes_writer_id
 from stream.logs import fields, log
+from stream.storage.records import items_among
 from stream.worker import metrics
 from stream.worker.context import Context
 from stream.worker.faust.agents import send, to_events
@@ -56,7 +57,7 @@ class Routing(StatefulStage):
         context, old = self.context, []
         for partition in partitions:
             table, journal = self.tables[partition], Journal()
-            router = Router(context.model, journal, context.options.most_waiting, self._notices)
+            router = Router(context.model, journal, context.options.most_waiting, self._notices, on_disk=True)
             now = int(time.time() + _CLOCK_MARGIN_SECONDS) * 1000
             await asyncio.to_thread(router.restore, table.chunks(one for one in table.groups() if one != WHOLE), now)
             self._routers[partition], self._journals[partition] = router, journal

@@ -15,8 +15,8 @@ from socialtl.scoring import score_comments, score_sentences
 from socialtl.text import clear_caches
 from stream.kafka.config import KafkaConfig
 from stream.kafka.dead_letters import dead_letter
-from stream.kafka.publisher import bundled
 from stream.kafka.transactions import Outgoing
+from stream.tables import bundled
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,12 @@ from faust.types import Message
 from kafka import TopicPartition
 
 from socialtl.engine.store import to_line
+from stream.kafka.changelogs import read_table
 from stream.kafka.clients import read_topics
 from stream.kafka.config import KafkaConfig
 from stream.kafka.offsets import BUSY, READY, StageOffsets, next_offsets, offset_notes
-from stream.kafka.tables import Edits, Table
 from stream.kafka.transactions import FencedWriter, Outgoing
+from stream.tables import Edits, Table
 from stream.worker.checks import LostTableError
 from stream.worker.context import Context
 from stream.worker.faust.failure import start_over
@@ -69,7 +70,7 @@ class StatefulStage(ABC):
         await self._learn_removals(removals)
         for partition in partitions:
             place = TopicPartition(self.topic, partition)
-            table = self.tables[partition] = await asyncio.to_thread(Table.read, config, self.changelog, partition)
+            table = self.tables[partition] = await asyncio.to_thread(read_table, config, self.changelog, partition)
             if notes.get(place) and not table.has(WHOLE):
                 raise LostTableError(config, self.changelog)
             self.position[partition] = offsets[place]

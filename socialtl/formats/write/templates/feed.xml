@@ -3,7 +3,7 @@
   <id>{{ id }}</id>
   <title>{{ title }}</title>
   <updated>{{ updated | format_moment }}</updated>
-  <author><name>{{ title }}</name></author>
+  <author><name>{{ author or title }}</name></author>
   <generator>socialtl</generator>
   {% if address %}
   <link rel="self" type="application/atom+xml" href="{{ address }}/feed.atom"/>
@@ -12,11 +12,11 @@
   {% for item in items %}
   <entry>
     <id>{{ item.id }}</id>
-    <title>{{ item.timeline.title }}: {{ item.headline or item.day | long_date }}</title>
-    <published>{{ item.timeline.start_of(item.day).astimezone(item.timeline.zone) | format_moment }}</published>
+    <title>{{ item.title }}</title>
+    <published>{{ item.published | format_moment }}</published>
     <updated>{{ item.updated | format_moment }}</updated>
-    {% if item.timeline.address %}
-    <link rel="alternate" type="text/html" href="{{ item.timeline.address_of(item.day) }}"/>
+    {% if item.link %}
+    <link rel="alternate" type="text/html" href="{{ item.link }}"/>
     {% endif %}
     <content type="html">{{ item.content }}</content>
   </entry>

@@ -1,46 +1,30 @@
 """Every record that a deployment still has: its input, what its workers kept of expired input, and its seals."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 from socialtl.engine.seals import time_after
 from socialtl.engine.store import key_of, read_versions
 from socialtl.records import Comment, DayNotes, Entry, Item, Kind, Notice, Overview, Position, Record, Seal, Version
 from socialtl.records.items import FINAL
-from stream.kafka.clients import open_consumer, read_topics, whole_spans
-from stream.kafka.config import KafkaConfig
-from stream.kafka.documents import ALL_KINDS, current
-from stream.kafka.inputs import expired_inputs, read_input_versions
-from stream.kafka.tables import Table
+from socialtl.records.outputs import entry_key, unedited_entry
+from stream.storage.interface import ALL_KINDS, Storage
 
 _KINDS: tuple[Kind, ...] = ("control", "article", "comment")
 
 
-def stored_lines(config: KafkaConfig) -> Iterator[bytes]:
-    """Yield the line of each record in the workers' tables and removals. A record can come more than once."""
-    changelogs = [config.internal("items-changelog"), config.internal("routes-changelog")]
-    with open_consumer(config) as consumer:
-        places = whole_spans(consumer, changelogs)
-    for place in places:
-        table = Table.read(config, place.topic, place.partition)
-        for _, chunk in table.chunks(table.groups()):
-            if chunk.partition(b" ")[2].startswith(b"{"):  # the other groups hold rows, not records
-                yield from chunk.splitlines()
-    for message in read_topics(config, [config.internal("removals")]):
-        yield from message.value.splitlines()
-
-
 class RecordHistory:
-    def __init__(self, config: KafkaConfig, only: str | None = None) -> None:
-        self._config, self._now = config, datetime.now(UTC)
+    def __init__(self, storage: Storage, only: str | None = None) -> None:
+        self._storage, self._now = storage, datetime.now(UTC)
         # What is published, and the seals, as they are at this moment.
-        self.documents = [change for change in current(config, ALL_KINDS) if only in (None, change.event)]
+        self.documents = [change for change in storage.current(ALL_KINDS) if only in (None, change.event)]
         self.entries = [change.document for change in self.documents if isinstance(change.document, Entry)]
         self.notes = {one.key: one.document for one in self.documents if isinstance(one.document, DayNotes)}
         self.seals = [change.document for change in self.documents if isinstance(change.document, Seal)]
         self._unseen: set[tuple[str, str]] = set()
         self._has_tables = False
-        self.expired = expired_inputs(config)
+        self.expired = storage.expired()
 
     def shown_and_drafted(self) -> list[Entry]:
         return [*self.entries, *(one.draft for one in self.notes.values() if one.draft)]
@@ -60,10 +44,10 @@ class RecordHistory:
 
     def _versions(self, kinds: tuple[Kind, ...] = _KINDS) -> Iterator[Version[Record]]:
         in_input, yielded, is_cut = dict[int, int](), set(), bool(self.expired)
-        for version in read_input_versions(self._config, kinds):
+        for version in self._storage.versions(kinds):
             in_input[version.arrival] = _inheritance(version.record) if is_cut else 0
             yield version
-        for line in stored_lines(self._config):
+        for line in self._storage.stored_lines():
             self._has_tables, known = True, in_input.get(key_of(line))
             is_wanted = "comment" in kinds or b'{"type":"comment"' not in line
             if is_wanted and (is_cut or known is None) and hash(line) not in yielded:
@@ -85,6 +69,17 @@ class RecordHistory:
         """Return a seal for each entry: the one that it has, or else one that keeps it as it is published."""
         stored = {(seal.event, seal.day): seal for seal in self.safe_seals() if seal.entry}
         return [stored.get((one.event, one.day)) or self._new_seal(one.event, one.day, one) for one in entries]
+
+    def seals_to_export(self) -> list[Seal]:
+        """Return seals that keep every closed day, whatever release, model or settings the records are given to."""
+        lacking = self.lacking()
+        seals = {(one.event, one.day): one for one in (*self.safe_seals(), *self.seals_for(lacking))}
+        for shown in (one for one in self.entries if one.status == "closed" and (one.event, one.day) not in seals):
+            notes = self.notes.get(entry_key(shown.event, shown.day))
+            entry = shown if self.has_lost_input else unedited_entry(shown, notes)  # edits go on applying over it
+            seal = self._new_seal(shown.event, shown.day, entry)
+            seals[shown.event, shown.day] = replace(seal, chosen=notes.chosen if notes else None)
+        return list(seals.values())
 
     def safe_seals(self) -> list[Seal]:
         """Return the seals. If a takedown may have been lost, one that shows more than is published is replaced."""

@@ -1,13 +1,11 @@
-"""Keeps the events of a worker's partitions and computes their days, in a process of its own."""
+"""Keeps some events, and computes their days, the most urgent first."""
 
-import gc
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
-from functools import cached_property
-from typing import Any
+from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 from socialtl.engine.event import ARCHIVED, EventState, EventStates, Sealer, adopt, restore
 from socialtl.engine.routing import EVERYWHERE
@@ -15,15 +13,26 @@ from socialtl.engine.store import Journal, Notices, read_versions
 from socialtl.model import Model
 from socialtl.records import Change, DayNotes, Decision, Edit, Fingerprint, Item, Record, Version
 from socialtl.records.changes import DocumentKind
-from socialtl.timeline import load_pipelines
-from stream.kafka.tables import Edits
+from socialtl.settings import Settings
 from stream.logs import fields, log
-from stream.worker.options import WorkerOptions
+from stream.tables import Edits
 
 _LEAST_REST_SECONDS = 1
 _REST_PER_SECOND_OF_WORK = 3
+SLICE_SECONDS = 0.25  # a takedown waits for at most this, and the day that is being computed
 RETRY_SECONDS = 10  # after a day has raised an error
 TIDYING_SECONDS = 2  # between looks for days to seal or to move to disk
+
+
+@dataclass(frozen=True)
+class ShardOptions:
+    settings: Settings
+    model_file: Path | None
+    refresh_seconds: float
+    clock_offset: timedelta
+
+    def now(self) -> datetime:
+        return datetime.now(UTC) + self.clock_offset
 
 
 @dataclass
@@ -44,7 +53,7 @@ class ShardResult:
 class Shard:
     """One partition's events. An event that is new, taken over or redefined is held, and only takes text down."""
 
-    def __init__(self, options: WorkerOptions, model: Model, notices: Notices) -> None:
+    def __init__(self, options: ShardOptions, model: Model, notices: Notices | None = None) -> None:
         self._options, self._journal = options, Journal()
         self._states = EventStates(options.settings, model, self._journal, notices)
         self._sealers: dict[str, Sealer] = {}
@@ -94,12 +103,12 @@ class Shard:
         result.changes += [Change(*name, current.get(name)) for name in sorted(unconfirmed)]
         return self._report(result)
 
-    def ingest(self, messages: Sequence[tuple[bytes | None, bytes]], offset: int) -> ShardResult:
+    def ingest(self, deliveries: Iterable[tuple[str | None, Sequence[Version[Record]]]], offset: int) -> ShardResult:
+        """Take records by their router's address. Control records have none."""
         self._states.begin_batch(offset)
-        for address, payload in messages:
-            versions = read_versions(payload)
+        for address, versions in deliveries:
             if address:
-                self._deliver(address.decode(), versions, offset)
+                self._deliver(address, versions, offset)
                 continue
             control = (Version(one, arrival) for one, arrival in versions if not isinstance(one, Item))
             for state in self._states if any(isinstance(one, Decision | Edit) for one, _ in versions) else ():
@@ -111,6 +120,13 @@ class Shard:
                 self._overviews.setdefault(event_id, offset)
                 self._resting.pop(event_id, None)
         return self._report(self._redact(ShardResult()))
+
+    def ingest_messages(self, messages: Iterable[tuple[bytes | None, bytes]], offset: int) -> ShardResult:
+        return self.ingest(((key.decode() if key else None, read_versions(value)) for key, value in messages), offset)
+
+    def set_aside(self) -> dict[str, str]:
+        """Return why articles cannot be used, by id."""
+        return {name: reason for state in self._states for name, reason in state.set_aside().items()}
 
     def _hold(self, event_id: str) -> None:
         self._last_hold += 1
@@ -125,7 +141,9 @@ class Shard:
             self._held_comments[address, comment_id] = self._last_hold, cause
         self._states.deliver(address, versions)
 
-    def release(self, up_to: int) -> None:
+    def release(self, up_to: int | None) -> None:
+        """End the holds with numbers up to this one, or all."""
+        up_to = self._last_hold if up_to is None else up_to
         for (event_id, comment_id), (hold, cause) in list(self._held_comments.items()):
             if hold <= up_to:
                 del self._held_comments[event_id, comment_id]
@@ -212,33 +230,6 @@ class Shard:
         result.edits = self._journal.take()
         result.fingerprints = self._states.take_fingerprints()
         return result
-
-
-class ShardProcess:
-    def __init__(self, options: WorkerOptions, model: Model) -> None:
-        self._options, self._model = options, model
-        self._shards: dict[int, Shard] = {}
-
-    @cached_property
-    def _notices(self) -> Notices:
-        return Notices.shared()
-
-    def check(self) -> None:
-        """Load all that computing a day needs, so that a worker which could compute none does not start."""
-        load_pipelines(self._options.settings, self._model)
-
-    def learn_removals(self, bundle: bytes) -> None:
-        self._notices.load(bundle)
-
-    def on_shard(self, partition: int, method: Callable[..., Any], *arguments: object) -> Any:
-        """Call a method of the partition's shard, which is made if it is new."""
-        if partition not in self._shards:
-            self._shards[partition] = Shard(self._options, self._model, self._notices)
-        return method(self._shards[partition], *arguments)
-
-    def close(self, partition: int) -> None:
-        self._shards.pop(partition, None)
-        gc.collect()
 
 
 def _is_revision(change: Change) -> bool:

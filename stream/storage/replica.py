@@ -1,4 +1,4 @@
-"""Keeps a replica of a deployment's events current from its input topics."""
+"""Keeps a replica of a deployment's events current from its input."""
 
 import atexit
 import time
@@ -16,28 +16,26 @@ from socialtl.model_file import load_model
 from socialtl.records import Comment, Item, Record, Version
 from socialtl.settings import Settings
 from socialtl.timeline import Explanation
-from stream.kafka.config import KafkaConfig
-from stream.kafka.documents import ALL_KINDS, current, read_build_info
-from stream.kafka.following import InputBatch, follow_inputs
-from stream.kafka.history import RecordHistory
-from stream.kafka.inputs import items_among, read_input_versions
+from stream.storage.history import RecordHistory
+from stream.storage.interface import ALL_KINDS, InputBatch, Storage
+from stream.storage.records import items_among
 
 _SLICE_SECONDS = 0.5
 _OF_THIS_MACHINE = ("spacy_model", "encoder", "wordnet")
 
 
-def workers_settings(config: KafkaConfig, own: Settings) -> Settings:
+def workers_settings(storage: Storage, own: Settings) -> Settings:
     """Return the settings that the workers have recorded, or else our own."""
-    recorded = build_info.settings if (build_info := read_build_info(config)) else {}
+    recorded = build_info.settings if (build_info := storage.build_info()) else {}
     shared = {name: recorded[name] for name in recorded.keys() & Settings.model_fields.keys() - set(_OF_THIS_MACHINE)}
     return Settings.model_validate(own.model_dump() | shared)
 
 
 @dataclass
-class KafkaReplica:
+class LiveReplica:
     """It opens nothing until it is first used, so it can be sent to a process of its own."""
 
-    config: KafkaConfig
+    storage: Storage
     settings: Settings
     model_file: Path | None
     is_loaded: bool = False
@@ -46,16 +44,16 @@ class KafkaReplica:
     @cached_property
     def _replica(self) -> Replica:
         def reread(window: TimeSpan) -> Iterator[Version[Item]]:
-            return items_among(read_input_versions(self.config, window=window))
+            return items_among(self.storage.versions(window=window))
 
         def articles() -> list[Record]:
-            return RecordHistory(self.config).records(("control", "article"))
+            return RecordHistory(self.storage).records(("control", "article"))
 
         return Replica(self.settings, load_model(self.model_file), articles, reread)
 
     @cached_property
     def _batches(self) -> Iterator[InputBatch]:
-        batches = follow_inputs(self.config, ("control", "article", "comment"))
+        batches = self.storage.follow(("control", "article", "comment"))
         atexit.register(batches.close)  # any later, the consumer would wait for ever on a thread that has gone
         return batches
 
@@ -77,4 +75,4 @@ class KafkaReplica:
     def explain(self, event: str | None, question: Question) -> list[Explanation]:
         while not self.catch_up()[0]:
             pass
-        return self._replica.explain(event, question, current(self.config, ALL_KINDS))
+        return self._replica.explain(event, question, self.storage.current(ALL_KINDS))

@@ -1,3 +1,5 @@
+"""A web server that stands in for a feed, for Coral, or for the receiver of webhooks."""
+
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 

@@ -1,7 +1,5 @@
 """Rebuilds timelines from a deployment's records, and replaces the published ones with them."""
 
-import asyncio
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
@@ -16,22 +14,18 @@ from socialtl.records.changes import Document, DocumentKind
 from socialtl.records.items import HIDING
 from socialtl.records.versions import time_of, updated_key
 from socialtl.settings import Settings
-from stream.kafka.clients import open_admin
-from stream.kafka.config import KafkaConfig
-from stream.kafka.documents import PUBLISHED, BuildInfo, build_info_messages, read_build_info, to_message
-from stream.kafka.history import RecordHistory, as_versions
-from stream.kafka.inputs import items_among
-from stream.kafka.offsets import running_workers
-from stream.kafka.topics.setup import ensure_outputs
-from stream.kafka.transactions import FencedWriter, Outgoing, events_writer_id
+from stream.storage.build_info import BuildInfo
+from stream.storage.history import RecordHistory, as_versions
+from stream.storage.interface import PUBLISHED, Storage
+from stream.storage.records import items_among
 
 
 class Replay:
-    """Timelines rebuilt from Kafka. To `rewrite` is to compute sealed days again, unless archived or without input."""
+    """Timelines built again. To `rewrite` is to compute sealed days again, unless archived or without input."""
 
     def __init__(
         self,
-        config: KafkaConfig,
+        storage: Storage,
         settings: Settings,
         model: Model,
         only: str | None = None,
@@ -39,9 +33,9 @@ class Replay:
         *,
         rewrite: bool = False,
     ) -> None:
-        self._config, self._only = config, only
+        self._storage, self._only = storage, only
         self._last = input_until.timestamp() * 1000 if input_until else float("inf")
-        self.history = RecordHistory(config, only)
+        self.history = RecordHistory(storage, only)
         self.engine = Engine(settings, model, reread=self._reread, only=only)
         self._seals: list[Seal] = []
         self.engine.add_versions(self._without_seals(self.history.versions()))
@@ -68,15 +62,10 @@ class Replay:
 
     def publish(self) -> int:
         """Return the number of entries that were written or withdrawn. An archived event keeps its timeline."""
-        config, build_info = self._config, BuildInfo.of(self.engine.settings, self.engine.model)
-        check_publishing(config, build_info, self._only)
-        with open_admin(config) as admin:
-            partitions = ensure_outputs(admin, config)
+        build_info = BuildInfo.of(self.engine.settings, self.engine.model)
+        check_publishing(self._storage, build_info, self._only)
         changes = [*self._seal_changes(), *self._repairs()]
-        messages = [to_message(change, config, partitions) for change in changes]
-        for number in range(0 if self._only else partitions):
-            messages += build_info_messages(config, build_info, number)
-        asyncio.run(_write(config, messages))
+        self._storage.rewrite(changes, None if self._only else build_info)
         return sum(change.kind == "entry" for change in changes)
 
     def _seal_changes(self) -> Iterator[Change]:
@@ -106,23 +95,9 @@ def _removes(record: Record) -> bool:
     return isinstance(record, Fingerprint) or (isinstance(record, Notice) and record.status in HIDING)
 
 
-def check_publishing(config: KafkaConfig, build_info: BuildInfo, only: str | None) -> None:
-    with open_admin(config) as admin:
-        if running_workers(admin, config):
-            raise SocialtlError(f"nothing is published: the workers of {config.workers} are running. Stop them first")
-    stored = read_build_info(config)
+def check_publishing(storage: Storage, build_info: BuildInfo, only: str | None) -> None:
+    if storage.is_running():
+        raise SocialtlError(f"nothing is published: workers are running on {storage.name}. Stop them first")
+    stored = storage.build_info()
     if only and stored and build_info.differences(stored):
         raise SocialtlError("nothing is published: another model or other settings must cover all events. Drop --event")
-
-
-async def _write(config: KafkaConfig, messages: list[Outgoing]) -> None:
-    """Write the messages, taking each partition as a worker does, which shuts out one that is only paused."""
-    by_partition: defaultdict[int, list[Outgoing]] = defaultdict(list)
-    for message in messages:
-        by_partition[message.partition].append(message)
-    for partition, share in by_partition.items():
-        writer = await FencedWriter.open(config, events_writer_id(config, partition))
-        try:
-            await writer.commit(share)
-        finally:
-            await writer.close()

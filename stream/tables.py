@@ -6,16 +6,13 @@ so a write costs the same however large the day is.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Self
 
 from socialtl.engine.store import DiskStore, PagedDict, key_of
 from socialtl.errors import SocialtlError
-from stream.kafka.clients import read_topics
-from stream.kafka.config import KafkaConfig
-from stream.kafka.publisher import bundled
 
 STATE_FORMAT = 1
 CHUNK_BYTES = 64_000
+BUNDLE_BYTES = 250_000
 _CHUNKS_IN_MEMORY = 100
 
 Edits = Mapping[str, tuple[set[int], list[bytes]]]
@@ -34,10 +31,6 @@ class Table:
                 raise SocialtlError(f"the tables have format {version}: upgrade socialtl to read them")
             group, _, number = name.rpartition("/")
             self._write(group, int(number), chunk or b"")
-
-    @classmethod
-    def read(cls, config: KafkaConfig, changelog: str, partition: int) -> Self:
-        return cls(partition, ((one.key, one.value) for one in read_topics(config, [changelog], {partition})))
 
     def has(self, group: str) -> bool:
         return bool(self._spans.get(group))
@@ -88,3 +81,17 @@ class Table:
 
     def _key(self, group: str, number: int) -> bytes:
         return f"{STATE_FORMAT}/{self._partition}/{group}/{number}".encode()
+
+
+def bundled(lines: Iterable[bytes], most_bytes: int = BUNDLE_BYTES) -> Iterator[bytes]:
+    """Join lines into bundles. A line that is too long for one goes alone."""
+    bundle: list[bytes] = []
+    size = 0
+    for line in lines:
+        if bundle and size + len(line) > most_bytes:
+            yield b"".join(bundle)
+            bundle, size = [], 0
+        bundle.append(line)
+        size += len(line)
+    if bundle:
+        yield b"".join(bundle)

@@ -1,0 +1,1 @@
+"""Tells a CMS or a chat channel what has been published, and what waits."""

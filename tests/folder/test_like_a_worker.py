@@ -1,0 +1,11 @@
+"""The worker's own tests of commands and takedowns, run against a data folder."""
+
+from tests.stream import test_editing, test_producers, test_worker
+
+test_same_bytes_as_build = test_worker.test_tail_prints_the_same_bytes_as_build
+test_follow = test_worker.test_follow_backfills_widens_and_narrows
+test_pin_veto_and_clear = test_editing.test_pin_veto_and_clear_with_their_record
+test_freeze = test_editing.test_a_frozen_event_changes_for_a_removal_and_nothing_else
+test_what_a_decision_matched = test_editing.test_a_decision_says_what_it_matched_and_a_mistyped_event_is_refused
+test_changing_a_definition = test_editing.test_publish_changes_only_what_is_given_of_a_stored_definition
+test_an_edit_and_a_ban = test_producers.test_an_edit_and_a_ban_reach_other_partitions
