@@ -89,7 +89,7 @@ class Threader:
             return same[0].thread.id  # the parser may take one name for a person's and then for a body's
         sharing = [(one, marks) for one, marks in known if one.thread.id.startswith(first[:_KEY_LENGTH])]
         if own.detail:
-            is_new = {one.thread.id: one.count < _FAMOUS or name.kind != "person" for one, _ in sharing}
+            is_new = {one.thread.id: one.count < _FAMOUS or not name.has_given_name for one, _ in sharing}
             fitting = [one for one, marks in sharing if own.detail in marks[:2] or own.short == marks.detail != ""]
             fitting += [one for one, marks in sharing if not marks.detail and is_new[one.thread.id]]
             return fitting[0].thread.id if fitting else first[:_KEY_LENGTH] + own.detail if sharing else first

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from socialtl.lang import Name
 from socialtl.lang.en.syntax.triples import entities_of, read_sentence
 from socialtl.model_file import load_model
 from socialtl.records import Kept
@@ -118,6 +119,7 @@ def test_a_short_name_of_a_body_continues_its_thread():
     "days",
     [
         ("Hosni Mubarak dismissed the cabinet.", "Gamal Mubarak fled abroad by private jet."),
+        ("The U.N. issued an appeal for aid.", "United cancelled forty flights."),
         ("Niger closed its borders.", "Nigeria banned large gatherings."),
         ("Austria closed its borders.", "Australia banned large gatherings."),
         ("Iceland closed its borders.", "Ireland banned large gatherings."),
@@ -209,7 +211,15 @@ def test_news_of_the_storys_own_person_does_not_fall_to_a_job_title_or_a_place(t
     assert not threads(text, event={"keywords": ("Elena Ruiz",)})[0].label
 
 
-def test_a_relative_does_not_take_over_a_famous_surname():
-    days = ["Merkel closed the schools.", "Merkel banned large gatherings.", "Merkel sacked her health minister."]
-    first, *_, relative, last = threads(*days, "Jonas Merkel caught the virus.", "Merkel reopened the borders.")
-    assert relative.id != first.id and (last.id, last.label) == (first.id, "Merkel")
+@pytest.mark.parametrize(("given", "surname"), [("Jonas", "Merkel"), ("Barron", "Trump")])
+def test_a_relative_does_not_take_over_a_famous_surname(given, surname):
+    days = [f"{surname} {deed}." for deed in ("closed the schools", "banned large gatherings", "sacked a minister")]
+    first, *_, relative, last = threads(*days, f"{given} {surname} Tested Positive", f"{surname} reopened the borders.")
+    assert relative.id != first.id and (last.id, last.label) == (first.id, surname)
+
+
+@pytest.mark.parametrize(
+    "forms", [("N.Y.C.", "New York City", "N.Y."), ("U.S.", "America"), ("U.N.", "United Nations")]
+)
+def test_a_listed_name_has_one_key_whatever_the_parser_takes_it_for(forms):
+    assert len({Name.of(form, kind).key for form in forms for kind in ("person", "name", "place")}) == 1

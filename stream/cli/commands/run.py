@@ -32,7 +32,7 @@ from stream.storage.interface import send_records
 from stream.storage.records import definitions, over_stored
 from stream.tasks import run_until_stopped
 from stream.web.desk.backend import StorageBackend
-from stream.web.desk.session import read_token
+from stream.web.desk.session import TOKEN_VARIABLE, read_token
 from stream.webhooks.settings import read_receivers
 
 
@@ -77,7 +77,7 @@ def run(
 
     def announce(address: str) -> None:
         say(f"Serving {address}")
-        say(f"The editor's desk is at {address}desk/, and its token is in {web.desk_token_file or 'its variable'}.")
+        say(f"The editor's desk is at {address}desk/, and its token is in {web.desk_token_file or TOKEN_VARIABLE}.")
 
     worker = FolderWorker(storage, ShardOptions(settings, model_file, refresh, offset))
     with storage.sending() as send:

@@ -12,6 +12,7 @@ from socialtl.text.phrases import folded, phrase_pattern
 
 _WORD = re.compile(r"[^\W_]+")
 _SAME_NAMES = {one: name for name, rest in phrase_lists("names").items() for one in rest}
+_LISTED = {*_SAME_NAMES, *_SAME_NAMES.values()}
 _PARTICLES = frozenset(word_list("entities.particles"))
 _HONORIFICS = frozenset(word_list("entities.honorifics"))
 _COMPANY_FORMS = frozenset(word_list("entities.company_forms"))
@@ -54,6 +55,11 @@ class Name:
         return " " in self.text
 
     @property
+    def has_given_name(self) -> bool:
+        """Whether it is built like a person's, which the parser does not always see."""
+        return self.detail not in ("", self.whole)
+
+    @property
     def is_doubtful(self) -> bool:
         """Whether it may be no name: one common word, such as "Police", or one unknown word with a small part."""
         if self.is_full or self.text.isupper():
@@ -77,6 +83,8 @@ class Name:
             return None
         sounds = list(map(_sound, words))
         whole = " ".join(sorted(sounds))
+        if written in _LISTED:  # whatever the parser takes "U.N." or "N.Y.C." for
+            return cls(text, kind, role, whole, whole)
         is_personal = kind == "name" and len(words) == 2 and not any(map(is_common_word, text.split()))  # by its looks
         if len(words) == 1 or kind == "person" or is_personal:
             surname = len(_WORD.findall(text.split()[-1])) if "-" in text and len(words) > 2 else 1
