@@ -108,9 +108,13 @@ class _StoredModel(BaseModel):
     tracker_idf: _StoredIdf | None  # None while it is the same as `idf`
 
 
-@cache
 def load_model(path: Path | None = None) -> Model:
     """Read the model in a file from `socialtl train`, or the one that ships with the package."""
+    return _load_model(path)
+
+
+@cache
+def _load_model(path: Path | None) -> Model:
     try:
         value = orjson.loads((path or SHIPPED_MODEL).read_bytes())
         is_old = isinstance(value, dict) and value.get("format") == 1

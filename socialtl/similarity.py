@@ -1,4 +1,4 @@
-"""The one place that measures how alike two texts are, and that decides when they say the same thing."""
+"""Measures how alike sentences and comments are, and decides when two say the same thing."""
 
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ class Similarity:
     covered: Share = 0.8  # a text says nothing new if this share of its terms has been said
     related: Share = 0.5  # a sentence can update an earlier one that has this `overlap` with it
     same_news: Share = 0.5  # two sentences with this cosine are never shown together
-    retold: Share = 0.55  # so do two with this cosine of meaning, unless they name and count different things
+    retold: Share = 0.55  # nor are two with this cosine of meaning, unless they name and count different things
     repeated: Share = 0.85  # a sentence with this cosine of meaning repeats an earlier entry's, unless it updates it
     headline: Share = 0.58  # a title with this cosine of meaning states a sentence's news
     least_meant: Share = 0.25  # below this cosine of meaning, a comment does not speak to a sentence

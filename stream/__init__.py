@@ -1,1 +1,1 @@
-"""The shell around the library: the Faust worker, Kafka tools, web pages and commands."""
+"""The shell around the library: storage, workers, sources, web pages, webhooks and commands."""

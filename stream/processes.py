@@ -24,7 +24,7 @@ class ChildProcess(Generic[Kept]):
 
     def __init__(self, kept: Kept) -> None:
         processes = multiprocessing.get_context("spawn")
-        self._name = type(kept).__name__.lower()
+        self._name = type(kept).__name__
         self._pipe, far_end = processes.Pipe()
         self._process = processes.Process(target=_serve, args=(far_end,))
         self._process.start()
@@ -42,7 +42,7 @@ class ChildProcess(Generic[Kept]):
             self._pipe.send(request)
             result = self._pipe.recv()
         except (EOFError, OSError):
-            raise SocialtlError(f"the {self._name}'s process has died. If it logged nothing, memory ran out") from None
+            raise SocialtlError(f"the {self._name} process has died. If it logged nothing, memory ran out") from None
         if isinstance(result, SocialtlError):
             raise result
         return result

@@ -51,7 +51,7 @@ class ShardResult:
 
 
 class Shard:
-    """One partition's events. An event that is new, taken over or redefined is held, and only takes text down."""
+    """A partition's or a folder's events. One that is new, taken over or redefined is held: it only takes text down."""
 
     def __init__(self, options: ShardOptions, model: Model, notices: Notices | None = None) -> None:
         self._options, self._journal = options, Journal()

@@ -1,4 +1,4 @@
-"""One partition of a table: the engine's stored lines, in chunks that can be rewritten, on disk and in a changelog.
+"""One partition of a table: the engine's stored lines, in chunks that can be rewritten, on disk and in the storage.
 
 A key is FORMAT/PARTITION/GROUP/NUMBER, where an item's group is EVENT/DAY. New lines go to their group's last chunk,
 so a write costs the same however large the day is.

@@ -134,6 +134,12 @@ def follows(fingerprint: SentenceFingerprint, sentence: Sentence) -> float:
     return _follows(fingerprint, fingerprint_text(sentence.text, sentence.article.id), sentence.article)
 
 
+def find_sentence(fingerprint: SentenceFingerprint, sentences: Iterable[Sentence]) -> Sentence | None:
+    """Return the one that most surely is the fingerprinted sentence, if any is."""
+    found = max(sentences, key=lambda one: follows(fingerprint, one), default=None)
+    return found if found and follows(fingerprint, found) else None
+
+
 def _follows(fingerprint: SentenceFingerprint, own: SentenceFingerprint, article: Article) -> float:
     if fingerprint.article:
         return fingerprint.resemblance(own) if fingerprint.article == own.article else 0.0

@@ -70,18 +70,14 @@ class Engine:
             if address == EVERYWHERE or self._only in (None, address):
                 self._states.deliver(address, versions)
 
-    def _read_again(self, window: TimeSpan | None) -> Iterable[Version[Item]]:
-        if window and self._reread:
-            return self._reread(window)
-        return (version for version in self._log if window.since <= time_of(version.arrival)) if window else ()
+    def _read_log(self, window: TimeSpan) -> Iterable[Version[Item]]:
+        return (version for version in self._log if window.since <= time_of(version.arrival))
 
     def set_clock(self, now: datetime) -> None:
         """Bring the events up to date with the records and the clock, but compute no entry."""
         if self._router.requests.open:
             backfill = Backfill(self._router)
-            backfill.survey(self._read_again(backfill.survey_window()))
-            backfill.collect(self._read_again(backfill.collect_window()))
-            self._deliver(backfill.deliveries())
+            self._deliver(backfill.run(self._reread or self._read_log))
             backfill.complete()
         if self._has_erased_text:
             self._log, self._has_erased_text = list(filter(None, map(self._what_remains, self._log))), False

@@ -34,9 +34,9 @@ class StorySentences:
         self.by_day = csr_array((np.ones(len(rows)), (self.places, rows)), shape=(len(self.days), len(rows)))
         self.gaps = abs(self.days[:, None] - self.days)
 
-    def likeness(self, reach: Floats, rows: csr_array | None = None) -> Floats:
+    def likeness(self, reach: Floats) -> Floats:
         """Return each sentence's summed cosine with the others. `reach` weighs each day as seen from each other."""
-        sums = csr_array(reach) @ (self.by_day @ self.vectors if rows is None else rows)
+        sums = csr_array(reach) @ (self.by_day @ self.vectors)
         columns = self.vectors.tocoo()
         products = columns.data * sums.toarray()[self.places[columns.row], columns.col]
         return np.bincount(columns.row, products, len(self.sentences)).astype(float)

@@ -34,7 +34,7 @@ def with_abstracts(collection: Collection) -> dict[Unit, AnalysedArticle]:
 
 
 def with_picks(collection: Collection) -> dict[Unit, list[Comment]]:
-    """Return the threads that have both picks and other comments. None if the data is a sample that favours picks."""
+    """Return the threads that have both picks and other comments. Empty if the data is a sample that favours picks."""
     if sum(bool(one.editors_pick) for one in collection.comments) > _BALANCED * len(collection.comments):
         return {}
     return {

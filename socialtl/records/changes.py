@@ -19,7 +19,7 @@ class Change(NamedTuple):
     kind: DocumentKind
     key: str
     document: Document | None
-    at: datetime | None = None  # when it was published, if it was read from a topic
+    at: datetime | None = None  # when it was published, if it was read from a storage
 
     @property
     def event(self) -> str:
@@ -47,7 +47,7 @@ def differences(before: Iterable[Entry], after: Iterable[Entry]) -> Iterator[Dif
 
 
 def _texts(entry: Entry | None) -> list[str]:
-    return [one.text for one in entry.items] if entry else []
+    return [line.text for line in lines_of(entry) if line.kind != "Thread"]
 
 
 class Line(NamedTuple):

@@ -219,6 +219,8 @@ def load_record(fields: dict[str, Any]) -> Record:
 
 def dump_record(record: Record) -> bytes:
     """Return a record as one line of JSON, without its absent fields."""
-    fields = ((name, getattr(record, name)) for name in record.__slots__)
-    present = {name: item for name, item in fields if item not in (None, ()) and name != "given"}
+    present = {name: item for name in record.__slots__ if (item := getattr(record, name)) is not None and item != ()}
+    present.pop("given", None)
+    if isinstance(record, Seal) and record.chosen == ():  # nothing was chosen. Absent, it means all that is shown
+        present["chosen"] = ()
     return orjson.dumps(present, option=orjson.OPT_UTC_Z)

@@ -1,7 +1,7 @@
 """Features of sentences, comments and days, and their scores."""
 
 from socialtl.scoring.arrival import score_comments, score_sentences, try_comments
-from socialtl.scoring.comments.scorer import comment_contributions, score_comment_day
+from socialtl.scoring.comments.scorer import comment_contributions, promise_on_arrival, score_comment_day
 from socialtl.scoring.comments.text_features import AnalysedComment
 from socialtl.scoring.days import DAY_FEATURES, DayMentions, KeywordTerms, day_features
 from socialtl.scoring.news.context import FEWEST_COMMENTS, SAMPLED_COMMENTS, CommentRise, opening_of

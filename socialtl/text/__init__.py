@@ -2,4 +2,4 @@
 
 from socialtl.text.caches import cache_dict, cached, clear_caches
 from socialtl.text.decoding import decode, read_text
-from socialtl.text.phrases import folded
+from socialtl.text.phrases import count_words, folded

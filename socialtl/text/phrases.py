@@ -17,6 +17,7 @@ _LONG_RUN = re.compile(r"[^\x00-\u02ff](?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){31}")
 
 _UNSEEN = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]")
 _WORD = re.compile(r"[^\W_]+")
+_FEW_WORDS = 30
 
 
 def count_words(text: str) -> int:
@@ -77,5 +78,7 @@ class KeywordIndex:
         if not self:
             return set()
         text = folded(text)
-        words = self._by_first_word.keys() & ["", *_WORD.findall(text)]
+        is_few = len(self._by_first_word) <= _FEW_WORDS  # a search for each is then quicker than listing the text's
+        known = self._by_first_word.keys()
+        words = [word for word in known if word in text] if is_few else known & ["", *_WORD.findall(text)]
         return {event for word in words for event, pattern in self._by_first_word[word] if pattern.search(text)}

@@ -113,7 +113,7 @@ def _fit_in_a_day(examples: Sequence[TrainingExample], model: Model, form: Form)
 def _fit_for_recaps(examples: Sequence[TrainingExample], model: Model, form: Form) -> dict[str, Linear]:
     """Fit the scorers that have hindsight. Learned beside days that have none, later articles count for too little."""
     days = [example for example in examples if example.has_hindsight]
-    if not days and "recap_word" not in model.scorers:
+    if not days and f"{RECAP_PREFIX}word" not in model.scorers:
         return {}
     model = _updated(model.for_recaps(), fit_words(days))
     fitted = _fit_in_a_day([one for one in examples if one.has_hindsight or one.is_article], model, form)

@@ -11,6 +11,7 @@ import typer
 
 from socialtl.errors import SocialtlError, UsageError
 from stream.cli.commands import COMMANDS
+from stream.cli.help import GroupedCommand
 from stream.console import say
 
 
@@ -36,7 +37,9 @@ def make_app(wanted: Container[str] | None = None) -> typer.Typer:
     for module, commands in COMMANDS.items():
         for name, summary in commands.items():
             command = _load(module, name) if wanted is None or name in wanted else lambda: None
-            app.command(name, help=summary, context_settings={"auto_envvar_prefix": "SOCIALTL"})(command)
+            app.command(name, cls=GroupedCommand, help=summary, context_settings={"auto_envvar_prefix": "SOCIALTL"})(
+                command
+            )
     return app
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated
 
 from typer import Option
+from yarl import URL
 
 from socialtl.errors import UsageError
 from socialtl.formats.read import DateOrder
@@ -38,11 +39,10 @@ class PollingOptions:
     max_mb: Annotated[int, Option(min=1, max=256, help="The largest answer, in megabytes once decompressed.")] = 20
 
     def feeds(
-        self, storage: Storage, urls: Iterable[str], tags: tuple[str, ...], date_order: DateOrder | None, trust: bool
+        self, storage: Storage, urls: Iterable[URL], tags: tuple[str, ...], date_order: DateOrder | None, trust: bool
     ) -> list[Source]:
-        addresses = dict.fromkeys(map(web_address, urls))
         owners = Owners(storage.newsroom(("article", "control")).new_items)
-        return [FeedSource(address, self._client(), owners, tags, date_order, trust) for address in addresses]
+        return [FeedSource(address, self._client(), owners, tags, date_order, trust) for address in dict.fromkeys(urls)]
 
     def coral(
         self, storage: Storage, url: str, token_file: Path | None, site: str | None, days: int, sweep: int

@@ -1,5 +1,6 @@
 """Sends a command's records, and says if a data folder will not act on them yet."""
 
+import atexit
 from collections.abc import Iterable
 
 from socialtl.records import Record
@@ -17,5 +18,6 @@ def create_if_missing(storage: Storage) -> None:
 def send(storage: Storage, records: Iterable[Record]) -> int:
     sent = send_records(storage, records)
     if isinstance(storage, FolderStorage) and not storage.is_running():
-        say(f"No `socialtl run` is using {storage.name}, so this takes effect when one starts.")
+        # As the last line, since the command goes on to say what the records will do.
+        atexit.register(say, f"No `socialtl run` is using {storage.name}, so this takes effect when one starts.")
     return sent

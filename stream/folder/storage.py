@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from socialtl.engine.routing import TimeSpan
 from socialtl.errors import SocialtlError
-from socialtl.records import Change, Entry, Kind, Record, Version, dump_record
+from socialtl.records import Change, Entry, Event, Kind, Record, Version, dump_record
 from socialtl.records.changes import DocumentKind
 from stream.folder.database import FILE_NAME, SIGN_OUT, Database, Row, open_database
 from stream.storage.build_info import BuildInfo
@@ -80,12 +80,15 @@ class FolderStorage:
 
         def new() -> Iterator[Record]:
             for record in records:
-                given.add(mark := blake2b(dump_record(record), digest_size=8).hexdigest())
+                name = f"{record.id}/" if isinstance(record, Event) else ""
+                given.add(mark := name + blake2b(dump_record(record), digest_size=8).hexdigest())
                 if mark not in before:
                     yield record
 
         yield new()
-        if given and given != before:
+        defined = {mark.rpartition("/")[0] for mark in given}
+        given |= {mark for mark in before if mark.rpartition("/")[0] not in defined}  # of what this start leaves out
+        if given != before:
             with open_database(self.path) as database, database.transaction():
                 database.set(given=sorted(given))
 
@@ -153,8 +156,8 @@ class FolderStorage:
         with open_database(self.path) as database:
             goal = database.last_number()
             in_time = wait is None or wait_for(lambda: database.get("settled", 0) >= goal, wait)
-            lag = database.last_number() - max(database.get("settled", 0), 0)
-        return in_time, {"workers_running": self.is_running(), "lag": lag}
+            lag, waiting = database.last_number() - max(database.get("settled", 0), 0), database.get("waiting", 0)
+        return in_time, {"workers_running": self.is_running(), "lag": lag, "waiting_comments": waiting}
 
     def receipts(self) -> dict[str, bytes]:
         with open_database(self.path) as database:

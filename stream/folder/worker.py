@@ -4,16 +4,14 @@ Each step is one transaction: the place in the log, the tables, the documents an
 """
 
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 
 from socialtl.engine.event import loading_order
-from socialtl.engine.routing import Backfill, Router, TimeSpan, locations_of
+from socialtl.engine.routing import Backfill, Router, locations_of
 from socialtl.engine.store import Journal, split_control
 from socialtl.model_file import load_model
-from socialtl.records import Item, Record, Seal, Version
+from socialtl.records import Record, Seal, Version
 from socialtl.timeline import load_pipelines
 from stream.console import say
 from stream.folder.database import SIGN_OUT, Database, Row, open_database
@@ -39,12 +37,11 @@ class FolderWorker:
     options: ShardOptions
 
     def lock(self) -> None:
-        self._held = ExitStack()
-        self._held.enter_context(self.storage.lock())
+        self._lock = self.storage.lock()
         self._model = load_model(self.options.model_file)
 
     def close(self) -> None:
-        self._held.close()
+        self._lock.close()
 
     def start(self) -> None:
         """Take up the last run, and read all that has come since. No stale document is left when this returns."""
@@ -118,15 +115,11 @@ class FolderWorker:
             self._write(database, result)
 
     def _backfill(self, database: Database) -> bool:
-        def read(window: TimeSpan | None) -> Iterator[Version[Item]]:
-            return items_among(self.storage.versions(("article", "comment"), window) if window else ())
-
         if not self._router.open_requests():
             return False
         backfill = Backfill(self._router)
-        backfill.survey(read(backfill.survey_window()))
-        backfill.collect(read(backfill.collect_window()))
-        result = self._shard.ingest(backfill.deliveries().items(), max(database.get("settled", 0), 0) + 1)
+        found = backfill.run(lambda window: items_among(self.storage.versions(("article", "comment"), window)))
+        result = self._shard.ingest(found.items(), max(database.get("settled", 0), 0) + 1)
         backfill.complete()
         with database.transaction():
             self._write(database, result)
@@ -142,7 +135,9 @@ class FolderWorker:
                 self._write(database, result)
         if self._erased_at is not None and not result.busy and self._vacuum.run_if_due(database):
             self._erased_at = None
-        if self._stored != (state := {"settled": settled, "erased_at": self._erased_at}):
+        if self._stored != (
+            state := {"settled": settled, "erased_at": self._erased_at, "waiting": self._router.waiting_comments()}
+        ):
             with database.transaction():
                 database.set(**state)
             self._stored = state

@@ -1,1 +1,1 @@
-"""Everything that speaks to Kafka outside Faust, on kafka-python."""
+"""Everything that speaks to Kafka outside Faust."""

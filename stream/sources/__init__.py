@@ -1,1 +1,1 @@
-"""Live sources: news feeds and Coral, followed into the input topics."""
+"""Live sources: news feeds and Coral, followed into the storage."""

@@ -118,7 +118,7 @@ class CoralSource:
         return [spared for step in steps if (spared := self._takedowns.spared(step, self._sender))]
 
     def _records(self, page: CommentPage, report: InputReport) -> Iterator[Comment | Notice]:
-        """Yield a page's records. A hidden comment goes as a notice, so that its text never reaches a topic."""
+        """Yield a page's records. A hidden comment goes as a notice, so that its text is never stored."""
         for name in (_PREFIX + own for own in page.missing):
             if name not in self._of_other_corals:
                 yield Notice(type="comment", id=name, status="rejected")  # not `deleted`, as Coral may find it again

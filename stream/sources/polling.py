@@ -52,7 +52,7 @@ async def _follow(source: Source, deliver: Deliver, interval: float, once: bool)
         except Gone as error:
             say(f"{source.name}: {error}, and is no longer asked")
             return False
-        except SocialtlError as error:  # the source's, or the broker's
+        except SocialtlError as error:  # the source's, or the storage's
             sound, failures = False, failures + 1
             pause = pause_after(failures, interval, error.retry_after if isinstance(error, RequestError) else 0)
             say(f"{source.name}: {error}" + ("" if once else f". Trying again in {pause:.0f} s"))

@@ -26,8 +26,3 @@ class BuildInfo:
         values = settings.model_dump(mode="json", exclude={"wordnet", "encoder"})
         values["spacy_model"] = Path(settings.spacy_model or "").name or None
         return cls(release(), model.fingerprint, values)
-
-    def differences(self, other: "BuildInfo") -> list[str]:
-        mine, theirs = ({"release": one.release, "model": one.model} | one.settings for one in (self, other))
-        names = sorted(name for name in mine.keys() | theirs.keys() if mine.get(name) != theirs.get(name))
-        return [f"{name} {theirs.get(name)} (now {mine.get(name)})" for name in names]

@@ -20,7 +20,7 @@ def read_document(kind: DocumentKind, value: bytes, place: str) -> Document:
     try:
         document = _READERS[kind].validate_json(value)
     except ValidationError:
-        raise SocialtlError(f"the message at {place} was not written by this version of socialtl") from None
+        raise SocialtlError(f"the document at {place} was not written by this version of socialtl") from None
     if isinstance(document, Entry) and document.schema > ENTRY_SCHEMA:
         raise SocialtlError(f"the entry at {place} has schema {document.schema}: upgrade socialtl to read it")
     return document

@@ -39,7 +39,7 @@ class RecordHistory:
             yield version
 
     def records(self, kinds: tuple[Kind, ...] = _KINDS) -> list[Record]:
-        """Return the records of these input topics and of the tables, in order of arrival."""
+        """Return the records of these kinds, from the input and the tables, in order of arrival."""
         return [version.record for version in sorted(self._versions(kinds), key=lambda version: version.arrival)]
 
     def _versions(self, kinds: tuple[Kind, ...] = _KINDS) -> Iterator[Version[Record]]:

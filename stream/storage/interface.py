@@ -1,15 +1,19 @@
 """Where a deployment keeps its records and publishes its documents."""
 
+from __future__ import annotations
+
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from socialtl.engine.routing import TimeSpan
 from socialtl.errors import SocialtlError
 from socialtl.records import Article, Change, Comment, Kind, Notice, Record, Version
 from socialtl.records.changes import DocumentKind
-from stream.storage.build_info import BuildInfo
+
+if TYPE_CHECKING:  # they load numpy, which `convert` does without
+    from socialtl.engine.routing import TimeSpan
+    from stream.storage.build_info import BuildInfo
 
 KINDS: tuple[Kind, ...] = ("article", "comment", "control")
 PUBLISHED: tuple[DocumentKind, ...] = ("entry", "notes", "overview")

@@ -99,5 +99,5 @@ def check_publishing(storage: Storage, build_info: BuildInfo, only: str | None) 
     if storage.is_running():
         raise SocialtlError(f"nothing is published: workers are running on {storage.name}. Stop them first")
     stored = storage.build_info()
-    if only and stored and build_info.differences(stored):
+    if only and stored and stored != build_info:
         raise SocialtlError("nothing is published: another model or other settings must cover all events. Drop --event")

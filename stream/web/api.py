@@ -1,4 +1,4 @@
-"""The JSON API. Entries are as on the timeline topic."""
+"""The JSON API. Entries are as they are published."""
 
 from dataclasses import dataclass
 from datetime import date

@@ -22,7 +22,7 @@ from stream.logs import fields, log, set_up_logging
 from stream.processes import ChildProcess
 from stream.worker.checks import check_input, require_tables
 from stream.worker.context import Context
-from stream.worker.faust.agents import Agent
+from stream.worker.faust.agents import RUNS_AT_ONCE, Agent
 from stream.worker.faust.consumer import install_consumer
 from stream.worker.faust.failure import failures_so_far, start_over
 from stream.worker.maintenance import CompactionTrigger, Maintenance
@@ -64,7 +64,7 @@ def make_app(config: KafkaConfig, folder: str) -> faust.App:
         broker_session_timeout=10,
         broker_request_timeout=30,
         broker_rebalance_timeout=300,
-        stream_buffer_maxsize=1_024,
+        stream_buffer_maxsize=RUNS_AT_ONCE,
         stream_processing_timeout=3_600,  # it only logs
         producer_max_batch_size=256_000,
         producer_max_request_size=1_048_576,

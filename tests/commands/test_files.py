@@ -75,6 +75,18 @@ def test_help_loads_no_heavy_library():
     assert not {"numpy", "pydantic", "spacy", "faust", "kafka", "aiohttp"} & set(imported)
 
 
+def test_convert_loads_no_engine(tmp_path):
+    done = socialtl("convert", saved(tmp_path, [article("a", WRECK)]), PYTHONPROFILEIMPORTTIME="1")
+    imported = set(done.stderr.decode().split())
+    assert "pydantic" in imported and not {"numpy", "kafka", "aiohttp"} & imported
+
+
+def test_help_gives_a_commands_own_options_first_and_research_last():
+    text = socialtl("replay", "--help").stdout.decode()
+    places = [text.index(f"  {option} ") for option in ("--diff", "--words", "--broker", "--shortlist")]
+    assert places == sorted(places)
+
+
 def test_a_file_of_decisions_changes_nothing_but_what_it_decides(tmp_path):
     records = [article("a", WRECK, events=None), article("b", "The union called a strike.", 40, events=None)]
     (decisions := tmp_path / "decisions.json").write_bytes(dump_record(decision("veto", article="b")))

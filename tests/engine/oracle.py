@@ -31,6 +31,11 @@ def target_of(decision):
     return next((kind, decision[kind]) for kind in _TARGETS if kind in decision)
 
 
+def _day_of(article):
+    """An embargoed article belongs to the day of its release."""
+    return max(article["published"], article.get("embargoed", ""))[:10]
+
+
 def _substance(copy):
     return {name: value for name, value in copy.items() if name not in ("upvotes", "events", "article_id")}
 
@@ -198,7 +203,7 @@ class Verdict:
         if self._definition.get("archived") or ("event", self._event) in frozen:
             return
         for one in oracle.current("article"):
-            name, day = one["id"], one["published"][:10]
+            name, day = one["id"], _day_of(one)
             is_tagged = any(self._event in copy.get("events", ()) for copy in oracle.copies("article", name))
             is_up = self._allows_article(name) and not oracle.is_removed("article", name, perhaps=True)
             is_own = all(version.isdisjoint(one["text"].splitlines()) for version in self._versions)
@@ -210,4 +215,4 @@ class Verdict:
         for one in self._sure_articles():
             for text in filter(self._allows_sentence, one["text"].splitlines()):
                 if all(other["id"] == one["id"] for other in articles if text in other["text"]):
-                    yield one["published"][:10], text
+                    yield _day_of(one), text

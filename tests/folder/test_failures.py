@@ -125,3 +125,11 @@ def test_other_settings_leave_closed_days_as_they_were(deployment):
     before = work(deployment)
     assert as_bytes(build(deployment.records, words=15, featured=0)) != as_bytes(before)
     assert as_bytes(work(deployment, words=15, featured=0)) == as_bytes(before)
+
+
+def test_a_definition_is_not_sent_again_after_a_start_that_left_it_out(deployment):
+    first, second, sent = event(title="First"), event(title="Second"), []
+    for given in ([first], [article("a", WRECK)], [first], [second], [first]):
+        with deployment.storage.new_since_last_start(given) as new:
+            sent += [one.title for one in new if one.type == "event"]
+    assert sent == ["First", "Second", "First"]

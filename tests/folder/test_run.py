@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from stream.folder.storage import FolderStorage
 from stream.storage.records import definitions
 from tests import workers
-from tests.engine.newsroom import article, as_bytes, decision, edit, event, notice, texts
+from tests.engine.newsroom import article, as_bytes, comment, decision, edit, event, notice, texts
 from tests.formats.reading import item, rss
 from tests.operations.story import INPUTS
 from tests.sources.harness import FakeCoral
@@ -120,3 +120,14 @@ def test_the_demo_is_the_service_with_an_open_desk_and_leaves_nothing(tmp_path, 
         assert site.request("/desk/", Host="rebound.example").status == 421
         assert demo.stop() == 0
     assert not list((tmp_path / "tmp").glob("socialtl*"))
+
+
+def test_status_counts_waiting_comments_and_a_move_to_a_day_full_of_pins_is_refused(deployment):
+    pins = [decision("pin", event="fire", article=name) for name in "ab"]
+    deployment.send([article("a", WRECK), article("b", GULLS, 34), comment("c", REMARK, article_id="typo"), *pins])
+    deployment.start("--words", 15)
+    first, _ = deployment.settle()
+    assert json_lines(deployment.run("status"))[0]["waiting_comments"] == 1
+    move = ["edit", "sentence", "--event", "fire", "--id", first.sentences[0].id, "--day", "2024-03-12"]
+    assert b"Pins leave no room" in deployment.run(*move, status=2).stderr
+    assert json_lines(deployment.run("explain", "--sentence", WRECK))[0]["shown"]

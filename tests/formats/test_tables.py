@@ -94,3 +94,11 @@ def test_a_line_break_in_a_cell_is_no_stray_quotation():
 def test_a_derived_id_does_not_depend_on_how_the_table_is_saved():
     rows = ["Zoë,2024-03-25,Open it.", "Zoe\u0308,25/03/2024,Open\xa0it."]
     assert len({records(f"Name,Date,Comment\n{row}\n")[0]["id"] for row in rows}) == 1
+
+
+@pytest.mark.parametrize(
+    "table", ["id,status,updated\na,cancelled,03/04/2024", "action,article,updated\nveto,a,03/04/2024"]
+)
+def test_a_takedown_gets_through_with_a_time_that_cannot_be_read(table):
+    [takedown] = records(table, kind="control" if "veto" in table else "article")
+    assert "updated" not in takedown and (takedown.get("status") or takedown["action"]) in ("canceled", "veto")

@@ -1,6 +1,7 @@
 """The model file holds all that an entry depends on, and an older one still opens."""
 
 from dataclasses import replace
+from uuid import uuid4
 
 import numpy as np
 import orjson
@@ -18,8 +19,9 @@ from tests.upgrade.snapshot import MODEL as FORMAT_1
 
 
 def loaded(tmp_path, value):
-    (path := tmp_path / "model.json").write_bytes(orjson.dumps(value))
-    return load_model.__wrapped__(path)
+    """Each file has a new name, since a model is read once."""
+    (path := tmp_path / f"model-{uuid4().hex}.json").write_bytes(orjson.dumps(value))
+    return load_model(path)
 
 
 def edited(path, new):

@@ -1,11 +1,13 @@
 import time
+from dataclasses import replace
 from datetime import UTC, date, datetime
 
 import orjson
 import pytest
 
 from socialtl.errors import BadRecordError
-from socialtl.records import Notice, dump_record, parse_record
+from socialtl.records import Entry, Notice, Seal, dump_record, parse_record
+from socialtl.records.changes import differences
 from socialtl.records.codec import load_record
 from socialtl.records.times import day_of, parse_moment, zone_named
 from tests.engine.newsroom import Feed
@@ -92,3 +94,15 @@ def test_every_record_survives_being_stored():
     for record in Feed(1).records(500):
         fields = orjson.loads(dump_record(record))
         assert load_record(fields) == parse_record(fields) == record
+
+
+@pytest.mark.parametrize("chosen", [None, ()])
+def test_a_seal_on_which_nothing_was_chosen_is_read_back_as_that(chosen):
+    seal = Seal(event="fire", day=date(2024, 3, 11), updated=datetime(2024, 3, 20, tzinfo=UTC), chosen=chosen)
+    assert parse_record(orjson.loads(dump_record(seal))).chosen == chosen
+
+
+def test_a_difference_shows_a_changed_headline():
+    before = Entry(event="fire", day=date(2024, 3, 11), status="closed", headline="Pier burns", sentences=())
+    [found] = differences([before], [replace(before, headline="Piers burn")])
+    assert (found.lost, found.gained) == (["Pier burns"], ["Piers burn"])

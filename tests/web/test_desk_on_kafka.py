@@ -182,6 +182,7 @@ def test_a_missed_lead_is_found_pinned_headlined_and_approved(site, story):
     ada.keyboard.press("Enter")
     expect(day(ada, TUESDAY).locator(".headline")).to_have_text("Delays <b>all</b> day")
     press(day(ada, TUESDAY), "Approve", "Approval sent.")
+    fire.reader.get_by_role("link", name="New: 12 March").click()
     expect(day(fire.reader, TUESDAY)).to_contain_text(re.compile(r"all</b> day\s+Headline by the desk.*Ferries", re.S))
 
     right = FIRE.replace("three", "two")
@@ -229,6 +230,7 @@ def test_reordering_moving_writing_a_day_and_tidying_threads(site, story):
     ito.get_by_role("button", name="Open day").click()
     fill(day(ito, THURSDAY), "Note…", "The council met in private.")
     press(day(ito, THURSDAY), "Save note", "Change sent.")
+    fire.reader.get_by_role("link", name="New: 14 March").click()
     expect(day(fire.reader, THURSDAY)).to_contain_text(re.compile("Editor’s note.*met in private"))
 
     ito.get_by_role("link", name="Threads").click()

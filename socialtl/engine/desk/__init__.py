@@ -12,6 +12,6 @@ from socialtl.engine.desk.actions import (
 )
 from socialtl.engine.desk.concerns import REMOVES, Answer, Concern, concerns_about, would_empty
 from socialtl.engine.desk.replica import Replica
-from socialtl.engine.desk.search import MOST_FOUND, Found
+from socialtl.engine.desk.search import MOST_FOUND
 from socialtl.engine.desk.targets import TargetInfo
 from socialtl.engine.desk.view import EditorRecord, EventView, InForce

@@ -9,7 +9,6 @@ from socialtl.engine.desk.search import Found, Query, Search, outside
 from socialtl.engine.desk.targets import TargetInfo, Targets
 from socialtl.engine.engine import Engine, Reread
 from socialtl.engine.event import EventState
-from socialtl.engine.event.published import Published
 from socialtl.engine.explain import Question, explain_event
 from socialtl.engine.policy import Showable
 from socialtl.engine.queries import PreviewedArticle, discover_events, preview_event
@@ -67,7 +66,7 @@ class Replica:
             try:
                 found += explain_event(state, question, self._settings, self._model)
             finally:
-                state.published = Published(state.event.id)
+                state.published.forget()
         return found
 
     def targets(self, wanted: Iterable[tuple[str, str, str]]) -> dict[tuple[str, str, str], TargetInfo]:

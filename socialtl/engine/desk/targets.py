@@ -5,7 +5,7 @@ from datetime import date
 from functools import cached_property
 
 from socialtl.analysis import Sentence, title_of
-from socialtl.editorial import Rules, article_hash, follows, read_fingerprint
+from socialtl.editorial import Rules, article_hash, find_sentence, read_fingerprint
 from socialtl.engine.event.state import EventState
 from socialtl.records import Decision
 from socialtl.text.phrases import count_words
@@ -62,8 +62,7 @@ class Targets:
     def _sentence(self, name: str) -> Sentence | None:
         fingerprint = read_fingerprint(name)
         article = self._state.day_index.analysed_by_id(self._articles.get(fingerprint.article, ""))
-        found = max(article.sentences if article else (), key=lambda one: follows(fingerprint, one), default=None)
-        return found if found and follows(fingerprint, found) else None
+        return find_sentence(fingerprint, article.sentences if article else ())
 
     @cached_property
     def _articles(self) -> dict[bytes, str]:

@@ -21,7 +21,6 @@ from socialtl.engine.store import DayIndex
 from socialtl.lang import terms_of
 from socialtl.model import Model
 from socialtl.records import Comment, DayNotes, Entry, Seal, Volume, limits
-from socialtl.records.times import day_of
 from socialtl.scoring import CONTEXT_DAYS, FEWEST_COMMENTS, SAMPLED_COMMENTS
 from socialtl.settings import Settings
 from socialtl.text.phrases import Terms
@@ -214,8 +213,7 @@ class Days:
         else:
             entry, notes, remembered = self._compute(day)
         if entry:
-            is_today = day >= day_of(self._policy.now, self._day_index.event.zone)
-            entry = replace(fitted_entry(entry), status="open" if is_today else "closed").with_digest()
+            entry = replace(fitted_entry(entry), status=self._policy.status_of(day)).with_digest()
         self._remember(PastDay(day, remembered, entry), cause)
         return entry, notes
 

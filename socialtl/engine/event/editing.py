@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 from typing import TypeVar
 
-from socialtl.editorial import follows, read_fingerprint
+from socialtl.editorial import find_sentence, read_fingerprint
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.store import DayIndex
 from socialtl.records import Edit, Entry, ShownSentence, Subject, Thread
@@ -86,8 +86,8 @@ class Editing:
         article = self._day_index.analysed_by_id(move.article or "")
         if not (article and may_quote(article.article, self._settings)):
             return None
-        found = max(article.sentences, key=lambda one: follows(fingerprint, one), default=None)
-        if not (found and follows(fingerprint, found) and policy.allows_shown_sentence(found.text, article.article.id)):
+        found = find_sentence(fingerprint, article.sentences)
+        if not (found and policy.allows_shown_sentence(found.text, article.article.id)):
             return None
         shown = show_sentence(found, policy.rules)
         return replace(shown, thread=move.thread or shown.id[:12])

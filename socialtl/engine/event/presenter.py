@@ -12,7 +12,6 @@ from socialtl.engine.policy.redaction import Redactor, linked, texts_of
 from socialtl.engine.store import DayIndex
 from socialtl.records import DayNotes, Entry, limits
 from socialtl.records.changes import lines_of
-from socialtl.records.times import day_of
 from socialtl.settings import Settings
 
 _MOST_BYTES = limits.MESSAGE_BYTES // 3  # the notes hold two entries beside their runners-up
@@ -67,5 +66,4 @@ class Presenter:
         return left and self._finished(left)
 
     def _finished(self, entry: Entry) -> Entry | None:
-        is_today = entry.day >= day_of(self._policy.now, self._event.zone)
-        return linked(replace(fitted_entry(entry), status="open" if is_today else "closed"))
+        return linked(replace(fitted_entry(entry), status=self._policy.status_of(entry.day)))

@@ -23,6 +23,11 @@ class Published:
         """Return the posts that were ever cited, and whose ids name this blog."""
         return self._posts.get(blog_id, set())
 
+    def forget(self) -> None:
+        self.entries, self.notes, self.overview = {}, {}, None
+        self._days_citing.clear()
+        self._posts.clear()
+
     def days(self) -> set[date]:
         return {*self.entries, *self.notes}
 

@@ -13,8 +13,7 @@ from socialtl.analysis import title_of
 from socialtl.engine.policy.policy import Policy
 from socialtl.engine.policy.redaction import CREDITS, texts_of, with_texts_changed
 from socialtl.engine.store import DayIndex
-from socialtl.records import Entry, ShownSentence
-from socialtl.records.times import day_of, parse_moment
+from socialtl.records import Entry
 
 _WORD_START = re.compile(r"(?<!\w)\w")
 
@@ -34,11 +33,7 @@ def with_texts_found(approved: Entry, likely: Iterable[str], policy: Policy, day
     if missing := set(texts_of(approved)) - found.keys():
         found |= {text_mark(text): text for text in _held_texts(approved, missing, policy, day_index)}
 
-    def is_on_its_day(shown: ShownSentence) -> bool:
-        article, zone = policy.store.article(shown.article_id), policy.event.zone
-        return not article or day_of(article.published, zone) == day_of(parse_moment(shown.published), zone)
-
-    sentences = tuple(one if is_on_its_day(one) else replace(one, text="") for one in approved.sentences)
+    sentences = tuple(replace(one, text="") if policy.is_redated(one) else one for one in approved.sentences)
     return with_texts_changed(replace(approved, sentences=sentences), found.get)
 
 

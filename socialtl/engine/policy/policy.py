@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from hashlib import blake2b
+from typing import Literal
 
 from socialtl.analysis import AnalysedArticle, is_news, title_of
 from socialtl.editorial import Rules
 from socialtl.engine.store import ItemStore
-from socialtl.records import Article, Comment, Decision, Event, ShownComment
+from socialtl.records import Article, Comment, Decision, Event, ShownComment, ShownSentence
 from socialtl.records.items import BLANK
-from socialtl.records.times import day_of, instant_of
+from socialtl.records.times import day_of, instant_of, parse_moment
 
 
 def basis_hash(kind: str, *parts: object) -> str:
@@ -40,6 +41,14 @@ class Policy:
 
     def allows_day(self, day: date) -> bool:
         return self.event.covers(day) and day <= day_of(self.now, self.event.zone) and not self.rules.hides_day(day)
+
+    def status_of(self, day: date) -> Literal["open", "closed"]:
+        return "open" if day >= day_of(self.now, self.event.zone) else "closed"
+
+    def is_redated(self, shown: ShownSentence) -> bool:
+        """Return whether a shown sentence's article now gives another day of publication."""
+        article, zone = self.store.article(shown.article_id), self.event.zone
+        return article is not None and day_of(article.published, zone) != day_of(parse_moment(shown.published), zone)
 
     def allows_text(self, text: str) -> bool:
         """Return whether a title, label, name or note may be shown."""

@@ -2,4 +2,11 @@
 
 from socialtl.engine.routing.backfill import Backfill, TimeSpan
 from socialtl.engine.routing.router import Deliveries, Router
-from socialtl.engine.routing.tables import EVERYWHERE, CommentLocation, comment_route, locations_of, routes_of
+from socialtl.engine.routing.tables import (
+    EVERYWHERE,
+    MOST_WAITING,
+    CommentLocation,
+    comment_route,
+    locations_of,
+    routes_of,
+)

@@ -1,7 +1,7 @@
 """Serves a router's backfill requests from a second reading of the input."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from socialtl.engine.routing.router import Deliveries, Router
@@ -35,6 +35,12 @@ class Backfill:
         self._wants_moved = any(EVERYWHERE in events for events in self._requested.values())
         self._earliest: dict[int, int] = {}  # the time of the first record that was found on each route
         self._found: Deliveries = defaultdict(list)
+
+    def run(self, read: Callable[[TimeSpan], Iterable[Version[Item]]]) -> Deliveries:
+        """Make both passes with nothing between them. Call `complete` once the result is delivered."""
+        self.survey(read(window) if (window := self.survey_window()) else ())
+        self.collect(read(window) if (window := self.collect_window()) else ())
+        return self.deliveries()
 
     def survey_window(self) -> TimeSpan | None:
         return self._window() if self._widened else None

@@ -16,7 +16,7 @@ from socialtl.model import Model
 from socialtl.moderation import Gate
 from socialtl.records import Comment, DayNotes, Entry, Kept, Seal, ShownComment, ShownSentence
 from socialtl.records.control import comment_mark
-from socialtl.records.times import day_of, format_moment, parse_moment
+from socialtl.records.times import format_moment
 from socialtl.settings import Settings
 from socialtl.text.phrases import count_words
 from socialtl.timeline.day import doubts_about, show_sentence
@@ -60,8 +60,7 @@ class SealedDay:
         """Return the sentence as its article has it now, or with no text if the article no longer gives it."""
         if not shown.text or not (article := self._policy.store.article(shown.article_id)):
             return shown
-        zone = self._policy.event.zone
-        if day_of(article.published, zone) != day_of(parse_moment(shown.published), zone):
+        if self._policy.is_redated(shown):
             return replace(shown, text="")
         if self._policy.is_as_sealed(article, shown.text, self._seal.basis):
             credits: dict[str, Any] = {name: getattr(article, name) or None for name in CREDITS}

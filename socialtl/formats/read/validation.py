@@ -9,6 +9,7 @@ from typing import get_args
 from socialtl.errors import BadRecordError
 from socialtl.formats.read.results import DateOrder, Fields, ReadOptions, Skipped, attempt
 from socialtl.records import Record, parse_record
+from socialtl.records.fields import lower_case
 from socialtl.records.items import FINAL, HIDING
 from socialtl.records.times import Moment, parse_moment
 from socialtl.text.phrases import normalised
@@ -43,8 +44,9 @@ def written_record(fields: Fields, options: ReadOptions) -> Record | BadRecordEr
             try:
                 fields[name] = read_time(written, options.date_order)
             except ValueError as error:
-                if str(fields.get("status")).strip().lower() in HIDING:
-                    del fields[name]  # a removal needs no time
+                is_veto = name == "updated" and lower_case(fields.get("action")) in ("veto", "erase")
+                if is_veto or lower_case(str(fields.get("status"))) in HIDING:
+                    del fields[name]  # a takedown needs no time
                     continue
                 return BadRecordError(f"{name}: {error}")
     return attempt(parse_record, fields, options.kind, options.dropped)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from socialtl.lang.en.dating import MONTH_NUMBERS, WEEKDAYS
-from socialtl.lang.en.syntax.parsing import Parse
+from socialtl.lang.en.syntax.parsing import Parse, children_in
 from socialtl.lang.en.terms import STOP_WORDS, terms_of
 
 _STRAIGHT = str.maketrans("“”‘’", "\"\"''")
@@ -48,10 +48,7 @@ def sentence_traits(tokens: Parse, keywords: Set[str], earlier: str) -> set[str]
 class _Clause:
     def __init__(self, tokens: Parse, keywords: Set[str]) -> None:
         self._tokens = tokens
-        self._children: list[list[int]] = [[] for _ in tokens]
-        for place, token in enumerate(tokens):
-            if token.head != place:
-                self._children[token.head].append(place)
+        self._children = children_in(tokens)
         self._roots = [place for place, token in enumerate(tokens) if token.head == place]
         self._is_keyword = [not keywords.isdisjoint(terms_of(token.text)) for token in tokens]
 

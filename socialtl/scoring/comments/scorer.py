@@ -72,11 +72,22 @@ def _analyse(comment: Comment, idf: Idf, counter: StyleCounter) -> AnalysedComme
 
 def page_fit(comments: Sequence[AnalysedComment], features: Floats) -> Floats:
     """Return what to add to each comment's standardised score. `features` are their `COMMENT_FEATURES`."""
-    characters = np.array([len(item.comment.text) + 1 for item in comments])
-    doublings = abs(np.log2(characters / np.clip(characters, *_FITTING_CHARACTERS)))
     leaning = np.array([leans_on_its_page(item.comment.text) for item in comments])
     likeness = np.sqrt(np.nan_to_num(features[:, COMMENT_FEATURES.index("articles_tfidf_cosine")]))
     # Capped, so that a comment gains little by reciting the news.
     on_topic = np.minimum((likeness - likeness.mean()) / (likeness.std() + 1e-9), 1.5)
-    fit: Floats = _FOR_EACH_DOUBLING * doublings + _LEANING * leaning + _ON_TOPIC * on_topic
+    fit: Floats = _length_fit(comments) + _LEANING * leaning + _ON_TOPIC * on_topic
+    return fit
+
+
+def promise_on_arrival(comments: Sequence[AnalysedComment]) -> Floats:
+    """Return a cheap guess at the order of `score_comment_day`."""
+    scores = np.array([item.score for item in comments])
+    promise: Floats = scores / (scores.std() + 1e-9) + _length_fit(comments)
+    return promise
+
+
+def _length_fit(comments: Sequence[AnalysedComment]) -> Floats:
+    characters = np.array([len(item.comment.text) + 1 for item in comments])
+    fit: Floats = _FOR_EACH_DOUBLING * abs(np.log2(characters / np.clip(characters, *_FITTING_CHARACTERS)))
     return fit

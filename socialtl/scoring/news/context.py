@@ -6,13 +6,14 @@ from datetime import date
 from itertools import chain, groupby, pairwise
 from math import exp, fsum, log1p, sqrt
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
 from socialtl.analysis import AnalysedArticle, Sentence
 from socialtl.text.encoder import Encoder
 from socialtl.text.phrases import Terms
-from socialtl.text.vectors import Floats, dot_rows, sample, unit_rows
+from socialtl.text.vectors import Floats, dot_rows, unit_rows
 
 _MOST_OPENINGS = 200  # of one day
 _CENTRING = 0.7  # the share of the story's mean that is taken off, since all its texts have that in common
@@ -42,7 +43,7 @@ class Openings:
         """Encode the openings of the articles, which are sorted by day. Those published after the day do not count."""
         found = (opening for one in articles if one.day <= day and (opening := opening_of(one)))
         days = [list(own) for _, own in groupby(found, key=lambda one: one.published)]
-        openings = [one for own in days for one in sample(own, _MOST_OPENINGS)]
+        openings = [one for own in days for one in _steady_sample(own)]
         vectors = encoder.encode(one.text for one in openings)
         self.mean: Floats = vectors.sum(axis=0) / (len(openings) + _PRIOR_OPENINGS)
         self.today = [one for one in openings if one.published == day]
@@ -79,6 +80,12 @@ class Openings:
         vector, echo = self._encoder.vector(title.text), self.echo(title)
         nearest = (max(echo.nearest, echo.nearest_before) + float(dot_rows(vector, unit_rows(self.mean)))) / 2
         return 1 / (1 + exp(_SHARPNESS * (nearest - _ISOLATED))) if len(self._vectors) >= _CROWD else 0.0
+
+
+def _steady_sample(openings: list[Sentence]) -> list[Sentence]:
+    """Choose by a hash, so that one more article changes at most one of them, and the others' vectors are cached."""
+    chosen = sorted(openings, key=lambda one: crc32(one.article.id.encode()))[:_MOST_OPENINGS]
+    return chosen if len(chosen) < len(openings) else openings
 
 
 def _matches(cosines: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """From a day's comments to the few that could be featured."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf, tanh
 
 import numpy as np
@@ -10,12 +10,13 @@ from socialtl.analysis import AnalysedArticle, Sentence
 from socialtl.lang import REACTIONS, leans_on_its_page
 from socialtl.model import Model
 from socialtl.moderation import HARMS, MOST_CHARACTERS, Gate
-from socialtl.scoring import AnalysedComment, score_comment_day
+from socialtl.scoring import AnalysedComment, promise_on_arrival, score_comment_day
 from socialtl.settings import Settings
 from socialtl.text.phrases import count_words
 from socialtl.text.vectors import Idf
 from socialtl.timeline.day import DayPool
 
+_SCORED = 1_000  # times the shortlist: on a day with more comments, the best on arrival are scored with the day
 _CONSIDERED = (20, 400)  # times the shortlist: the best by importance, and more if too few of them will do
 _MATCHED = 60  # times the shortlist: the best by importance, among which each sentence's matches are sought
 _SPARE = 2  # beyond the places in the entry
@@ -25,7 +26,7 @@ _OF_WORTH, _USUAL_WORTH = 0.7, -2.0  # its share of a comment's importance, besi
 _FITTING_WORDS, _LEANING = 60, 0.6
 _FEW = 40
 _LEAST_TERMS = 3
-_BLOCK = 64  # comments whose topic is measured at once
+_BLOCK = 256  # comments whose topic is measured at once
 _BRIEF_TERMS = 100
 QUOTES_VETOED = "quotes vetoed text"
 
@@ -58,6 +59,7 @@ def select_comments(
     """Return verdicts on the best by importance and the best for each of the `leading` sentences, best first."""
     if pool.event.comments == "off" or not settings.featured or not pool.comments:
         return []
+    pool = _contenders(pool, _SCORED * settings.shortlist)
     selector = CommentSelector(pool, leading, idf, gate, settings, model)
     selector.admit_pinned(settings.featured)
     rows = [row for row in selector.order if pool.event.comments == "auto" or pool.comments[row].comment.editors_pick]
@@ -74,6 +76,19 @@ def select_comments(
             selector.admit(sorted(values, key=lambda row: -values[row]), 1 + (place < _LIKELY_SHOWN))
     verdicts = [selector.verdicts[row] for row in selector.order if row in selector.verdicts]
     return sorted(verdicts, key=lambda verdict: -verdict.importance)
+
+
+def _contenders(pool: DayPool, most: int) -> DayPool:
+    """Return the pool with its most promising comments, and all that an editor has picked or pinned."""
+    if not most or len(pool.comments) <= most:
+        return pool
+    best, rules = set(np.argsort(-promise_on_arrival(pool.comments), kind="stable")[:most].tolist()), pool.rules
+    kept = (
+        one
+        for row, one in enumerate(pool.comments)
+        if row in best or one.comment.editors_pick or (rules.pins and rules.pins_comment(one.comment))
+    )
+    return replace(pool, comments=tuple(kept))
 
 
 class CommentSelector:

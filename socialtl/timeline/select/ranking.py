@@ -18,6 +18,7 @@ from socialtl.text.phrases import Terms
 from socialtl.text.vectors import sample
 from socialtl.timeline.day import DayPool, Ranking, Scores
 
+_SCORED = 600  # times the shortlist: on a day with more sentences, the first of each article are scored
 _JUDGED_IN_RECAP = 6  # sentences for each place, at most
 _SOUND = 0.6  # the share of its score that a sound sentence keeps in a recap
 _MOST_CHARACTERS = 2_000  # text with no spaces would pass any limit on words
@@ -54,10 +55,11 @@ def rank_sentences(pool: DayPool, settings: Settings, model: Model, places: int)
     reader = SentenceReader(pool.day, pool.articles, pool.event.keywords, settings, model, whole_copies)
     judge = NewsJudge(reader, CommentRise(sample(comment_terms, SAMPLED_COMMENTS), pool.earlier_comments), model)
     articles = [one for one in closed.articles if one.article.id not in whole_copies]
-    rivals = SentencePool(pool.day, originals, articles, pool.event.keywords, comment_terms)
-    scores = dict(zip(originals, score_pool(rivals, model).tolist(), strict=True))
+    scored = _openings_first(originals, _SCORED * settings.shortlist)
+    rivals = SentencePool(pool.day, scored, articles, pool.event.keywords, comment_terms)
+    scores = dict(zip(scored, score_pool(rivals, model).tolist(), strict=True))
     most = places if settings.shortlist else len(allowed)
-    best = sorted((one for one in originals if _may_stand(one, settings)), key=lambda one: -scores[one])
+    best = sorted((one for one in scored if _may_stand(one, settings)), key=lambda one: -scores[one])
     openings = set(judge.reader.openings.today)
     patience = min(most // 2 + len(openings), 2 * most) if settings.shortlist else most  # a busy day is worth more
     shortlist = [*best[: most // 2 + patience], *(one for one in best if one in openings)]
@@ -68,9 +70,17 @@ def rank_sentences(pool: DayPool, settings: Settings, model: Model, places: int)
     for sentence in [one for one in late if _may_stand(one, settings)][:most]:
         judgements[sentence] = judge.judge(sentence)
         values[sentence] = min(judge.value(sentence, judgements[sentence], _LATE_SCORE), top)
-    shares = [values[one] / top if one in values else _UNJUDGED * scores[one] for one in originals]
+    shares = [values[one] / top if one in values else _UNJUDGED * scores.get(one, 0) for one in originals]
     late_shares = {one: values.get(one, 0) / top for one in late}
     return judge, Ranking(originals, np.array(shares), judgements, copies, late_shares)
+
+
+def _openings_first(sentences: list[Sentence], most: int) -> list[Sentence]:
+    """Return about so many sentences, cutting every article at the same place. An opening is never cut."""
+    if not most or len(sentences) <= most:
+        return sentences
+    last = sorted(one.index for one in sentences)[most]
+    return [one for one in sentences if one.index <= last]
 
 
 def rejudge(pool: DayPool, scores: Scores, settings: Settings, model: Model, places: int) -> tuple[NewsJudge, Ranking]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from math import log
 
 from socialtl.analysis import Sentence
-from socialtl.editorial import article_hash, follows, read_fingerprint
+from socialtl.editorial import article_hash, find_sentence, read_fingerprint
 from socialtl.model import Model
 from socialtl.moderation import Gate
 from socialtl.records import Comment, Kept
@@ -121,8 +121,8 @@ def apply_freeze(
     for name, thread in kept.sentences:
         fingerprint = read_fingerprint(name)
         own = articles[fingerprint.article].sentences if fingerprint.article in articles else ()
-        found = max(own, key=lambda sentence: follows(fingerprint, sentence), default=None)
-        if not found or not follows(fingerprint, found) or pool.rules.forbids_sentence(found):
+        found = find_sentence(fingerprint, own)
+        if not found or pool.rules.forbids_sentence(found):
             continue
         if all(found.text != other.text for other in sentences):
             places.append((name, thread))

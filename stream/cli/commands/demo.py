@@ -15,6 +15,7 @@ from typing import Annotated
 from typer import Option
 
 from socialtl.engine import Engine
+from socialtl.errors import UsageError
 from socialtl.model_file import load_model
 from socialtl.records import Entry, Event, Record
 from socialtl.records.times import day_of, instant_of
@@ -38,6 +39,8 @@ def demo(
     settings: Settings,
     model_file: ModelFile = None,
 ) -> None:
+    if serve and pages.public_url:
+        raise UsageError("the demo's desk has no sign-in, so it takes no --public-url: use `socialtl run`")
     seconds = float(serve or stdout.isatty()) if pause is None else pause
     say("This story is invented: its places, people, outlets and readers do not exist.")
     if serve:

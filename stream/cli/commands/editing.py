@@ -7,13 +7,14 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from socialtl.engine.desk import EventView, completed, concerns_about, control_of, signed
+from socialtl.engine.desk import EventView, TargetInfo, completed, concerns_about, control_of, signed
 from socialtl.errors import UsageError
 from socialtl.records import Edit, dump_record
 from socialtl.records.changes import changed_lines
 from socialtl.records.control import Part
 from socialtl.records.times import day_of
 from socialtl.settings import Settings
+from socialtl.text import count_words
 from stream.cli.commands.editorial import require_event, typed_option
 from stream.cli.options import read_control, words_in
 from stream.cli.output import as_draft
@@ -21,6 +22,7 @@ from stream.cli.sending import send
 from stream.console import printable, say, write_json_lines
 from stream.storage.history import RecordHistory
 from stream.storage.interface import Storage
+from stream.storage.replica import workers_settings
 
 
 def drafts(storage: Storage, event: Annotated[str | None, Option(help="Only this event.")] = None) -> None:
@@ -59,8 +61,9 @@ def edit(
     asked = read_control(Edit, given, "edit")
     require_event(storage, history, asked)
     entries, notes = {one.day: one for one in history.entries}, {one.day: one for one in history.notes.values()}
-    view = EventView(event, entries, notes, control_of(storage.versions(["control"])), {})
-    for concern in concerns_about(asked, view, Settings(), day_of(now, view.event.zone)):
+    targets = {(event, "sentence", one.id): TargetInfo("a sentence", words=count_words(one.text)) for one in shown}
+    view = EventView(event, entries, notes, control_of(storage.versions(["control"])), targets)
+    for concern in concerns_about(asked, view, workers_settings(storage, Settings()), day_of(now, view.event.zone)):
         if not concern.choices:
             raise UsageError(concern.message)
     record = signed(completed(asked, view), view.control, by or getuser(), now)

@@ -14,6 +14,7 @@ from socialtl.engine import Impact, effect_of_clear, impact_of
 from socialtl.engine.desk import approval, control_of, freezes, signed, unfreezes
 from socialtl.engine.store import without_name
 from socialtl.errors import SocialtlError, UsageError
+from socialtl.formats.write.display import counted
 from socialtl.model_file import load_model
 from socialtl.records import Article, Comment, Decision, Edit, Entry, Item, dump_record
 from socialtl.records.control import Endable
@@ -151,7 +152,7 @@ def _in_words(item: Item) -> str:
 
 def _report(decision: Decision, reach: Impact) -> None:
     counts = [(sum(one.type == kind for one in reach.items), kind) for kind in ("article", "comment")]
-    matched = " and ".join(f"{count:,} {kind}{'s' * (count > 1)}" for count, kind in counts if count)
+    matched = " and ".join(counted(count, kind) for count, kind in counts if count)
     if matched:
         say(f"The {decision.action} matches {matched}.")
     elif not reach.taken_down:

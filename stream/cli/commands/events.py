@@ -48,13 +48,14 @@ def follow(
     preview: Annotated[
         bool, Option("--preview", help="List what it would take in and leave out. Send nothing.")
     ] = False,
+    model_file: ModelFile = None,
 ) -> None:
 
     if not preview:
         create_if_missing(storage)
     stored = definitions(storage).get(event_id)
     records, now = cache(lambda: RecordHistory(storage).records(("control", "article"))), datetime.now(UTC)
-    showable = cache(lambda: Showable(records(), now, load_model(None)))
+    showable = cache(lambda: Showable(records(), now, load_model(model_file)))
     new_seeds = [*_seeds_in_files(seeds or []), *_published_seeds(showable, seed_id or [])]
     if new_seeds and showable().allowed_seeds(new_seeds) != new_seeds:
         raise UsageError("a seed holds text that is vetoed, taken down or embargoed")
@@ -74,11 +75,13 @@ def follow(
     base = changed(stored, _defined_in(events, event_id), must_win=True) if events else stored
     event = changed(base, read_control(Event, changes, "definition"), must_win=True)
     if preview:
-        _print_preview(preview_event(event, records(), now, settings, load_model(None)))
+        _print_preview(preview_event(event, records(), now, settings, load_model(model_file)))
         return
     send(storage, redefined(storage, stored, event))
     shown = tuple(showable().allowed_seeds(event.seeds)) if event.seeds else ()
     write_json_lines([dump_record(replace(event, seeds=shown))])
+    if not stored:
+        say(f"{event.id} is a new definition.")
     if shown != event.seeds:
         say(f"{len(event.seeds) - len(shown)} of its seeds are not printed: they hold text that may not be shown.")
     if not event.keywords and not event.seeds:

@@ -1,4 +1,4 @@
-"""The command that says why something is shown or not, from files or from the live topics."""
+"""The command that says why something is shown or not, from files or from the stored records."""
 
 import sys
 from collections.abc import Iterator, Mapping
@@ -15,6 +15,7 @@ from stream.cli.engine import compute_entries, load_engine
 from stream.cli.inputs import Inputs
 from stream.cli.options import ModelFile
 from stream.console import printable, progress, write_json_lines
+from stream.folder.storage import FolderStorage
 from stream.storage.interface import Storage
 from stream.storage.replica import LiveReplica, workers_settings
 
@@ -35,6 +36,7 @@ def explain(
     model_file: ModelFile = None,
 ) -> None:
     question = Question(sentence, comment, article, phrase, day.date() if day else None)
+    live = live or (isinstance(storage, FolderStorage) and not (inputs.files or inputs.comments))
     if live and (inputs.files or inputs.comments or inputs.events or inputs.keywords or inputs.now):
         raise UsageError("--live reads the stored records as they are now, so it takes no files, --keywords or --now")
     if live:

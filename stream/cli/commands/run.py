@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Option
 
+from socialtl.formats.write.display import counted
 from socialtl.records import Event
 from socialtl.settings import Settings
 from stream.cli.inputs import Inputs
@@ -25,6 +26,7 @@ from stream.cli.web_options import WebOptions
 from stream.console import say
 from stream.folder.storage import FolderStorage
 from stream.folder.worker import FolderWorker
+from stream.http_client import web_address
 from stream.service import run_service
 from stream.shard import ShardOptions
 from stream.sources.polling import Source, follow_all
@@ -66,6 +68,7 @@ def run(
 ) -> None:
     storage, site, receivers = FolderStorage(data), web.site(), read_receivers(settings_file)
     offset = inputs.clock() - datetime.now(UTC) if inputs.now else timedelta()
+    addresses = list(map(web_address, feed or ()))
     storage.create()
     storage.lock().close()  # a second start is refused before it sends anything
     if not read_token(web.desk_token_file):
@@ -73,7 +76,7 @@ def run(
     desk = web.desk(StorageBackend(storage, settings, model_file))
     sources = coral.sources(rounds, storage)
     tags = _send_inputs(storage, inputs, untagged, has_feeds=bool(feed))
-    sources += rounds.feeds(storage, feed or (), tags, inputs.date_order, trust)
+    sources += rounds.feeds(storage, addresses, tags, inputs.date_order, trust)
 
     def announce(address: str) -> None:
         say(f"Serving {address}")
@@ -104,7 +107,7 @@ def _send_inputs(storage: FolderStorage, inputs: Inputs, untagged: bool, has_fee
     is_implied = takes_everything() and bool(has_feeds or inputs.files or inputs.comments)
     with storage.new_since_last_start(inputs.records(for_publish=True, implied_event=is_implied, pipe=False)) as new:
         if sent := send_records(storage, over_stored(storage, new, own)):
-            say(f"Stored {sent:,} new {'record' if sent == 1 else 'records'}.")
+            say(f"Stored {counted(sent, 'new record')}.")
     if not (is_implied and takes_everything()):
         return ()
     if own.id not in definitions(storage):

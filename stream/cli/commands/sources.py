@@ -22,6 +22,7 @@ from stream.cli.polling import (
     PollingOptions,
     Trust,
 )
+from stream.http_client import web_address
 from stream.sources.polling import Source, follow_all
 from stream.storage.interface import Storage
 
@@ -41,7 +42,7 @@ def poll(
         tags: tuple[str, ...] = TypeAdapter(Tags).validate_python(event or ())
     except ValidationError as error:
         raise UsageError(f"wrong --event: {describe(error)}") from None
-    _follow(rounds.feeds(storage, urls, tags, date_order, trust), storage, rounds.interval, once)
+    _follow(rounds.feeds(storage, map(web_address, urls), tags, date_order, trust), storage, rounds.interval, once)
 
 
 def coral(

@@ -8,6 +8,7 @@ from typer import Exit, Option
 
 from socialtl.engine import purged
 from socialtl.errors import SocialtlError, UsageError
+from socialtl.formats.write.display import counted
 from socialtl.model_file import load_model
 from socialtl.records import Entry, Event, Overview, dump_record
 from socialtl.records.changes import Difference, differences
@@ -30,7 +31,7 @@ def publish(inputs: Inputs, storage: Storage, untagged: Untagged = False) -> Non
     create_if_missing(storage)
     records = inputs.records(for_publish=True, implied_event=not untagged)
     sent = send(storage, over_stored(storage, records, inputs.event_in_place))
-    say(f"Published {sent:,} {'record' if sent == 1 else 'records'}.")
+    say(f"Published {counted(sent, 'record')}.")
     inputs.finish()
 
 
@@ -89,7 +90,9 @@ def _summary(overview: Overview) -> dict[str, Any]:
 def _print_status(report: dict[str, Any]) -> None:
 
     print(f"Workers       {'running' if report['workers_running'] else 'none running'}")
-    print(f"Lag           {report['lag']:,} messages")
+    print(f"Lag           {report['lag']:,} {'messages' if 'lag_by_topic' in report else 'records'}")
+    if waiting := report.get("waiting_comments"):
+        print(f"Waiting       {counted(waiting, 'comment')} whose `article_id` no article has")
     for topic, messages in report.get("lag_by_topic", {}).items():
         if messages:
             print(f"  {topic}: {messages:,}")

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from socialtl.engine.routing import MOST_WAITING
 from socialtl.settings import Settings
 from stream.cli.options import ModelFile, Refresh, clock_offset
 from stream.kafka.config import KafkaConfig
@@ -15,7 +16,9 @@ def worker(
     config: KafkaConfig,
     settings: Settings,
     refresh: Refresh = 60,
-    most_waiting: Annotated[int, Option(min=1, help="Comments a partition that may await their article.")] = 100_000,
+    most_waiting: Annotated[
+        int, Option(min=1, help="Comments a partition that may await their article.")
+    ] = MOST_WAITING,
     metrics_port: Annotated[int | None, Option(help="Serve /metrics, /healthz and /readyz on this port.")] = None,
     metrics_host: Annotated[str, Option(help="The address for those pages.")] = "127.0.0.1",
     now: Annotated[str | None, Option(help="Start the clock at this time, for a rehearsal.")] = None,

@@ -1,9 +1,7 @@
 """Creates, mends and grows topics, as far as the broker allows."""
 
-import logging
 import re
 import shlex
-import time
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
@@ -15,10 +13,11 @@ from kafka.admin import ConfigResource, ConfigResourceType
 from stream.kafka.clients import BrokerError
 from stream.kafka.config import KafkaConfig
 from stream.kafka.topics.rules import HOUR, TopicRule, TopicRules, TopicSetting
+from stream.logs import log
+from stream.storage.interface import wait_for
 
 Values = dict[str, str]
 Actual = dict[str, TopicSetting]
-log = logging.getLogger("socialtl")
 _HOURS_TO_TRY = (1, 24, 7 * 24, 30 * 24, 365 * 24)
 _SET_ON_TOPIC = "DYNAMIC_TOPIC_CONFIG"
 _SPREAD_SECONDS = 5  # for a change to reach the broker that is asked
@@ -83,7 +82,7 @@ def create(
             raise BrokerError(f"Kafka at {config.broker} refused to create the topic {topic}: {refusal.reason}")
         return Denial(f"the topic {topic} is missing or hidden, and this user may not create it ({refusal.reason})")
     admin.wait_for_topics([topic])
-    _wait_until(lambda: not defaults or bool(describe(admin, [topic])[topic]))
+    wait_for(lambda: not defaults or bool(describe(admin, [topic])[topic]), _SPREAD_SECONDS)
     return None
 
 
@@ -111,7 +110,7 @@ def mend(admin: KafkaAdminClient, config: KafkaConfig, topic: str, rules: TopicR
         return None
     made = ", ".join(f"{name} from {actual[name].value} to {value}" for name, value in changes.items())
     log.warning("changed the topic %s: %s", topic, made)
-    _wait_until(lambda: changes.items() <= settings_of(admin, [topic])[topic].items())
+    wait_for(lambda: changes.items() <= settings_of(admin, [topic])[topic].items(), _SPREAD_SECONDS)
     return None
 
 
@@ -122,7 +121,7 @@ def grow(admin: KafkaAdminClient, config: KafkaConfig, topic: str, count: int, p
         need = f"the topic {topic} needs {partitions} partitions and has {count}, and Kafka denied more"
         command = _command("kafka-topics.sh", config, topic, "--partitions", str(partitions))
         return Denial(f"{need} ({refusal.reason})", command)
-    if not _wait_until(lambda: partition_counts(admin, [topic])[topic] >= partitions):
+    if not wait_for(lambda: partition_counts(admin, [topic])[topic] >= partitions, _SPREAD_SECONDS):
         raise BrokerError(f"Kafka at {config.broker} has not grown the topic {topic} to {partitions} partitions")
     admin.wait_for_topics([topic])
     log.warning("changed the topic %s: partitions from %d to %d", topic, count, partitions)
@@ -166,13 +165,6 @@ def _refusal(code: int, message: str | None) -> _Refusal | None:
         raise error(message)
     for_want_of_rights = issubclass(error, errors.AuthorizationError)
     return _Refusal(" ".join((message or error.__name__).split()).rstrip("."), for_want_of_rights)
-
-
-def _wait_until(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + _SPREAD_SECONDS
-    while not (reached := condition()) and time.monotonic() < deadline:
-        time.sleep(0.05)
-    return reached
 
 
 def alter_command(config: KafkaConfig, topic: str, values: Values) -> str:

@@ -7,19 +7,10 @@ from kafka import KafkaAdminClient
 from socialtl.errors import SocialtlError
 from stream.kafka.clients import BrokerError
 from stream.kafka.config import KafkaConfig
-from stream.kafka.topics.admin import (
-    Denial,
-    alter_command,
-    create,
-    describe,
-    grow,
-    log,
-    mend,
-    partition_counts,
-    settings_of,
-)
+from stream.kafka.topics.admin import Denial, alter_command, create, describe, grow, mend, partition_counts, settings_of
 from stream.kafka.topics.layout import infer_layout, read_layout, write_layout
 from stream.kafka.topics.rules import RulesByTopic, input_rules, internal_rules, output_rules, side_rules, webhook_rules
+from stream.logs import log
 
 
 class _InputCounts(dict[str, int]):

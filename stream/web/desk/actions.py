@@ -18,10 +18,11 @@ from socialtl.engine.desk import (
     freezes,
     redefinition,
     signed,
+    undoing,
     unfreezes,
 )
 from socialtl.errors import SocialtlError
-from socialtl.formats.write import event_path
+from socialtl.formats.write import day_address, event_path
 from socialtl.records import Decision, Edit, Event, Record
 from socialtl.records.times import day_of
 from stream.web.desk.backend import NotSentError
@@ -46,8 +47,8 @@ async def act(state: DeskState, form: Form, editor: str) -> tuple[str, str]:
             await _raise_concerns(state, new, form)
             await _send(state, [record for one in new for record in _records(state, one, editor)])
     day = getattr(first, "day", None)
-    back = f"{event_path(event)}{f'?day={day}#day-{day}' if day else ''}" if event else "decisions"
-    return _confirmation(state, asked[-1]), back
+    back = event_path(event) if event else "decisions"
+    return _confirmation(state, asked[-1]), day_address(back, day) if event and day else back
 
 
 def _actions(state: DeskState, form: Form) -> list[EditorRecord]:
@@ -70,14 +71,10 @@ def _is_done(state: DeskState, record: EditorRecord | Event, editor: str) -> boo
     if isinstance(record, Event):
         current = [one for one in state.control.events() if one.id == record.id]
     elif isinstance(record, Edit):
-        current = [state.control.edits.get(record.event, *record.target) or _nothing(record, editor)]
+        current = [state.control.edits.get(record.event, *record.target) or replace(undoing(record), by=editor)]
     else:
         current = [*state.control.decisions.standing(record.event)]
     return any(replace(one, updated=None) == replace(record, **unsigned) for one in current)  # type: ignore[arg-type]
-
-
-def _nothing(edit: Edit, editor: str) -> Edit:
-    return Edit(event=edit.event, part=edit.part, id=edit.id, day=None if edit.id else edit.day, by=editor)
 
 
 async def _raise_concerns(state: DeskState, records: list[EditorRecord | Event], form: Form) -> None:

@@ -20,7 +20,7 @@ from stream.tables import bundled
 from stream.worker.context import Context
 from stream.worker.faust.failure import start_over
 
-_BATCH = 1_000
+RUNS_AT_ONCE = 64
 _MOST_BYTES = 4_000_000  # handled at once, since each stage makes several copies of what it handles
 _WITHIN_SECONDS = 0.03
 
@@ -38,12 +38,12 @@ class Agent:
         context.app.agent(source, name=self._topics[0])(self._run)
 
     async def _run(self, stream: Any) -> None:
-        async for events in stream.noack_take(_BATCH, within=_WITHIN_SECONDS):
+        async for events in stream.noack_take(RUNS_AT_ONCE, within=_WITHIN_SECONDS):
             async with self.lock:
                 if not self._context.steady:
                     continue  # left over from before a rebalance or a stop, and will come again
                 try:
-                    messages = [event.message for event in events]
+                    messages = [message for event in events for message in event.message.messages]
                     for place, span in list(self._context.progress.skipped_before(messages)):
                         await self._require_empty(TopicPartition(*place), span)
                     for part in slices(messages, _MOST_BYTES):

@@ -2,6 +2,8 @@
 
 Transactions leave offsets that hold no record. Faust never commits past one at the end of a partition, and an agent
 could not tell one from a record that Faust has dropped. So the empty spans are noted where aiokafka passes over them.
+
+Faust spends more time on a message than the worker does on a comment, so it is handed runs of messages, each as one.
 """
 
 from collections import defaultdict
@@ -10,9 +12,11 @@ from typing import Any
 
 from aiokafka.consumer import fetcher
 from faust.transport.drivers.aiokafka import AIOKafkaConsumerThread, Consumer
-from faust.types import TP
+from faust.types import TP, ConsumerMessage
 
 Place = tuple[str, int]
+_LONGEST_RUN = 100
+_LONGEST_FETCH_SECONDS = 0.05
 
 # For each partition, the end of each empty span by its start. Faust's fetching thread adds, and the agents remove.
 _empty_spans: defaultdict[Place, dict[int, int]] = defaultdict(dict)
@@ -68,6 +72,15 @@ class Progress:
         return {place: self.next_offset(place) for place in list(self._next)}
 
 
+class MessageRun(ConsumerMessage):
+    """Consecutive messages of one partition. To Faust it is the last of them, with no value."""
+
+    def __init__(self, messages: list[ConsumerMessage]) -> None:
+        last, self.messages = messages[-1], messages
+        place = last.topic, last.partition, last.offset, last.timestamp, last.timestamp_type
+        super().__init__(*place, [], None, None, None, tp=last.tp, generation_id=last.generation_id)
+
+
 class _CommittedThread(AIOKafkaConsumerThread):
     def _create_worker_consumer(self, transport: Any) -> Any:
         consumer = super()._create_worker_consumer(transport)
@@ -81,6 +94,18 @@ def install_consumer(app: Any, progress: Progress) -> None:
     class CommittedConsumer(Consumer):
         def _new_consumer_thread(self) -> AIOKafkaConsumerThread:
             return _CommittedThread(self, loop=self.loop, beacon=self.beacon)
+
+        async def _getmany(self, active_partitions: Any, timeout: float) -> Any:
+            # A partition that is paused for a full queue would otherwise wait a second after the queue has emptied.
+            fetched = await super()._getmany(active_partitions, min(timeout, _LONGEST_FETCH_SECONDS))
+            return {
+                place: [records[start : start + _LONGEST_RUN] for start in range(0, len(records), _LONGEST_RUN)]
+                for place, records in fetched.items()
+            }
+
+        def _to_message(self, tp: TP, record: Any) -> MessageRun:
+            convert = super()._to_message
+            return MessageRun([convert(tp, one) for one in record])
 
         def _filter_committable_offsets(self, tps: Iterable[TP]) -> dict[TP, int]:
             for acknowledged in (self._acked, self._acked_index, self._gap):  # Faust's own account is not used

@@ -43,8 +43,7 @@ def imported_json(value: Any, name: str) -> Iterable[Found] | None:
         and (not listed or any(map(_recognised, listed)))
     ):
         return (one for item in listed for one in _recognised(item) or [BadRecordError("an item of no known format")])
-    is_native = "id" in value and not _OF_NATIVE_RECORDS.isdisjoint(value)
-    if not is_native and (wire_items := list(_wire_items(value))):
+    if not _is_native(value) and (wire_items := list(_wire_items(value))):
         return (one for item in wire_items for one in read_ninjs(item))
     if "id" in value:
         return None
@@ -58,9 +57,14 @@ def imported_articles(value: Fields) -> list[Found]:
     is_wire = is_ninjs(value) or guardian.is_guardian_item(value) or is_schema_blog(value)
     if is_wire:
         return list(_recognised(value) or ())
-    is_native = "action" in value or "type" in value or ("id" in value and not _OF_NATIVE_RECORDS.isdisjoint(value))
-    listed = [] if is_native else [one for one in _enveloped(value) or () if guardian.is_guardian_item(one)]
-    return [] if is_native else [one for item in listed or _wire_items(value) for one in _recognised(item) or ()]
+    if "action" in value or "type" in value or _is_native(value):
+        return []
+    listed = [one for one in _enveloped(value) or () if guardian.is_guardian_item(one)]
+    return [one for item in listed or _wire_items(value) for one in _recognised(item) or ()]
+
+
+def _is_native(value: Fields) -> bool:
+    return "id" in value and not _OF_NATIVE_RECORDS.isdisjoint(value)
 
 
 def _recognised(value: Fields) -> Iterator[Found] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from socialtl.lang.en.lists import word_list
 from socialtl.lang.en.syntax.entities import Entity, entities_in
-from socialtl.lang.en.syntax.parsing import Parse, Parser
+from socialtl.lang.en.syntax.parsing import Parse, Parser, children_in
 
 CONFIDENCE_CUT = 0.5
 _SUBJECTS = ("nsubj", "nsubjpass")
@@ -64,10 +64,7 @@ class _Tree:
     def __init__(self, tokens: Parse) -> None:
         self.tokens = tokens
         self.entities = entities_in(tokens)
-        self._children: list[list[int]] = [[] for _ in tokens]
-        for place, token in enumerate(tokens):
-            if token.head != place:
-                self._children[token.head].append(place)
+        self._children = children_in(tokens)
 
     def children(self, place: int, *relations: str) -> list[int]:
         return [child for child in self._children[place] if self.tokens[child].relation in relations]
