@@ -18,6 +18,7 @@ _USUAL_PRIORITY = 5
 _MAJOR = 0.8
 _LEAST_FORM = 0.6
 _BESIDE_A_PARSE = 0.4  # the heads know much more of a sentence than of a title, so its topic counts for less
+_MOST_RAISED_BY_A_PARSE = 5  # times a merit. One sentence in several thousand gains more
 _WORDINGS = 3  # good ones of one piece of news, after which no more are parsed
 
 
@@ -88,19 +89,20 @@ class NewsJudge:
     def judge_best(self, scores: Mapping[Sentence, float], wanted: int, patience: int) -> dict[Sentence, Judgement]:
         """Judge every title, and the sentences that look best without a parse. `scores` are the sentence scorer's.
 
-        Parsing stops once so many sentences are good, or so many are not.
+        It stops once so many sentences are good, or so many are not. One that no parse would save is not parsed.
         """
         judged = {one: self.judge(one) for one in scores if one.is_title}
         sentences = [one for one in scores if not one.is_title]
         self._readings |= zip(sentences, self.reader.read(sentences), strict=True)
-        rough = {one: self.value(one, self._judgement(self._readings[one]), scores[one]) for one in sentences}
+        rough = {one: self._judgement(self._readings[one]) for one in sentences}
+        hopeless = self._model.objective.least_lead / _MOST_RAISED_BY_A_PARSE
         good: list[Floats] = []
-        for sentence in sorted(sentences, key=lambda one: -rough[one]):
+        for sentence in sorted(sentences, key=lambda one: -self.value(one, rough[one], scores[one])):
             if len(good) >= wanted or not patience:
                 break
             vector = self.reader.encoder.vector(sentence.text)
             if sum(dot_rows(vector, one) >= self._model.similarity.retold for one in good) < _WORDINGS:
-                judged[sentence] = self.judge(sentence)
+                judged[sentence] = rough[sentence] if rough[sentence].merit < hopeless else self.judge(sentence)
                 is_good = self.may_follow(sentence, judged[sentence])
                 good, patience = [*good, vector] if is_good else good, patience - (not is_good)
         return judged
