@@ -4,8 +4,9 @@ import gc
 import multiprocessing
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from datetime import date, datetime
 from functools import partial
 from pathlib import Path
@@ -56,12 +57,26 @@ def over_cores(engine: Engine, prepare: Callable[[date], Any], days: Sequence[da
     load_pipelines(engine.settings, engine.model)  # once, for all of them to share
     gc.freeze()  # a collection would write to every inherited page
     _inherited[:] = [prepare]
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("fork"))
-    try:
-        yield from pool.map(_prepare, days, chunksize=min(len(days) // (4 * processes), _MOST_DAYS_AT_ONCE))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    size = min(len(days) // (4 * processes), _MOST_DAYS_AT_ONCE)
+    runs = deque(days[start : start + size] for start in range(0, len(days), size))
+    results: deque[Future[list[Any]]] = deque()
+    while runs or results:
+        running = [one for one in results if not one.done()]
+        if runs and len(running) < processes:
+            results.append(_in_a_new_process(runs.popleft()))
+        elif results[0].done():
+            yield from results.popleft().result()
+        else:
+            wait(running, return_when=FIRST_COMPLETED)
 
 
-def _prepare(day: date) -> Any:
-    return _inherited[0](day)
+def _in_a_new_process(days: Sequence[date]) -> Future[list[Any]]:
+    """Prepare a run of days. A forked process copies each page that it touches, and frees them only by ending."""
+    pool = ProcessPoolExecutor(1, multiprocessing.get_context("fork"))
+    result = pool.submit(_prepare, days)
+    pool.shutdown(wait=False)
+    return result
+
+
+def _prepare(days: Sequence[date]) -> list[Any]:
+    return list(map(_inherited[0], days))
