@@ -28,9 +28,9 @@ format: .venv/installed-dev ## Sort imports and format the code
 schemas: .venv/installed-dev ## Write schemas/ again from the record types
 	$(BIN)/python -m schemas.generate
 
-bench: .venv/installed-bench ## Measure speed on the data in the folder DATA
+bench: .venv/installed-bench .venv/0.1/.venv/installed ## Measure speed, beside release 0.1, on the data in the folder DATA
 	$(if $(DATA),,$(error name the data's folder: make bench DATA=FOLDER))
-	$(BIN)/python -m benchmarks "$(DATA)"
+	$(BIN)/python -m benchmarks "$(DATA)" $(ONLY)
 
 kafka: ## Run a throwaway Kafka on 127.0.0.1:PORT (9092)
 	@exec deploy/kafka/run.sh $(PORT)
@@ -42,6 +42,11 @@ kafka: ## Run a throwaway Kafka on 127.0.0.1:PORT (9092)
 	@$(INSTALL) . >&2
 	@$(BIN)/python -c 'import socialtl; socialtl.ensure_pipeline(socialtl.Settings())'
 	@touch $@
+
+.venv/0.1/.venv/installed:
+	@mkdir -p .venv/0.1
+	@git archive 6c4763e | tar -x -C .venv/0.1
+	@$(MAKE) -s -C .venv/0.1 .venv/installed
 
 .venv/installed-%: .venv/installed
 	@echo "Installing the $* extra." >&2

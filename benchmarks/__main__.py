@@ -5,15 +5,17 @@ from tempfile import TemporaryDirectory
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import feeds, files, pages, producers, rates, recap, shortlist, stories
+from benchmarks import feeds, files, pages, producers, rates, recap, service, shortlist, stories
 
 BENCHMARKS = {
     run.__name__: run
     for run in (
-        *(files.start_up, files.large_story, files.scaling, files.other_commands, files.revisions, files.live_blog),
+        *(files.start_up, files.timeline17, files.large_story, files.one_more),
+        *(files.scaling, files.other_commands, files.revisions, files.live_blog),
         *(shortlist.shortlist, recap.recap, pages.pages),
         *(rates.throughput, rates.latency, rates.many_events),
-        *(stories.covid, stories.long_event, stories.large_worker, feeds.unmatched_feed, feeds.orphans),
+        *(stories.covid, stories.long_event, stories.large_worker, stories.busy_day),
+        *(service.service, service.old_days, feeds.unmatched_feed, feeds.orphans),
         *(producers.transactions, producers.removals),
     )
 }

@@ -45,7 +45,11 @@ def seconds_into_tables(deployment):
     worker = deployment.start()
     worker.wait_until_it_says('"running"')
     started = time.monotonic()
+    wait_until_stored(deployment)
+    return time.monotonic() - started, worker
+
+
+def wait_until_stored(deployment):
     with open_admin(deployment.config) as admin:
         barrier = Barrier(deployment.config, published=False)
         eventually(lambda: barrier.poll(admin), PATIENCE)
-    return time.monotonic() - started, worker

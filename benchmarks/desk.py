@@ -16,6 +16,10 @@ def seconds(work):
     return time.monotonic() - started
 
 
+def wait_for_search(editor, event):
+    eventually(lambda: "still reading" not in editor.page(f"/desk/events/{event}/search?day=2014-03-08").html, PATIENCE)
+
+
 def measure_desk(deployment, entries):
     entry, started = entries[len(entries) // 2], time.monotonic()
     home, sentence = f"/desk/events/{entry.event}", entry.sentences[-1]
@@ -26,7 +30,7 @@ def measure_desk(deployment, entries):
             return editor.page(f"{home}{path}?{urlencode(query)}").html
 
         report("  desk: ready for decisions", f"{time.monotonic() - started:.1f} s")
-        eventually(lambda: "still reading" not in get("/search", day=entry.day), PATIENCE)
+        wait_for_search(editor, entry.event)
         size = megabytes(server.process.pid)
         report("  desk: ready for search", f"{time.monotonic() - started:.0f} s, {size:,.0f} MB")
         for name, work in {

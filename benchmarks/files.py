@@ -1,55 +1,63 @@
 """The commands and the library on files."""
 
 import random
+import subprocess
 from datetime import timedelta
 from functools import partial
 from html import escape
+from pathlib import Path
 from statistics import mean
 
 import orjson
 
 from benchmarks.corpus import START, UKRAINE, story, story_files, write
 from benchmarks.measuring import command_cost, cpu_time, report
+from benchmarks.release import as_released, both, compare, compare_costs
 from socialtl.engine.engine import Engine
 from socialtl.formats.read.messages import decode_message
-from socialtl.lang.en.splitting import split_sentences
-from socialtl.model_file import load_model
 from socialtl.records import parse_record
 from socialtl.records.times import parse_moment
-from socialtl.settings import Settings
 from socialtl.text.caches import clear_caches
+from tests.workers import COMMAND
 
-_PARSED_SAMPLE = 400
 _POST = '<article class="live-post"><time datetime="{}"></time><p>{}</p></article>'
 
 
 def start_up(data, folder):
-    report("socialtl --help", min((command_cost("--help") for _ in range(5)), key=lambda cost: cost.wall))
+    def quickest(*arguments):
+        return both(lambda: min(command_cost(*arguments).wall for _ in range(5)))
+
+    compare("socialtl --help", *quickest("--help"), "s")
     ten = write(folder / "ten.jsonl", story(data, articles=10, comments=0, days=3)[0])
-    report("build, ten articles", min((command_cost("build", ten) for _ in range(3)), key=lambda cost: cost.wall))
+    compare("build, ten articles", *quickest("build", ten), "s")
+
+
+def timeline17(data, folder):
+    """Each event from its file to the last entry, start-up included."""
+    events = sorted(data.glob("timelines/t17/*/articles.jsonl.gz"))
+    for command in (["build"], ["recap", "--days", 20, "--sentences", 2]):
+        costs = [both(partial(command_cost, *command, one)) for one in events]
+        for unit, part in (("s", "wall"), ("s of CPU", "cpu")):
+            means = (mean(getattr(one, part) for one in own) for own in zip(*costs, strict=True))
+            compare(f"{command[0]}, a Timeline17 event, mean", *means, unit)
 
 
 def large_story(data, folder):
     files = story_files(data, folder, "ukraine", **UKRAINE)
     one, two = (command_cost("build", *files, cores=n, output=folder / f"built-{n}.jsonl") for n in (1, 2))
     assert (folder / "built-1.jsonl").read_bytes() == (folder / "built-2.jsonl").read_bytes()
-    report("build, large story, one core", one)
-    report("build, large story, two cores", f"{two}: {one.wall / two.wall:.2f}x")
-    everything = _parsing_everything(files[0], files[2])
-    report(
-        "parsing every sentence and comment, from a sample", f"{everything:,.0f} s: {everything / one.cpu:.0f}x build"
-    )
+    with as_released():
+        compare_costs("build, large story, two cores", two, command_cost("build", *files, cores=2))
+    report("  on one core", f"{one}: {one.wall / two.wall:.2f} times as long")
 
 
-def _parsing_everything(articles, comments):
-    texts = [[orjson.loads(line)["text"] for line in path.open("rb")] for path in (articles, comments)]
-    sentences = [sentence for text in texts[0] for line in text.splitlines() for sentence in split_sentences(line)]
-    parser, seconds = load_model().parser(Settings()), 0
-    parser.load()
-    for kind in (sentences, texts[1]):
-        sample = random.Random(0).sample(kind, _PARSED_SAMPLE)
-        seconds += cpu_time(lambda: [parser.parse(text) for text in sample]) * len(kind) / len(sample)  # noqa: B023
-    return seconds
+def one_more(data, folder):
+    for kind, articles, comments in (("comment", 100, 100_005), ("article", 1_005, 0)):
+        records = [one for part in story(data, articles=articles, comments=comments, days=1) for one in part]
+        files = write(folder / "day.jsonl", records[:-5]), write(folder / "more.jsonl", records[-5:])
+        script = "-I", Path(__file__).with_name("one_more.py"), *files
+        costs = both(lambda script=script: float(subprocess.check_output([COMMAND[0], *script])))
+        compare(f"one more {kind} on a day of {(comments or articles) - 5:,}", *costs, "s of CPU")
 
 
 def scaling(data, folder):

@@ -43,7 +43,7 @@ def peak_megabytes(pid):
 
 
 def cpu_seconds(pid):
-    return sum(sum(one.cpu_times()[:2]) for one in family(pid))
+    return sum(psutil.Process(pid).cpu_times()[:2])
 
 
 def command_cost(*arguments, cores=None, output=os.devnull, environment=None):

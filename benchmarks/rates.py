@@ -10,8 +10,9 @@ from statistics import median, quantiles
 import orjson
 
 from benchmarks.corpus import START, read, story, story_files
-from benchmarks.deploying import PATIENCE, deployed, seconds_into_tables, send_raw
+from benchmarks.deploying import deployed, seconds_into_tables, send_raw
 from benchmarks.measuring import command_cost, report
+from benchmarks.release import both, compare
 from socialtl.records import Event
 from stream.kafka.clients import open_consumer, whole_spans
 from stream.kafka.publisher import Publisher
@@ -51,18 +52,21 @@ def many_events(data, folder):
     general = [one for name in ("cnn", "xsum") for one in read(data / f"abstracts/{name}/pairs.jsonl.gz")]
     general = [one | {"published": START + timedelta(minutes=5 * n)} for n, one in enumerate(general)]
     shootings = read(data / "tracking/gun_violence/articles.jsonl.gz")[1_500:2_100]
-    for name, feed in (("general news", general), ("shootings alone", shootings)):
+    today, released = both(lambda: _follow_many(general, folder))
+    compare("articles a second with 200 events, general news, into the tables", today[0], released[0], "")
+    compare("  with every day computed", today[1], released[1], "")
+    report("  shootings alone", "{:,.0f}; {:,.0f}".format(*_follow_many(shootings, folder)))
+
+
+def _follow_many(feed, folder):
+    with deployed(folder) as deployment:
         seeds = feed[:: len(feed) // 200][:200]
-        with deployed(folder) as deployment:
-            deployment.send([Event(id=f"e{n}", seeds=(seed["text"],)) for n, seed in enumerate(seeds)])
-            seconds_into_tables(deployment)[1].stop()
-            send_raw(deployment, "article", feed)
-            seconds, _ = seconds_into_tables(deployment)
-            started = time.monotonic()
-            entries = deployment.settle(seconds=PATIENCE)
-            published = len(feed) / (seconds + time.monotonic() - started)
-            result = f"{len(feed) / seconds:,.0f} into the tables, {published:,.0f} with {len(entries):,} entries out"
-            report(f"articles a second with 200 events, {name}", result)
+        deployment.send([Event(id=f"e{n}", seeds=(seed["text"],)) for n, seed in enumerate(seeds)])
+        seconds_into_tables(deployment)[1].stop()
+        send_raw(deployment, "article", feed)
+        seconds, started = seconds_into_tables(deployment)[0], time.monotonic()
+        deployment.run("status", "--wait", 590)
+        return len(feed) / seconds, len(feed) / (seconds + time.monotonic() - started)
 
 
 def latency(data, folder):
