@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from datetime import date, datetime
 from functools import partial
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,7 @@ from stream.console import progress, say
 
 _DAYS_A_PROCESS = 8  # with fewer, forking costs more than it saves
 _MOST_PROCESSES = 8
-_MOST_DAYS_AT_ONCE = 24  # a day's openings are context for the next days, so a process takes a run of them
+_RUNS_A_CORE = 4  # a day's openings are context for the next days, so a process takes a run of days
 _inherited: list[Callable[[date], Any]] = []
 
 
@@ -57,7 +58,7 @@ def over_cores(engine: Engine, prepare: Callable[[date], Any], days: Sequence[da
     load_pipelines(engine.settings, engine.model)  # once, for all of them to share
     gc.freeze()  # a collection would write to every inherited page
     _inherited[:] = [prepare]
-    size = min(len(days) // (4 * processes), _MOST_DAYS_AT_ONCE)
+    size = ceil(len(days) / (_RUNS_A_CORE * processes))
     runs = deque(days[start : start + size] for start in range(0, len(days), size))
     results: deque[Future[list[Any]]] = deque()
     while runs or results:
