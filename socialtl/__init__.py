@@ -1,6 +1,6 @@
 """Timelines of running news stories, from articles and reader comments.
 
-The names in `__all__` are the public API, which docs/library.md describes. Each is imported when it is first used,
+The names in `__all__` are the public API, which docs/reference/library.md describes. Each is imported on first use,
 so that the command line starts without numpy.
 """
 

@@ -1,4 +1,4 @@
-"""Tracking, subject shifts and discovery beside their baselines. See docs/tracking.md for the protocol.
+"""Tracking, subject shifts and discovery beside their baselines. docs/internals/results.md has the figures.
 
 python -m benchmarks.tracker DATA [PART...] [--write-network]
 """

@@ -4,9 +4,12 @@ import re
 
 from tests.operations.story import ROOT
 
+PAGES = sorted(ROOT.glob("docs/*/*.md"))
+
 
 def page(name):
-    return (ROOT / "docs" / f"{name}.md").read_text()
+    [path] = (one for one in PAGES if one.stem == name)
+    return path.read_text()
 
 
 def blocks(name, language):

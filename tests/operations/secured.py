@@ -21,7 +21,7 @@ from tests.broker import LocalBroker, free_port
 USER, PASSWORD = "desk", "correct-horse=battery,7"
 PREFIX = "secured"
 WRITE_ONLY = "forum"  # under this prefix, the user may only write comments
-# What docs/deploy.md says that a user needs.
+# What docs/guide/running.md says that a user needs.
 _RIGHTS = {
     "TOPIC": ["CREATE", "DESCRIBE", "DESCRIBE_CONFIGS", "READ", "WRITE", "DELETE"],
     "GROUP": ["READ"],

@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 
+from tests.operations.manual import PAGES
 from tests.operations.story import ROOT
 
 SOURCES = [path for top in ("socialtl", "stream") for path in (ROOT / top).rglob("*.py")]
@@ -22,7 +23,7 @@ def test_a_public_class_name_means_one_thing():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-@pytest.mark.parametrize("guide", [ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda one: one.name)
+@pytest.mark.parametrize("guide", [ROOT / "CONTRIBUTING.md", *PAGES], ids=lambda one: one.name)
 def test_the_guides_name_modules_that_exist(guide):
     paths = {path.relative_to(ROOT).as_posix() for top in ROOT.glob("[a-z]*") for path in (top, *top.rglob("*"))}
     named = re.findall(r"`((?:\w+/)*\w+(?:\.py|/))`", guide.read_text("utf-8"))

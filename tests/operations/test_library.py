@@ -1,4 +1,4 @@
-"""The public API, and the examples in docs/library.md."""
+"""The public API, and the examples in docs/reference/library.md."""
 
 import ast
 import subprocess

@@ -1,4 +1,4 @@
-"""docs/records.md agrees with the record types, and the manual's links lead somewhere."""
+"""docs/reference/records.md agrees with the record types, and the manual's links lead somewhere."""
 
 import re
 from dataclasses import fields
@@ -9,7 +9,7 @@ import pytest
 
 from socialtl import Article, Comment, Decision, Edit, Engine, Entry, Event, parse_record
 from socialtl.records import limits
-from tests.operations.manual import blocks, first_column, section
+from tests.operations.manual import PAGES, blocks, first_column, section
 from tests.operations.story import ROOT, validator
 
 TOPICS = {"article": "articles", "comment": "comments", "event": "control", "decision": "control"}
@@ -39,7 +39,7 @@ def test_the_example_records_make_an_entry():
 
 def test_every_link_leads_to_a_file_and_a_heading():
     broken = []
-    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+    for path in [*ROOT.glob("*.md"), *ROOT.glob("labels/*.md"), *PAGES]:
         for name, anchor in re.findall(r"\]\(([^():#\s]*)(?:#([^()\s]+))?\)", path.read_text()):
             target = path.parent / name if name else path
             if not target.exists() or (anchor and anchor not in anchors_of(target)):

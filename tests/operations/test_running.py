@@ -62,7 +62,7 @@ def test_the_alert_rules_and_the_manual_name_real_metrics(deployment):
     real = {name for name, *_ in metrics(deployment) if name.startswith("socialtl_")}
     assert set() < named_in("deploy/alerts.yml") <= real
     families = {re.sub(r"_(bucket|count|sum)$", "", name) for name in real if not name.endswith("_created")}
-    assert named_in("docs/deploy.md") == families
+    assert named_in("docs/guide/running.md") == families
 
 
 def test_the_settings_file_shapes_the_entries(deployment):

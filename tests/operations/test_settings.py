@@ -12,6 +12,8 @@ from socialtl.settings import Settings
 from stream.cli.commands import worker as worker_command
 from stream.cli.main import make_app
 from stream.kafka.config import KafkaConfig
+from stream.page_settings import PageSettings
+from stream.webhooks.settings import WebhookSettings
 from tests.operations.manual import blocks, first_column, page, section
 
 WORKER_OPTIONS = typer.main.get_command(make_app()).commands["worker"].params
@@ -65,7 +67,13 @@ def test_a_wrong_file_is_refused_with_its_key_and_not_its_value(start_worker, fi
     assert "hunter2" not in str(refusal.value)
 
 
-@pytest.mark.parametrize(("heading", "shape"), [("Timeline", Settings), ("Kafka", KafkaConfig)])
+def test_the_manual_has_every_key_of_a_webhook():
+    assert first_column(section("settings", "Webhooks")) == WebhookSettings.model_fields.keys()
+
+
+@pytest.mark.parametrize(
+    ("heading", "shape"), [("Timeline", Settings), ("Kafka", KafkaConfig), ("Pages", PageSettings)]
+)
 def test_the_manual_has_every_key_with_its_default(heading, shape):
     rows = re.findall(r"^\| `(\w+)` \|.*?\|(.*?)\|", section("settings", heading), re.M)
     assert {key: json.loads(default.strip(" `") or "null") for key, default in rows} == shape().model_dump(mode="json")

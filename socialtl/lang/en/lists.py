@@ -1,4 +1,4 @@
-"""Loads the English word lists in `data/`. docs/comments.md credits their sources."""
+"""Loads the English word lists in `data/`. The manual credits their sources."""
 
 import tomllib
 from functools import cache
