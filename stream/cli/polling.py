@@ -1,6 +1,6 @@
 """The options of the commands that poll, and the sources that they make."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -39,7 +39,12 @@ class PollingOptions:
     max_mb: Annotated[int, Option(min=1, max=256, help="The largest answer, in megabytes once decompressed.")] = 20
 
     def feeds(
-        self, storage: Storage, urls: Iterable[URL], tags: tuple[str, ...], date_order: DateOrder | None, trust: bool
+        self,
+        storage: Storage,
+        urls: Iterable[URL],
+        tags: Callable[[], tuple[str, ...]],
+        date_order: DateOrder | None,
+        trust: bool,
     ) -> list[Source]:
         owners = Owners(storage.newsroom(("article", "control")).new_items)
         return [FeedSource(address, self._client(), owners, tags, date_order, trust) for address in dict.fromkeys(urls)]

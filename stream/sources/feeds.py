@@ -3,6 +3,7 @@
 import asyncio
 import io
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -31,7 +32,7 @@ class FeedSource:
     url: URL
     client: Client
     owners: Owners
-    tags: tuple[str, ...] = ()
+    tags: Callable[[], tuple[str, ...]] = tuple  # asked for each answer, since a definition can change them
     date_order: DateOrder | None = None
     trusted: bool = False
 
@@ -70,7 +71,7 @@ class FeedSource:
             await asyncio.to_thread(self.owners.catch_up)
             found = self.owners.sort(fresh, self._origin, syndicated)
             await deliver([self.owners.ranked(one, self._built) for one in found.own], self._origin.sender)
-            await deliver(found.repeated if self.tags else [], _TAGGER)
+            await deliver([one for one in found.repeated if isinstance(one, Article) and one.events], _TAGGER)
         say(f"{self.name}: sent {len(found.own):,} new or changed, of {total:,}")
         if found.foreign:
             say(
@@ -86,8 +87,9 @@ class FeedSource:
         results = list(report.sift(self.name, read_records(io.BytesIO(reply.body), options)))
         self._built = {one.id: one.built for one in results if isinstance(one, Listed)}
         found = [result for result in results if not isinstance(result, Hint)]
+        tags = self.tags()
         items = [
-            replace(item, events=self.tags) if isinstance(item, Article) else item
+            replace(item, events=tags) if isinstance(item, Article) else item
             for item in found
             if isinstance(item, Article | Notice) and item.type == "article"
         ]

@@ -54,6 +54,25 @@ def test_a_feed_is_not_poured_into_a_story_that_has_keywords(deployment, server)
     assert GULLS in shown and WRECK not in shown
 
 
+def test_keywords_that_are_given_while_it_runs_end_the_tagging_of_everything(deployment, server):
+    items = [item("1", "Fire crews drained the northern lock.")]
+    server.answer = lambda _: (200, {}, rss(*items).encode())
+    deployment.start("--feed", server.url, "--interval", 1)
+    eventually(lambda: deployment.holds("northern lock"))
+    deployment.run("follow", "story", "--keywords", "gulls")
+    items += [item("2", WRECK), item("3", GULLS)]
+    eventually(lambda: deployment.holds(GULLS))
+    tagged = [one.id[-1] for one, _ in deployment.storage.versions(["article"]) if one.events]
+    assert tagged == ["1"]
+
+
+def test_an_erased_article_does_not_come_back_as_a_seed_from_a_file(deployment, tmp_path):
+    deployment.send([article("a", WRECK), notice("article", "a", "canceled")])
+    (found := tmp_path / "found.toml").write_text(f'[[event]]\nid = "wreck"\nseeds = ["{WRECK}"]')
+    assert b"a seed holds text" in deployment.run("follow", "wreck", "--events", found, status=2).stderr
+    assert "wreck" not in definitions(deployment.storage)
+
+
 def test_a_restart_with_the_same_command_undoes_no_change(deployment, tmp_path):
     (tmp_path / "a.json").write_text(f'{{"id": "a", "published": "2024-03-11", "text": "{WRECK}"}}')
     options = ["a.json", "--event", "fire", "--title", "First"]

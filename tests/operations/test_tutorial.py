@@ -66,7 +66,7 @@ def test_the_first_timeline_leads_from_a_feed_to_a_page_with_no_broker(terminals
     eventually(lambda: fetch(f"http://127.0.0.1:{feed_port}/feed.xml"))
     service = terminals.start(run)
     eventually(lambda: terminals.page_has("Bridge closure", "girder", "demolish", lacks=["library"]))
-    assert (terminals.folder / "news/desk-token").exists()
+    assert (terminals.folder / "first/desk-token").exists()
     shown = terminals.run(comments)
     assert "were cheerful" in shown and "insurance" not in shown
     assert "link" in terminals.run(explain)

@@ -139,7 +139,7 @@ def test_a_new_feed_takes_over_exact_copies_and_a_known_one_does_not(poll, log):
 
 def test_repeating_an_article_adds_the_operators_tags_and_gives_no_right_to_it(poll):
     [article] = poll(ENTRY)
-    assert poll(ENTRY, "/other", tags=("dam",)) == [replace(article, events=("dam",))]
+    assert poll(ENTRY, "/other", tags=lambda: ("dam",)) == [replace(article, events=("dam",))]
     assert poll(DELETION, "/other") == []
     assert len(poll(DELETION)) == 1
 

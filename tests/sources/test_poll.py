@@ -23,7 +23,7 @@ def source_of(server, path="/feed", timeout=20, **options):
 
 
 def test_requests_are_conditional_and_only_changes_are_sent(server):
-    source = source_of(server, tags=("dam",))
+    source = source_of(server, tags=lambda: ("dam",))
     server.answer = lambda _: (200, {"ETag": '"a"', "Last-Modified": STAMP}, rss(item("1"), item("2")).encode())
     assert [(article.id, article.events) for article in one_round(source)] == [
         ("post.example:1", ("dam",)),

@@ -1,6 +1,7 @@
 """What a reader sees and keeps, in Chromium and in Firefox."""
 
 import re
+import shutil
 import subprocess
 import tarfile
 from dataclasses import replace
@@ -194,6 +195,8 @@ def test_a_correction_is_noted_once(serve, visit):
 @pytest.fixture(scope="session")
 def timelinejs(tmp_path_factory):
     """Knight Lab's own build, from npm."""
+    if not shutil.which("npm"):
+        pytest.skip("npm is not installed")
     folder = tmp_path_factory.mktemp("timelinejs")
     subprocess.run(["npm", "pack", "--silent", TIMELINEJS], cwd=folder, check=True, capture_output=True)
     [archive] = folder.glob("*.tgz")

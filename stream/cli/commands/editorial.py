@@ -154,7 +154,8 @@ def _report(decision: Decision, reach: Impact) -> None:
     counts = [(sum(one.type == kind for one in reach.items), kind) for kind in ("article", "comment")]
     matched = " and ".join(counted(count, kind) for count, kind in counts if count)
     if matched:
-        say(f"The {decision.action} matches {matched}.")
+        within = "text in " if decision.target[0] in ("sentence", "phrase") else ""
+        say(f"The {decision.action} matches {within}{matched}.")
     elif not reach.taken_down:
         say(f"The {decision.action} matches nothing so far. It is stored, and applies to whatever comes later.")
     if decision.action != "pin":
@@ -169,7 +170,7 @@ def _report_clear(storage: Storage, clearing: Decision) -> None:
     ended, left = effect_of_clear(clearing, storage.versions(["control"]))
     for words, decisions in (("It ends", ended), ("It does not end", left)):
         for one in decisions:
-            say(f"{words} the {one.action} in {one.event or 'all events'}.")
+            say(f"{words} the {one.action.replace('approve', 'approval')} in {one.event or 'all events'}.")
     if not ended:
         say("The clear matches nothing that it can end.")
 

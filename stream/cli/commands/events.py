@@ -57,7 +57,9 @@ def follow(
     records, now = cache(lambda: RecordHistory(storage).records(("control", "article"))), datetime.now(UTC)
     showable = cache(lambda: Showable(records(), now, load_model(model_file)))
     new_seeds = [*_seeds_in_files(seeds or []), *_published_seeds(showable, seed_id or [])]
-    if new_seeds and showable().allowed_seeds(new_seeds) != new_seeds:
+    in_file = _defined_in(events, event_id) if events else None
+    given = new_seeds or list(in_file.seeds if in_file else ())
+    if given and showable().allowed_seeds(given) != given:
         raise UsageError("a seed holds text that is vetoed, taken down or embargoed")
     changes = {
         "id": event_id,
@@ -72,7 +74,7 @@ def follow(
         "review": review,
         "archived": archive,
     }
-    base = changed(stored, _defined_in(events, event_id), must_win=True) if events else stored
+    base = changed(stored, in_file, must_win=True) if in_file else stored
     event = changed(base, read_control(Event, changes, "definition"), must_win=True)
     if preview:
         _print_preview(preview_event(event, records(), now, settings, load_model(model_file)))

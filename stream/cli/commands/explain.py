@@ -49,7 +49,9 @@ def explain(
         compute_entries(engine, inputs.clock())
         found = [one for state in engine.states() for one in explain_event(state, question, settings, engine.model)]
     if not found:
-        raise SocialtlError("nothing in any event matches: it is not in the input, or it reached no event")
+        raise SocialtlError(
+            "nothing in any event matches: it is not in the input, or it reached no event that is still followed"
+        )
     if sys.stdout.isatty():
         print(printable("\n\n".join("\n".join(_lines(one, scores)) for one in found)))
     else:

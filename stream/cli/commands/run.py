@@ -1,5 +1,6 @@
 """The command that runs the whole service with no broker."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -91,8 +92,10 @@ def run(
         )
 
 
-def _send_inputs(storage: FolderStorage, inputs: Inputs, untagged: bool, has_feeds: bool) -> tuple[str, ...]:
-    """Send what the options and files hold that the last start's did not. Return the tags for the feeds' articles."""
+def _send_inputs(
+    storage: FolderStorage, inputs: Inputs, untagged: bool, has_feeds: bool
+) -> Callable[[], tuple[str, ...]]:
+    """Send what the options and files hold that the last start's did not. Return what gives the feeds' tags."""
     own = inputs.event_in_place
 
     def takes_everything() -> bool:
@@ -108,8 +111,6 @@ def _send_inputs(storage: FolderStorage, inputs: Inputs, untagged: bool, has_fee
     with storage.new_since_last_start(inputs.records(for_publish=True, implied_event=is_implied, pipe=False)) as new:
         if sent := send_records(storage, over_stored(storage, new, own)):
             say(f"Stored {counted(sent, 'new record')}.")
-    if not (is_implied and takes_everything()):
-        return ()
-    if own.id not in definitions(storage):
+    if is_implied and takes_everything() and own.id not in definitions(storage):
         send_records(storage, [Event(id=own.id)])
-    return (own.id,)
+    return lambda: (own.id,) if is_implied and takes_everything() else ()

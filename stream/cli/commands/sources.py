@@ -42,7 +42,8 @@ def poll(
         tags: tuple[str, ...] = TypeAdapter(Tags).validate_python(event or ())
     except ValidationError as error:
         raise UsageError(f"wrong --event: {describe(error)}") from None
-    _follow(rounds.feeds(storage, map(web_address, urls), tags, date_order, trust), storage, rounds.interval, once)
+    feeds = rounds.feeds(storage, map(web_address, urls), lambda: tags, date_order, trust)
+    _follow(feeds, storage, rounds.interval, once)
 
 
 def coral(
