@@ -38,6 +38,7 @@ class AnalysedArticle:
     day: date
     sentences: tuple[Sentence, ...]
     terms: Terms  # of the title and the body
+    features: dict[object, bytes] = field(default_factory=dict, init=False, compare=False)  # cached, of its sentences
 
     @property
     def text(self) -> str:

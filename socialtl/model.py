@@ -180,6 +180,9 @@ class Model:
     lists: WordLists
     idf: Idf
 
+    def __hash__(self) -> int:
+        return hash(self.lists)  # cheap, for caches of what a model makes of a text
+
     def parser(self, settings: Settings) -> Parser:
         return Parser(self.pipeline, settings.spacy_model)
 

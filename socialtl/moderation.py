@@ -11,6 +11,7 @@ from socialtl.lang import NormalisedComment
 from socialtl.model import Model, Reading
 from socialtl.records import Comment
 from socialtl.settings import Settings
+from socialtl.text.caches import cached
 from socialtl.text.encoder import DIMENSIONS, Encoder
 from socialtl.text.vectors import Floats, unit_rows
 
@@ -29,6 +30,7 @@ HARMS = {
 }
 WORDING_HEADS = ("unfit_wording", "good_wording")
 GATE_HEADS = (*HARMS, *WORDING_HEADS, "good_meaning")
+_CACHED_TEXTS = 8_192
 _UNPROVEN = "too little evidence that it is safe"
 _IN_A_NAME = ("hate", "spam", "threat")
 _SLOGAN_WORDS, _SLOGAN_ODDS = 3, -2.5
@@ -57,20 +59,24 @@ class Review(NamedTuple):
         return None if self.reason == _UNPROVEN else self.obstacle
 
 
+def _passages(text: str) -> list[str]:
+    return lang.passages_of(text[:MOST_CHARACTERS]) or ["."]
+
+
+def read_wording(text: str) -> Reading:
+    return Reading(_NOTHING, _NOTHING, lang.comment_traits(_passages(text)))
+
+
 @dataclass
 class CommentText:
-    """A comment's text as the heads read it. Its wording is cheap to read, and its meaning is not."""
+    """A comment's meaning as the heads read it. That costs far more than `read_wording`."""
 
     text: str
     encoder: Encoder
 
     @cached_property
     def pieces(self) -> list[str]:
-        return lang.passages_of(self.text[:MOST_CHARACTERS]) or ["."]
-
-    @property
-    def wording(self) -> Reading:
-        return Reading(_NOTHING, _NOTHING, lang.comment_traits(self.pieces))
+        return _passages(self.text)
 
     @cached_property
     def passages(self) -> list[Reading]:
@@ -92,9 +98,8 @@ class Gate:
     """Keeps what it has read of each text, so make one for each day."""
 
     def __init__(self, settings: Settings, model: Model) -> None:
-        self._encoder, self._heads, self._limits = model.encoder(settings), model.heads, model.gate
+        self._model, self._encoder, self._heads, self._limits = model, model.encoder(settings), model.heads, model.gate
         self._texts: dict[str, CommentText] = {}
-        self._by_wording: dict[str, tuple[float, float]] = {}
         self._by_harm: dict[str, dict[str, float]] = {}
 
     def read(self, text: str) -> CommentText:
@@ -122,30 +127,30 @@ class Gate:
 
     def risk(self, text: str) -> float:
         """Return the log odds of the likeliest harm in any passage, plus those that the whole's wording is unfit."""
-        return max(self._harms(text).values()) + max(self._wording(text)[0], self._limits.best_wording)
+        return max(self._harms(text).values()) + max(_wording(text, self._model)[0], self._limits.best_wording)
 
     def promise(self, text: str) -> float:
         """Return a cheap guess at `worth`, from the wording alone."""
-        unfit, good = self._wording(text)
+        unfit, good = _wording(text, self._model)
         return good - self._limits.risk_weight * unfit
 
     def worth(self, text: str) -> float:
         """Return the log odds that a desk would be glad to show it."""
-        good = (self._wording(text)[1] + self._heads["good_meaning"].log_odds((), self.read(text).meaning)) / 2
+        good = (_wording(text, self._model)[1] + self._heads["good_meaning"].log_odds((), self.read(text).meaning)) / 2
         return good - self._limits.risk_weight * (self.risk(text) - self._limits.unread)
-
-    def _wording(self, text: str) -> tuple[float, float]:
-        if text not in self._by_wording:
-            reading = self.read(text).wording
-            unfit, good = (self._heads[name].log_odds((), reading) for name in WORDING_HEADS)
-            self._by_wording[text] = unfit, good
-        return self._by_wording[text]
 
     def _harms(self, text: str) -> dict[str, float]:
         if text not in self._by_harm:
             odds = [[self._heads[name].log_odds((), one) for name in HARMS] for one in self.read(text).passages]
             self._by_harm[text] = dict(zip(HARMS, np.max(odds, axis=0).tolist(), strict=True))
         return self._by_harm[text]
+
+
+@cached(_CACHED_TEXTS)
+def _wording(text: str, model: Model) -> tuple[float, ...]:
+    """Return the log odds of the `WORDING_HEADS`. A busy day asks for the same texts each time it is computed."""
+    reading = read_wording(text)
+    return tuple(model.heads[name].log_odds((), reading) for name in WORDING_HEADS)
 
 
 def _refusal(text: str, author: str | None) -> str | None:

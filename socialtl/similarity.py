@@ -133,8 +133,9 @@ class Overlaps:
     """Finds, among many texts, the few that could repeat a given one."""
 
     def __init__(self, documents: Sequence[Terms]) -> None:
-        wordings = [sorted(wording_of(terms)) for terms in documents]
-        self._terms = count_matrix(wordings, vocabulary_of(wordings))
+        words: dict[str, int] = {}
+        used = ((term, word) for term in vocabulary_of(documents) for word in wording_of([term]))
+        self._terms = count_matrix(documents, {term: words.setdefault(word, len(words)) for term, word in used})
         self._holders = self._terms.tocsc()
         self._sizes = np.diff(self._terms.indptr)
 

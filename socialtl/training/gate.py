@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 
 from socialtl.lang import passages_of
 from socialtl.model import Head, Linear, Reading
-from socialtl.moderation import HARMS, CommentText
+from socialtl.moderation import HARMS, CommentText, read_wording
 from socialtl.text.encoder import Encoder
 from socialtl.text.vectors import sample
 from socialtl.training.corpus import Collection, Report, read_values
@@ -69,8 +69,8 @@ def fit_gate(comments: Sequence[LabelledComment], encoder: Encoder) -> dict[str,
     texts = [(one, CommentText(one.text, encoder)) for one in _balanced(comments)]
     graded = [(text, one.label.glad) for one, text in texts if one.label.glad is not None]
     examples = {
-        "unfit_wording": [(text.wording, one.label.unfit) for one, text in texts],
-        "good_wording": [(text.wording, glad) for text, glad in graded],
+        "unfit_wording": [(read_wording(text.text), one.label.unfit) for one, text in texts],
+        "good_wording": [(read_wording(text.text), glad) for text, glad in graded],
         "good_meaning": [(text.meaning, glad) for text, glad in graded],
     }
     heads = {name: fit_head((), own, _FREEDOMS[name]) for name, own in examples.items()} | _fit_harms(texts)

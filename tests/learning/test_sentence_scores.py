@@ -1,11 +1,14 @@
+from dataclasses import replace
 from datetime import date
 
 from socialtl.analysis import analyse_article
 from socialtl.lang.en.terms import terms_of
 from socialtl.model_file import load_model
 from socialtl.records import Article
+from socialtl.scoring.sentences.article_features import ARTICLE_FEATURES, article_features
 from socialtl.scoring.sentences.day_features import SentencePool
 from socialtl.scoring.sentences.scorer import score_article, score_pool
+from socialtl.text.vectors import Idf
 
 DAY = date(2024, 3, 13)
 
@@ -47,3 +50,10 @@ def test_odd_articles_get_finite_scores():
     for one in (article("a", "..."), article("b", "It is."), article("c", title="Dam fails"), article("d", " ", " ")):
         scores = [*score_article(one, load_model(None)), *importances([one], ["", "dam"]).values()]
         assert len(scores) == 2 * len(one.sentences) and all(0 <= score <= 1 for score in scores)
+
+
+def test_cached_features_follow_the_model():
+    one, column = article("a", "Ferries stopped."), ARTICLE_FEATURES.index("tfidf_mean")
+    for weight in (2.0, 6.0):
+        model = replace(load_model(None), idf=Idf(unseen=weight))
+        assert article_features(one.sentences, {"a": one}, model)[0, column] == weight / 2

@@ -166,9 +166,12 @@ class Days:
             matcher = day_index.matcher
             return not comment.article_id and bool(matcher.by_keyword(comment) - matcher.excluding(comment))
 
-        in_time = (one for one in day_index.held_comments(day) if day_index.day_of(one) <= last_day)
+        def is_released(comment: Comment) -> bool:
+            return day_index.day_of(comment) <= last_day and policy.is_released("comment", comment.id)
+
+        held, known = day_index.held_comments(day), day_index.last_pooled(day)
         with policy.noting_due_time(self.due_at, day):
-            return [one for one in in_time if belongs(one) and policy.is_released("comment", one.id)]
+            return [one for one in held if belongs(one) and (one.id in known or is_released(one))]
 
     def _set_volume(self, day: date, volume: Volume | None) -> None:
         self.volumes.pop(day, None)

@@ -119,6 +119,8 @@ class EventState:
         for version in notices:
             if self._control.notices.on(version.record.type, version.record.id):
                 self.store.statuses.add(version)
+                if version.record.type == "comment":
+                    self._replace(held := self.store.comment(version.record.id), held)
 
     def sealed_part_of(self, article_id: str) -> Article | None:
         """Return what the seals have of an article, for when its record is gone."""
@@ -157,8 +159,6 @@ class EventState:
             self._erased_from |= citing
         if is_erased and isinstance(old, Article):
             self._erased_from.update(self.day_index.reach_of(self.day_index.day_of(old)))
-        elif is_erased and isinstance(old, Comment):
-            self.day_index.forget(old)
         return is_erased
 
     def decide(self, decision: Decision) -> None:

@@ -1,7 +1,7 @@
 """An event's items by day, in the zone of its definition, with their analyses."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from datetime import date, timedelta
 
 from socialtl.analysis import AnalysedArticle, SetAside, try_article
@@ -26,7 +26,7 @@ class DayIndex:
         self._updated_on: defaultdict[date, dict[str, date]] = defaultdict(dict)  # of each day's articles, if later
         self._blogs: set[str] = set()  # those whose comments have been entered
         self._analysed_articles: dict[str, AnalysedArticle | SetAside] = {}
-        self._recent_comments: dict[date, tuple[AnalysedComment, ...]] = {}
+        self._recent_comments: dict[date, dict[str, AnalysedComment]] = {}
         self.in_memory: dict[date, None] = {}  # the days that have anything there, the longest there first
         for item, _ in store:
             self.enter(item)
@@ -54,11 +54,9 @@ class DayIndex:
         if isinstance(item, Article):
             self._analysed_articles.pop(item.id, None)
             self._updated_on[self.day_of(item)].pop(item.id, None)
-
-    def forget(self, comment: Comment) -> None:
-        """Drop the analysis of a comment that has been erased."""
-        for day, analysed in self._recent_comments.items():
-            self._recent_comments[day] = tuple(one for one in analysed if one.comment.id != comment.id)
+        else:
+            for analysed in self._recent_comments.values():
+                analysed.pop(item.id, None)
 
     def page_out(self, day: date) -> None:
         """Move the day's items to disk, and drop their analyses."""
@@ -126,15 +124,16 @@ class DayIndex:
         """Return the reason for each article that could not be analysed."""
         return {key: result.reason for key, result in self._analysed_articles.items() if isinstance(result, SetAside)}
 
+    def last_pooled(self, day: date) -> Container[str]:
+        """Return the ids of the comments that the day last had, less any that has changed or had a notice since."""
+        return self._recent_comments.get(day, ())
+
     def analysed_comments(self, day: date, comments: Sequence[Comment]) -> tuple[AnalysedComment, ...]:
-        known = {one.comment.id: one for one in self._recent_comments.pop(day, ())}
-        fresh = [one for one in comments if one.id not in known or known[one.id].comment is not one]
-        for comment, result in zip(fresh, try_comments(fresh, self._model), strict=True):
-            known.pop(comment.id, None)
-            if isinstance(result, AnalysedComment):
-                known[comment.id] = result
-        analysed = self._recent_comments[day] = tuple(known[one.id] for one in comments if one.id in known)
+        known = self._recent_comments.pop(day, {})
+        fresh = [one for one in comments if one.id not in known]
+        known |= {one.comment.id: one for one in try_comments(fresh, self._model) if isinstance(one, AnalysedComment)}
+        analysed = self._recent_comments[day] = {one.id: known[one.id] for one in comments if one.id in known}
         self.in_memory[day] = None
         if len(self._recent_comments) > _DAYS_OF_ANALYSED_COMMENTS:
             del self._recent_comments[next(iter(self._recent_comments))]
-        return analysed
+        return tuple(analysed.values())

@@ -1,8 +1,10 @@
 """The features of a sentence that need only its own article: the basic ones of Wang et al.'s Table 2, and more."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import pairwise, repeat
 from math import log, log1p, sqrt
 from operator import itemgetter, mul
@@ -30,13 +32,14 @@ _COUNTED_TERMS, _COUNTED_SENTENCES = 2_000, 60  # of an article; what lies beyon
 
 def article_features(sentences: Sequence[Sentence], articles: Mapping[str, AnalysedArticle], model: Model) -> Floats:
     """Return the `ARTICLE_FEATURES` of each sentence, as a row. `articles` holds their articles by id."""
-    readers: dict[str, _ArticleCounts] = {}
+    counts = cache(lambda name: _ArticleCounts(articles[name], model))
     rows = []
     for sentence in sentences:
-        if (key := sentence.article.id) not in readers:
-            readers[key] = _ArticleCounts(articles[key], model)
-        rows.append(_IN_ORDER(readers[key].describe(sentence)))
-    return np.array(rows, float).reshape(-1, len(ARTICLE_FEATURES))
+        known, key = articles[sentence.article.id].features, (sentence.index, model)
+        if key not in known:
+            known[key] = array("d", _IN_ORDER(counts(sentence.article.id).describe(sentence))).tobytes()
+        rows.append(known[key])
+    return np.frombuffer(bytearray().join(rows)).reshape(-1, len(ARTICLE_FEATURES))
 
 
 class _ArticleCounts:

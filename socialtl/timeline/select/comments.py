@@ -26,7 +26,7 @@ _OF_WORTH, _USUAL_WORTH = 0.7, -2.0  # its share of a comment's importance, besi
 _FITTING_WORDS, _LEANING = 60, 0.6
 _FEW = 40
 _LEAST_TERMS = 3
-_BLOCK = 256  # comments whose topic is measured at once
+_BLOCK = 256  # comments whose topic is measured at once, at first
 _BRIEF_TERMS = 100
 QUOTES_VETOED = "quotes vetoed text"
 
@@ -180,7 +180,7 @@ class CommentSelector:
 
     def _is_on_topic(self, row: int) -> bool:
         if row not in self._on_topic:
-            rows = self.order[self.order.index(row) :][:_BLOCK]
+            rows = self.order[self.order.index(row) :][: max(_BLOCK, len(self._on_topic))]
             self._on_topic |= zip(rows, self._are_on_topic([self._pool.comments[one] for one in rows]), strict=True)
         return self._on_topic[row]
 

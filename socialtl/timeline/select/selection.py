@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from math import log
 
 from socialtl.analysis import Sentence
@@ -44,7 +45,7 @@ class DayIdf(Idf):
     """A general IDF, lowered for the words that the whole story uses: sharing "flood" links no two texts on one."""
 
     def __init__(self, documents: Sequence[Terms], general: Idf) -> None:
-        counts = Counter(term for terms in documents for term in set(terms))
+        counts = Counter(chain.from_iterable(map(set, documents)))
         total = len(documents) + _SMOOTHING
         ceilings = ((term, _SCALE * max(log(total / (count - 1)), 1)) for term, count in counts.items() if count > 1)
         super().__init__({term: min(general[term], ceiling) for term, ceiling in ceilings})
@@ -104,7 +105,7 @@ class Vetoes:
             any(self.forbid_sentence(one.sentence) for one in selection.candidates)
             or any(self.forbid_comment(one.comment.comment) for one in selection.comments.candidates)
             or any(rules.matches_sentence(pin, one) for pin in rules.pins for one in sentences)
-            or any(rules.pins_comment(one.comment) for one in self.pool.comments)
+            or any(rules.pins_comment(one.comment) for one in (self.pool.comments if rules.pins else ()))
         )
 
 
