@@ -3,7 +3,7 @@
 import asyncio
 import signal
 import threading
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Callable, Coroutine, Generator, Iterable
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -51,6 +51,9 @@ async def consume(values: Iterable[Value], apply: Callable[[Value], None]) -> No
                 asyncio.run_coroutine_threadsafe(on_loop(value), loop).result()
         except BaseException as error:
             failure = error
+        finally:
+            if isinstance(values, Generator):  # closed only at exit, a Kafka consumer would wait for its dead thread
+                values.close()
         if not stopped.is_set():
             loop.call_soon_threadsafe(lambda: None if ended.done() else ended.set_result(failure))
 

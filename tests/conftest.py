@@ -8,6 +8,7 @@ from tests.broker import LocalBroker
 
 pytest_plugins = ["tests.mock_server"]
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
+os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"  # a test's broker does too little to repay the full compiler
 
 SLOWEST = ("upgrade", "web", "stream", "folder", "webhooks", "operations")
 

@@ -25,6 +25,12 @@ class Idf(dict[str, float]):
     def __missing__(self, term: str) -> float:
         return self.unseen
 
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) is True and getattr(other, "unseen", self.unseen) == self.unseen
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
     @classmethod
     def of(cls, documents: Iterable[Iterable[str]], least: int = 1) -> "Idf":
         """Learn the table. Terms in fewer than `least` documents are left out."""
