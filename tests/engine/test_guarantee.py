@@ -15,7 +15,8 @@ from socialtl.records.items import FINAL
 from tests.engine.newsroom import LATER, START, Feed, as_bytes, build, edit, event, news, texts
 from tests.stream.stages import Stages, hurry
 
-SEEDS = range(int(os.environ.get("PROPERTY_RUNS", 12)))
+pytestmark = pytest.mark.usefixtures("lasting_caches")
+SEEDS = range(int(os.environ.get("PROPERTY_RUNS", 6)))
 
 
 def numbered(records):

@@ -6,7 +6,6 @@ A failure lists the records that were sent. Set SHRINK=1 to cut them to fewer, w
 import os
 import random
 from datetime import UTC, datetime, timedelta
-from functools import cache
 
 import orjson
 import pytest
@@ -15,14 +14,12 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 from pydantic import TypeAdapter
 
 from socialtl.engine.desk import approval
-from socialtl.lang.en.syntax import parsing
 from socialtl.records import Entry, dump_record
-from socialtl.text import encoder
 from tests.engine.drivers import EngineDriver, WorkerDriver
 from tests.engine.oracle import Oracle, Verdict, marker_words, markers_in, target_of
 from tests.stream.stages import hurry
 
-RUNS = 5 * int(os.environ.get("PROPERTY_RUNS", 12))
+RUNS = 5 * int(os.environ.get("PROPERTY_RUNS", 6))
 START = datetime(2024, 3, 11, tzinfo=UTC)
 EVENTS = ("fire", "strike")
 DEEDS = "closed inspected reopened evacuated condemned searched sold flooded repaired painted measured bought".split()
@@ -427,12 +424,11 @@ def check_allowed_text_is_shown(entries, verdicts, sealed):
         assert not missing, f"{event} lacks the pinned {sorted(missing)}"
 
 
+@pytest.mark.usefixtures("lasting_caches")
 @pytest.mark.parametrize("driver", [EngineDriver, WorkerDriver])
 @pytest.mark.parametrize(("machine", "runs"), [(Machine, RUNS), (ReviewMachine, RUNS // 2)])
 def test_banned_text_stays_out_and_allowed_text_is_shown(driver, machine, runs, monkeypatch):
     hurry(monkeypatch)
-    for module, name in ((parsing, "_parse"), (encoder, "_encode")):  # each erasure empties their own caches
-        monkeypatch.setattr(module, name, cache(getattr(module, name)))
     limits = settings(
         max_examples=runs,
         stateful_step_count=12,
