@@ -57,3 +57,9 @@ def test_cached_features_follow_the_model():
     for weight in (2.0, 6.0):
         model = replace(load_model(None), idf=Idf(unseen=weight))
         assert article_features(one.sentences, {"a": one}, model)[0, column] == weight / 2
+
+
+def test_an_altered_sentence_has_features_of_its_own():
+    one, column = article("a", "Ferries stopped."), ARTICLE_FEATURES.index("asides")
+    sentences = [one.sentences[0], replace(one.sentences[0], text="Photo: Ferries stopped.")]
+    assert article_features(sentences, {"a": one}, load_model(None))[:, column].tolist() == [0, 1]

@@ -35,7 +35,7 @@ def article_features(sentences: Sequence[Sentence], articles: Mapping[str, Analy
     counts = cache(lambda name: _ArticleCounts(articles[name], model))
     rows = []
     for sentence in sentences:
-        known, key = articles[sentence.article.id].features, (sentence.index, model)
+        known, key = articles[sentence.article.id].features, (sentence, model)
         if key not in known:
             known[key] = array("d", _IN_ORDER(counts(sentence.article.id).describe(sentence))).tobytes()
         rows.append(known[key])
